@@ -1,0 +1,1 @@
+"""What callers see: the result, its vocabulary and the options."""

@@ -1,0 +1,15 @@
+"""Text that is safe to print and to encode."""
+
+import re
+
+# Control characters drive terminals, and lone surrogates cannot be encoded.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Drop control characters, but for tab and newline, and lone surrogates."""
+    return _UNSAFE.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))

@@ -1,0 +1,28 @@
+"""What extraction hands on: the same shape for HTML, a PDF, a feed or an API's answer."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from adaptive_fetch.contract.result import Metadata
+from adaptive_fetch.extraction.facts import Facts
+
+Kind = Literal["html", "markdown", "text", "json", "xml", "csv", "feed", "pdf", "api"]
+
+
+class Page(Struct, frozen=True, kw_only=True):
+    """A document's content as Markdown or text. No string in it holds a control character."""
+
+    content: str = ""
+    title: str | None = None
+    metadata: Metadata = Metadata()
+    kind: Kind = "html"
+    # The F1 that the choice of main content expects of itself; 1 where nothing was chosen.
+    confidence: float = 1.0
+    # Whether the selector found an element; None without a selector.
+    selector_matched: bool | None = None
+    # Part of the document is known to be missing, and `warnings` says which.
+    partial: bool = False
+    warnings: tuple[str, ...] = ()
+    # What the judge and the ladder need to know of an HTML page besides its content.
+    facts: Facts | None = None
