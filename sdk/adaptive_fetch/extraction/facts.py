@@ -8,3 +8,4 @@ class Facts(Struct, frozen=True, kw_only=True):
     refresh_url: str | None = None  # Only a meta refresh that acts as a redirect.
     amp_url: str | None = None
     mobile_url: str | None = None
+    script_redirect_url: str | None = None  # The page is nothing but `location = "literal"`.
