@@ -1,0 +1,38 @@
+"""Bytes to a tree, or to text, as a browser decodes them."""
+
+import turbohtml
+from turbohtml import Document
+from turbohtml.detect import detect
+
+
+def parse(html: bytes | str, charset: str | None = None) -> Document:
+    """Parse a page. `charset` is the HTTP header's label, which is ignored when unknown."""
+    if isinstance(html, str):
+        return turbohtml.parse(html.removeprefix("\ufeff"), positions=False)
+    return turbohtml.parse(html, encoding=_encoding(charset), detect_encoding=True, positions=False)
+
+
+def decode(body: bytes, charset: str | None) -> str:
+    """Decode a body that is not HTML."""
+    match = detect(body)
+    label = None if match.bom else _encoding(charset)
+    codec = f"whatwg-{label}" if label else match.codec or "utf-8"
+    return body.decode(codec, "replace").removeprefix("\ufeff")
+
+
+def check_selector(selector: str) -> None:
+    """Raise ValueError unless this is a CSS selector."""
+    if not isinstance(selector, str):
+        raise ValueError(f"selector must be a CSS selector, not {selector!r}")
+    try:
+        turbohtml.parse("").select_one(selector)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"selector must be a CSS selector, not {selector!r}: {error}") from None
+
+
+def _encoding(label: str | None) -> str | None:
+    """The encoding that a label names, or None where a browser would not know it."""
+    try:
+        return turbohtml.parse(b"", encoding=label).encoding if label else None
+    except (LookupError, ValueError):
+        return None
