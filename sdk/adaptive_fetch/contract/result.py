@@ -93,15 +93,12 @@ class Result(Struct, frozen=True, kw_only=True, rename="camel"):
         return msgspec.convert(fields, cls)
 
     def __repr__(self) -> str:
-        from adaptive_fetch.contract.redaction import redact
-
-        url = redact(self.final_url)[:120]
+        url = re.split("[?#;]", self.final_url)[0][:120]  # The rest may hold a secret.
         about = f"{len(self.content):,} characters" if self.ok else self.reason
         return f"<Result {self.verdict} {url!r} via {self.source}: {about}>"
 
-    def __rich_repr__(self) -> Any:
-        # msgspec's own would print the whole page and its secrets.
-        yield repr(self)
+    # msgspec's own would make rich print the whole page.
+    __rich_repr__ = None  # type: ignore[assignment]
 
     def _repr_markdown_(self) -> str:
         # A notebook renders raw HTML, which a page served as Markdown or text may hold.

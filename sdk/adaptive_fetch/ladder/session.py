@@ -1,0 +1,193 @@
+"""One fetch's HTTP: redirects, cookies, hop checks and pacing, above any transport."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+import anyio
+
+from adaptive_fetch.contract.reasons import FetchError
+from adaptive_fetch.ladder.clock import Clock
+from adaptive_fetch.ladder.cookies import Cookies
+from adaptive_fetch.ladder.identity import api_headers, page_headers
+from adaptive_fetch.ladder.reply import Reply
+from adaptive_fetch.ladder.shared import Shared
+from adaptive_fetch.ladder.slots import Slot
+from adaptive_fetch.options import DEFAULT_MAX_BYTES, DEFAULT_MAX_PDF_BYTES, Options
+from adaptive_fetch.safety.guard import Guard
+from adaptive_fetch.safety.headers import named_headers, plain_headers
+from adaptive_fetch.safety.proxies import normalise_proxy
+from adaptive_fetch.safety.redaction import is_secret_name, redact, secret_pairs
+from adaptive_fetch.safety.urls import Url, parse_url
+from adaptive_fetch.transport import Headers, HttpRequest
+
+MAX_REDIRECTS = 10
+LONGEST_WAIT = 30.0  # A longer Retry-After is the caller's to wait out.
+
+# "page": the identity's headers and this fetch's cookies. "api": our own name and no cookies.
+# "third_party": the same, and none of the caller's headers either.
+Audience = Literal["page", "api", "third_party"]
+
+_REDIRECTS = {301, 302, 303, 307, 308}
+
+
+class HttpSession:
+    def __init__(self, url: Url, options: Options, shared: Shared, guard: Guard, clock: Clock):
+        self.cookies = Cookies()
+        self.secrets = secret_pairs(url.href)  # Of every URL visited, to keep out of the content.
+        self._requested = url
+        self._options = options
+        self._shared = shared
+        self._guard = guard
+        self._clock = clock
+        self._visited: set[str] = set()
+
+    async def get(
+        self,
+        url: Url,
+        *,
+        audience: Audience = "page",
+        headers: Mapping[str, str] | None = None,
+        hops: list[Url] | None = None,
+    ) -> Reply:
+        """Follow redirects to an answer of any status. Raises FetchError if none comes.
+
+        `hops` collects the redirects, and carries their count from one call to the next.
+        """
+        asked, seconds = url, self._options.timeout
+        hops = [] if hops is None else hops
+        while len(hops) <= MAX_REDIRECTS:
+            self._guard.check(url.host, url.port)
+            if audience == "page" and self._options.respect_robots:
+                await self.check_robots(url)
+            await self.take_turn(url)
+            started = anyio.current_time()
+            reply = await self._exchange(asked, url, audience, headers or {}, seconds)
+            seconds -= anyio.current_time() - started
+            if reply.status not in _REDIRECTS or "location" not in reply.headers:
+                return reply
+            url = _redirected(url, reply.headers["location"])
+            hops.append(url)
+            self.secrets += secret_pairs(url.href)
+        raise FetchError("redirect_loop", f"there were more than {MAX_REDIRECTS}")
+
+    async def take_turn(self, url: Url) -> None:
+        """Wait until the host may be asked again. Raises FetchError if that is too far off."""
+        pacer, site, rate = self._shared.pacer, url.site, self._options.rate_per_host
+        while True:
+            while held := pacer.held_for(site):
+                if held > min(LONGEST_WAIT, self._clock.remaining):
+                    raise FetchError("rate_limited", "it asked for a pause", round(held, 1))
+                await self._clock.wait(held)
+            if rate and (pause := pacer.reserve(site, rate)):
+                if site in self._visited:
+                    await self._clock.wait(pause)
+                else:  # Only other URLs can be ahead of this fetch's first request.
+                    with self._clock.stopped():
+                        await self._clock.wait(pause)
+            if not pacer.held_for(site):
+                self._visited.add(site)
+                return
+
+    async def check_robots(self, url: Url) -> None:
+        from adaptive_fetch.safety.robots import Robots
+
+        async def get(robots_txt: Url) -> tuple[int, bytes]:
+            reply = await self.get(robots_txt, audience="api", headers={"Accept": "text/plain"})
+            return reply.status, reply.body
+
+        async with Slot(self._shared.slots, ("robots", url.origin), 1):  # One asks for all.
+            await self._shared.keep(Robots).check(url, get)
+
+    def proxy_for(self, url: Url) -> str | None:
+        proxy = self._options.proxy
+        return normalise_proxy(proxy) if proxy else self._shared.proxies.for_url(url)
+
+    def caller_headers(self, url: Url) -> dict[str, str]:
+        """The caller's headers for a request that is part of reading the page itself."""
+        headers = self._options.headers
+        if not headers or url.origin != self._requested.origin:
+            return {}
+        return plain_headers(headers) | named_headers(headers, url.origin)
+
+    def limit(self, start: bytes) -> int:
+        default = DEFAULT_MAX_PDF_BYTES if b"%PDF-" in start[:1024] else DEFAULT_MAX_BYTES
+        return self._options.max_bytes or default
+
+    async def _exchange(
+        self, asked: Url, url: Url, audience: Audience, extra: Mapping[str, str], seconds: float
+    ) -> Reply:
+        proxy = self.proxy_for(url)
+        request = HttpRequest(
+            url=url.address,
+            host=url.host,
+            port=url.port,
+            headers=self._headers(asked, url, audience, extra),
+            resolve=self._guard.resolve_remotely if proxy else self._guard.resolve,
+            limit=self.limit,
+            proxy=proxy,
+        )
+        with anyio.move_on_after(seconds) as scope:
+            response = await self._shared.http(self._options).send(request)
+        if scope.cancelled_caught:
+            raise FetchError("timeout", f"no whole answer came in {self._options.timeout:g} s")
+        if len(response.body) > (limit := self.limit(response.body)):
+            raise FetchError("too_large", f"it is over {limit:,} bytes")
+        if audience == "page":
+            self.cookies.keep(url.address, response.headers)
+        reply = Reply(
+            asked=asked,
+            url=url,
+            status=response.status,
+            headers=_joined(response.headers),
+            body=response.body,
+            complete=response.complete,
+        )
+        if reply.status == 429 and reply.retry_after:
+            self._shared.pacer.hold(url.site, reply.retry_after)
+        return reply
+
+    def _headers(
+        self, asked: Url, url: Url, audience: Audience, extra: Mapping[str, str]
+    ) -> Headers:
+        options = self._options
+        if audience == "page":
+            needs_html = options.selector or options.whole_page or options.metadata_only
+            markdown = options.format == "markdown" and not needs_html
+            layers = [page_headers(options.identity, options.contact, markdown)]
+        else:
+            layers = [api_headers(options.contact)]
+        moved = url.origin != asked.origin
+        layers.append({k: v for k, v in extra.items() if not (moved and is_secret_name(k))})
+        if audience == "api" and not moved:  # A token for an API, which no redirect can borrow.
+            layers.append(named_headers(options.headers or {}, url.origin))
+        if audience != "third_party":
+            layers.append(self.caller_headers(url))
+        merged = {k.lower(): (k, v.strip()) for layer in layers for k, v in layer.items()}
+        if audience == "page" and (cookies := self.cookies.header_for(url.address)):
+            given = f"{merged['cookie'][1]}; " if "cookie" in merged else ""
+            merged["cookie"] = ("Cookie", given + cookies)
+        for name in ("accept-encoding", "connection"):  # The transport knows what it can handle.
+            merged.pop(name, None)
+        return list(merged.values())
+
+
+def _joined(headers: Headers) -> dict[str, str]:
+    joined: dict[str, str] = {}
+    for name, value in headers:
+        name = name.lower()
+        repeats = name in joined and name not in _SINGLE
+        joined[name] = f"{joined[name]}, {value}" if repeats else value
+    return joined
+
+
+_SINGLE = {"location", "content-type", "retry-after", "date"}
+
+
+def _redirected(url: Url, location: str) -> Url:
+    # RFC 9110, 10.2.2: a Location without a fragment inherits the request's.
+    if "#" not in location and "#" in url.href:
+        location += url.href[url.href.index("#") :]
+    try:
+        return parse_url(location, url.href)
+    except FetchError as error:
+        raise FetchError(error.reason, f"a redirect leads to {redact(location)[:200]}") from None

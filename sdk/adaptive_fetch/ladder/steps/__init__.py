@@ -1,0 +1,1 @@
+"""Each step is an async generator: it takes the Climb and yields Candidates."""

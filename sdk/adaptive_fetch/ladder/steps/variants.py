@@ -1,0 +1,75 @@
+"""The same page at another URL: its canonical, AMP or mobile form."""
+
+import re
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
+
+from adaptive_fetch.contract.reasons import FetchError
+from adaptive_fetch.ladder.candidate import Candidate
+from adaptive_fetch.ladder.climb import Climb
+from adaptive_fetch.safety.redaction import secret_pairs
+from adaptive_fetch.safety.urls import Url, parse_url
+
+
+async def run(climb: Climb) -> AsyncIterator[Candidate]:
+    own = climb.choice.own
+    if own is None or own.final_url is None:
+        return
+    here = parse_url(own.final_url)
+    tried = {climb.url.address, here.address}
+    for step, url in _variants(own, here):
+        if url.address in tried or _is_above(url, here):
+            continue
+        tried.add(url.address)
+        found = await climb.visit(url, step)
+        if found.ok and not _is_same_page(found, own, here):
+            await climb.trace.note(step, url.href, "it is another page", status=found.status)
+        else:
+            yield found
+
+
+def _variants(own: Candidate, here: Url) -> Iterator[tuple[str, Url]]:
+    facts = own.page.facts
+    links = {
+        "canonical_url": own.page.metadata.canonical_url,
+        "amp_url": facts and facts.amp_url,
+        "mobile_url": facts and facts.mobile_url,
+    }
+    # A refusal declares no variants, so try the customary mobile host, but not with a secret.
+    refused = own.reason in ("challenge", "forbidden")
+    if refused and here.host.startswith("www.") and not secret_pairs(here.href):
+        links["mobile_url"] = links["mobile_url"] or here.href.replace("://www.", "://m.", 1)
+    for step, link in links.items():
+        if isinstance(link, str):
+            with suppress(FetchError):
+                yield step, parse_url(link, here.href)
+
+
+def _is_above(url: Url, page: Url) -> bool:
+    """Whether `url` is the home page or a section, which shells often name as canonical."""
+    outer, inner = _segments(url), _segments(page)
+    if outer == inner:  # Without its query or its route, "/?p=12" is the home page too.
+        routed = re.search("#[!/]", page.href) and "#" not in url.href
+        return bool(routed or (not outer and page.query and not url.query))
+    return outer == inner[: len(outer)] and not url.query
+
+
+def _segments(url: Url) -> list[str]:
+    marks = r"amp|m|mobile|print|index\.\w+|"
+    return [part for part in url.path.split("/") if not re.fullmatch(marks, part, re.I)]
+
+
+def _is_same_page(found: Candidate, own: Candidate, here: Url) -> bool:
+    if _is_above(parse_url(found.final_url or found.url), here):
+        return False
+    if not own.ok:  # A wall or a shell has no text of the page to compare.
+        return True
+    theirs = _words(f"{found.page.title} {found.page.content}")
+    return any(
+        ours and len(ours & theirs) >= 0.7 * len(ours)
+        for ours in (_words(own.page.title or ""), _words(own.page.content))
+    )
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))

@@ -1,0 +1,92 @@
+"""Finding secrets in URLs, headers and text, and writing `[redacted]` in their place."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from urllib.parse import unquote
+
+REDACTED = "[redacted]"
+
+# A secret's name, lower-cased and with "_" between its words. Short words count only whole, and
+# "code" only in some company, so that `author`, `keyword` and `country_code` stay readable.
+_SECRET_NAME = re.compile(
+    r"token(?!iz)|secret(?!ar)|passw(or)?d|passphrase|credential|signature|authori[sz]ation|cookie"
+    r"|(api|access|private|auth|app|license)_?key|sess(ion)?_?id|csrf|xsrf|assertion|saml_?response"
+    r"|(^|_)(key|auth|sig|pwd?|pass|jwt|otp|hmac|bearer|session|sid|ticket)\d*($|_)"
+    r"|^((auth|oauth|access|reset|invite|login|verification|confirmation|oob)_?)?code$"
+)
+# Formats that give themselves away under any name: a JWT, and well-known key prefixes.
+_SECRET_VALUE = re.compile(
+    r"eyJ[\w-]{8,}\.[\w-]{8,}|(gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk[-_]|AIza)[\w-]{20,}"
+    r"|A[KS]IA[A-Z0-9]{16}$"
+)
+_NAME = re.compile(r"[?&;#]([\w.%\[\]-]{1,100})=")
+_VALUE = re.compile(r"[^&#\s\"<>]*")
+_PASSWORD = re.compile(r"(//[^/:\s]{0,256}:)[^/?#\s]{1,2048}@")
+_BARE_PASSWORD = re.compile(r"^(\s*[^/:\s@]+:)(?!//)[^/?#\s]+@")
+
+
+@lru_cache(maxsize=1024)
+def is_secret_name(name: str) -> bool:
+    """Whether a query parameter or a header of this name holds a credential."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[^A-Za-z0-9]+", "_", unquote(name)).lower()
+    return _SECRET_NAME.search(words) is not None
+
+
+def redact_password(url: str) -> str:
+    """A URL, even one typed without a scheme, with only its password hidden."""
+    if "@" not in url:
+        return url
+    url = _PASSWORD.sub(rf"\1{REDACTED}@", url)
+    return url if url.lower().startswith("mailto:") else _BARE_PASSWORD.sub(rf"\1{REDACTED}@", url)
+
+
+def redact(text: str) -> str:
+    """A URL, or text that holds URLs, with passwords and secret-like query values hidden."""
+    text = redact_password(text)
+    pieces, done = [], 0
+    for _, start, end in _secret_spans(text):
+        pieces += [text[done:start], REDACTED]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def secret_pairs(url: str) -> list[tuple[str, str]]:
+    """The names and values, as written, of a URL's secret-like parameters."""
+    return [(name, url[start:end]) for name, start, end in _secret_spans(url)]
+
+
+def scrub(text: str, pairs: Iterable[tuple[str, str]]) -> str:
+    """Hide known secrets in a page's text, and leave the rest of it, such as API docs, alone."""
+    for name, value in pairs:
+        for form in {value, unquote(value)}:
+            if len(form) >= 16 and re.search(r"\d", form):  # Too odd to be ordinary text.
+                text = text.replace(form, REDACTED)
+            elif form and form in text:
+                text = re.sub(rf"(?<={re.escape(name)}=){re.escape(form)}(?!\w)", REDACTED, text)
+    return text
+
+
+def _secret_spans(text: str, depth: int = 0) -> Iterable[tuple[str, int, int]]:
+    position = end = 0
+    while found := _NAME.search(text, position):
+        position = found.end()
+        # A plain value is searched too, for a URL inside it, but is measured only once.
+        nested = position <= end
+        if not nested:
+            end = _VALUE.match(text, position).end()  # type: ignore[union-attr]
+        if end > position and (
+            is_secret_name(found[1])
+            or _SECRET_VALUE.match(text, position, min(end, position + 512))
+            or (not nested and _encodes_a_secret(text[position:end], depth))
+        ):
+            yield found[1], position, end
+            position = end
+
+
+def _encodes_a_secret(value: str, depth: int) -> bool:
+    """As in `?next=%2Fhome%3Ftoken%3Dabc`."""
+    if "%" not in value or depth == 3:
+        return False
+    decoded = unquote(value)
+    return bool(_PASSWORD.search(decoded)) or any(_secret_spans(f"?_={decoded}", depth + 1))

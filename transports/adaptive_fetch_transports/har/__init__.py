@@ -1,0 +1,1 @@
+"""Recording and replay of HTTP as HAR 1.2."""

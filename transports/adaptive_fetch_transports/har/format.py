@@ -1,0 +1,60 @@
+"""The part of HAR 1.2 that replay reads. Fields that start with "_" are our own additions."""
+
+import base64
+import re
+
+from msgspec import Struct, field
+
+
+class Header(Struct):
+    name: str
+    value: str = ""
+
+
+class Content(Struct, rename="camel"):
+    size: float | None = None
+    mime_type: str | None = None
+    text: str | None = None
+    encoding: str | None = None
+
+    def body(self) -> bytes:
+        text = self.text or ""
+        return (
+            base64.b64decode(text) if self.encoding == "base64" else text.encode(errors="replace")
+        )
+
+
+class Failure(Struct):
+    reason: str
+    detail: str = ""
+
+
+class Request(Struct):
+    url: str
+    method: str = "GET"
+
+
+class Response(Struct):
+    status: int
+    headers: list[Header] = []
+    content: Content = field(default_factory=Content)
+    failure: Failure | None = field(default=None, name="_failure")
+    cut_off: bool = field(default=False, name="_cutOff")
+
+
+class Entry(Struct):
+    request: Request
+    response: Response
+
+
+class Log(Struct):
+    entries: list[Entry]
+
+
+class Har(Struct):
+    log: Log
+
+
+def as_utf8(content_type: str) -> str:
+    """HAR keeps text decoded, so the charset that it was served in no longer applies."""
+    return re.sub(r"(?i)\s*;\s*charset=[^;]*", "", content_type) + "; charset=utf-8"

@@ -1,0 +1,95 @@
+"""Answers requests from a HAR file, with no DNS and no socket."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+import anyio.lowlevel
+import can_ada
+import msgspec
+
+from adaptive_fetch import redact
+from adaptive_fetch.transport import FetchError, HttpRequest, HttpResponse
+from adaptive_fetch_transports.har.format import Har, Response, as_utf8
+
+_Key = tuple[str, str, str, str, tuple[tuple[str, str], ...]]
+
+
+class ReplayTransport:
+    """Matches on method and URL. Repeats come in recorded order, and the last one stays."""
+
+    offline = True
+
+    def __init__(self, har: Mapping[str, Any]) -> None:
+        self.requests: list[HttpRequest] = []  # All that were asked for, for a test to look at.
+        self._answers: dict[_Key, list[HttpResponse | FetchError]] = {}
+        self._asked: Counter[_Key] = Counter()
+        for entry in msgspec.convert(har, Har).log.entries:
+            method, url = entry.request.method, entry.request.url
+            if url.lower().startswith("http") and can_ada.can_parse(url):
+                answer = _answer(entry.response, url)
+                for key in {_key(method, url), _key(method, redact(url))}:
+                    self._answers.setdefault(key, []).append(answer)
+
+    @classmethod
+    def from_har(cls, path: str | os.PathLike[str]) -> Self:
+        """Open a recording of ours, or one saved by a browser's developer tools."""
+        try:
+            return cls(json.loads(Path(path).read_bytes()))
+        except ValueError as error:
+            raise ValueError(f"{path} is not a HAR file: {error}") from None
+
+    async def send(self, request: HttpRequest) -> HttpResponse:
+        await anyio.lowlevel.checkpoint()
+        self.requests.append(request)
+        for key in (_key(request.method, request.url), _key(request.method, redact(request.url))):
+            if answers := self._answers.get(key):
+                answer = answers[min(self._asked[key], len(answers) - 1)]
+                self._asked[key] += 1
+                if isinstance(answer, FetchError):
+                    raise FetchError(answer.reason, answer.detail)
+                return answer
+        raise FetchError("not_recorded", f"{request.method} {redact(request.url)}")
+
+    async def aclose(self) -> None:
+        """Rewind, so that the next Fetcher gets the same answers."""
+        self._asked.clear()
+
+
+def _key(method: str, url: str) -> _Key:
+    parts = urlsplit(can_ada.parse(url).href)
+    pairs = parse_qsl(parts.query, keep_blank_values=True, errors="surrogateescape")
+    path = unquote(parts.path, errors="surrogateescape")
+    return method.upper(), parts.scheme, parts.netloc, path, tuple(sorted(pairs))
+
+
+def _answer(response: Response, url: str) -> HttpResponse | FetchError:
+    content = response.content
+    if response.failure is not None:
+        return FetchError(response.failure.reason, response.failure.detail)
+    if response.status <= 0:
+        return FetchError("connection", "it had failed when it was recorded")
+    if content.text is None and response.status == 200 and (content.size or 0) > 0:
+        return FetchError("not_recorded", f"{redact(url)} was saved without its content")
+    # Developer tools list HTTP/2's pseudo-headers, and join repeated headers by newlines.
+    headers = [
+        (header.name, line)
+        for header in response.headers
+        if not header.name.startswith(":") and header.name.lower() != "content-type"
+        for line in header.value.split("\n")
+    ]
+    declared = (each.value for each in response.headers if each.name.lower() == "content-type")
+    content_type = next(declared, content.mime_type or "")
+    if content.encoding != "base64" and not (content.text or "").isascii():
+        content_type = as_utf8(content_type)
+    if content_type:
+        headers.append(("Content-Type", content_type))
+    # They also save a revalidated page as a 304 that has the cached body.
+    status = 200 if response.status == 304 and content.text else response.status
+    return HttpResponse(
+        status=status, headers=headers, body=content.body(), complete=not response.cut_off
+    )

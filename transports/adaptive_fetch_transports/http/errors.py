@@ -1,0 +1,36 @@
+"""Foreign exceptions, translated once."""
+
+import ssl
+from collections.abc import Iterator
+
+import httpcore
+
+from adaptive_fetch.transport import FetchError
+
+
+def translated(error: Exception, *, proxied: bool) -> FetchError:
+    """No message is passed on whole, since h11's and h2's quote the headers."""
+    causes = list(_causes(error))
+    connecting = isinstance(error, httpcore.ConnectError)
+    for cause in causes:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return FetchError("tls", cause.verify_message)
+        if connecting and isinstance(cause, ssl.SSLError):
+            return FetchError("tls", "the handshake failed")
+    if isinstance(error, httpcore.ProxyError):
+        return FetchError("proxy", "it refused the connection or the password")
+    if connecting and proxied:
+        return FetchError("proxy", "no connection could be made through it")
+    if any(isinstance(cause, ConnectionRefusedError) for cause in causes):
+        return FetchError("connection", "it was refused")
+    if connecting:
+        return FetchError("connection", "the host could not be reached")
+    if isinstance(error, httpcore.NetworkError | OSError) or "disconnected" in str(error):
+        return FetchError("connection", "the server hung up without an answer")
+    return FetchError("bad_response", "it is not valid HTTP")
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else error.__cause__

@@ -1,0 +1,161 @@
+"""The default HTTP transport."""
+
+import logging
+import os
+import ssl
+from collections.abc import Sequence
+from contextlib import aclosing
+from contextvars import ContextVar
+from functools import cached_property
+from typing import Any, cast
+from urllib.parse import quote, unquote_to_bytes, urlsplit
+
+import httpcore
+
+from adaptive_fetch.transport import FetchError, HttpRequest, HttpResponse
+from adaptive_fetch_transports.http.decoding import ACCEPT_ENCODING, Body
+from adaptive_fetch_transports.http.dialer import Dialer
+from adaptive_fetch_transports.http.errors import translated
+from adaptive_fetch_transports.http.pool import Connection, Pool, Route
+
+_KEEP_ALIVE_SECONDS = 30.0
+_ASCII = bytes(range(128))
+
+# At DEBUG these libraries log whole headers and URLs. Mute them for our requests only.
+_sending = ContextVar("sending", default=False)
+for _part in ("http11", "http2", "proxy", "socks"):
+    logging.getLogger(f"httpcore.{_part}").addFilter(lambda _: not _sending.get())
+for _part in ("hpack", "table"):
+    logging.getLogger(f"hpack.{_part}").addFilter(lambda _: not _sending.get())
+
+
+class HttpxTransport:
+    """`ssl_context` replaces the default trust; `network` replaces real sockets, as in a test."""
+
+    def __init__(
+        self,
+        *,
+        ssl_context: ssl.SSLContext | None = None,
+        network: httpcore.AsyncNetworkBackend | None = None,
+    ) -> None:
+        self._given_context = ssl_context
+        self._network = network or cast(httpcore.AsyncNetworkBackend, httpcore.AnyIOBackend())
+        self._pool = Pool()
+
+    async def send(self, request: HttpRequest) -> HttpResponse:
+        addresses = await request.resolve(request.host, request.port)
+        route = Route(request.url.partition(":")[0], request.host, request.port, request.proxy)
+        if connection := await self._pool.take(route, addresses):
+            try:
+                return await self._exchange(connection, request)
+            except _NoAnswer:
+                pass  # The server had closed the idle connection, which is no failure.
+        try:
+            return await self._exchange(self._connect(route, addresses), request)
+        except _NoAnswer as failure:
+            raise translated(failure.error, proxied=bool(request.proxy)) from None
+
+    async def aclose(self) -> None:
+        pool, self._pool = self._pool, Pool()
+        await pool.aclose()
+
+    async def _exchange(self, connection: Connection, request: HttpRequest) -> HttpResponse:
+        pool, token, reusable = self._pool, _sending.set(True), False
+        try:
+            try:
+                response = await connection.http.handle_async_request(_outgoing(request))
+            except Exception as error:  # httpcore lets h2's, ssl's and socksio's errors through.
+                raise _NoAnswer(error) from None
+            if response.status == 407 and request.proxy:
+                raise FetchError("proxy", "it refused the password")
+            answer = await _read(response, request)
+            reusable = answer.complete and pool is self._pool
+            return answer
+        finally:
+            _sending.reset(token)
+            await (pool.give_back(connection) if reusable else connection.dialer.hang_up())
+
+    def _connect(self, route: Route, addresses: Sequence[str]) -> Connection:
+        dialer = Dialer(self._network, None if route.proxy else addresses)
+        factory = httpcore.AsyncConnectionPool(
+            ssl_context=self._context if route.scheme == "https" else None,
+            proxy=self._proxy(route.proxy) if route.proxy else None,
+            http2=True,
+            keepalive_expiry=_KEEP_ALIVE_SECONDS,
+            network_backend=dialer,
+        )
+        origin = httpcore.Origin(route.scheme.encode(), _host(route.host, route.proxy), route.port)
+        return Connection(route, factory.create_connection(origin), dialer)
+
+    def _proxy(self, proxy: str) -> httpcore.Proxy:
+        url = urlsplit(proxy)
+        auth = unquote_to_bytes(url.username or ""), unquote_to_bytes(url.password or "")
+        port = url.port or {"http": 80, "https": 443}.get(url.scheme, 1080)
+        return httpcore.Proxy(
+            httpcore.URL(scheme=url.scheme, host=url.hostname or "", port=port, target="/"),
+            auth=auth if any(auth) else None,
+            ssl_context=self._context if url.scheme == "https" else None,
+        )
+
+    @cached_property
+    def _context(self) -> ssl.SSLContext:
+        if self._given_context is not None:
+            return self._given_context
+        import httpx  # Loading the certificates is slow, so plain HTTP does without.
+
+        try:
+            context = httpx.create_ssl_context()  # Reads SSL_CERT_FILE and SSL_CERT_DIR.
+            bundles = {os.environ.get(name) for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")}
+            for bundle in bundles - {None, "", os.environ.get("SSL_CERT_FILE")}:
+                context.load_verify_locations(bundle)
+        except OSError as error:
+            raise FetchError("tls", "a CA variable names no readable certificate file") from error
+        return context
+
+
+class _NoAnswer(Exception):
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
+def _host(host: str, proxy: str | None) -> bytes:
+    """httpcore writes the host as it is into an HTTP proxy's request line."""
+    return (f"[{host}]" if ":" in host and proxy and proxy.startswith("http") else host).encode()
+
+
+def _outgoing(request: HttpRequest) -> httpcore.Request:
+    scheme, _, rest = request.url.partition("://")
+    authority, _, path = rest.partition("/")
+    headers = [("Host", authority), *request.headers, ("Accept-Encoding", ACCEPT_ENCODING)]
+    host = _host(request.host, request.proxy)
+    return httpcore.Request(
+        request.method,
+        httpcore.URL(scheme=scheme, host=host, port=request.port, target=f"/{path}"),
+        headers=[(name.encode(), value.encode("latin-1")) for name, value in headers],
+    )
+
+
+async def _read(response: httpcore.Response, request: HttpRequest) -> HttpResponse:
+    headers = [
+        # Servers put raw UTF-8 into Location, and browsers pass those bytes on.
+        (
+            name.decode(),
+            quote(value, _ASCII) if name.lower() == b"location" else value.decode("latin-1"),
+        )
+        for name, value in response.headers
+    ]
+    encodings = [value for name, value in headers if name.lower() == "content-encoding"]
+    body = Body(",".join(encodings), request.limit)
+    try:
+        async with aclosing(cast(Any, response.stream).__aiter__()) as pieces:
+            async for piece in pieces:
+                body.feed(piece)
+        await response.aclose()
+        complete = body.finished
+    except FetchError:
+        raise
+    except Exception:
+        complete = False
+    return HttpResponse(
+        status=response.status, headers=headers, body=body.content(), complete=complete
+    )
