@@ -1,0 +1,89 @@
+"""Who wrote the page."""
+
+import re
+from collections.abc import Iterator
+
+from turbohtml import Element
+
+from adaptive_fetch.extraction.metadata.byline import ELSEWHERE, Byline
+from adaptive_fetch.extraction.metadata.statements import Statements, shown_text, tidy
+
+_METAS = ("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "byl")
+_MARKED = "[class*=uthor], [class*=yline], a[rel~=author], [itemprop~=author], .username, .hnuser"
+_NOT_A_NAME = re.compile("avatar|image|img|photo|bio|desc|date|label|role|job|comment|social")
+_CREDIT = re.compile(
+    r"(?:(?:(?:written|posted|published|words|story|text|article|geschrieben|[eé]crit|escrito) )?"
+    r"(?:by|von|par|por|door|av)\b:?|(?:authors?|autor(?:in)?|auteur|автор|작성자|作者) ?[:：]"
+    r"|authors?\b|about\b(?: the author:?)?)\s*",
+    re.IGNORECASE,
+)
+_AFTER_NAME = re.compile(
+    r" [-–—/] |\s*[|•·(]| (?:on|in|am|le|at|[Uu]pdated|[Pp]ublished|[Pp]osted|[Ll]ast)\b"
+    r"|,? (?:\d|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d)"
+)
+_NOBODY = re.compile(
+    r"https?:|www\.|[@{<]|^[\d\W]*$|^(?:unknown|none|null|by|the author|written|posted|follow"
+    r"|share|view|read|more|see|all|home|log ?in|sign|published|updated|reviewed|edited)\b",
+    re.IGNORECASE,
+)
+
+
+def find_author(page: Statements, site_name: str, byline: Byline) -> str | None:
+    """Several authors are joined by commas. The site itself is the last resort."""
+    fallback = None
+    for source in (_stated(page), _shown(page, byline)):
+        for name in source:
+            if name.lower() not in (site_name.lower(), "admin"):
+                return name
+            fallback = fallback or name
+    return fallback if page.works else None
+
+
+def _stated(page: Statements) -> Iterator[str]:
+    value = page.field("author")
+    people = [page.name(each) for each in (value if isinstance(value, list) else [value])]
+    if "citation_author" in page.metas:
+        tags = page.document.select("meta[name=citation_author]")
+        people = [page.name(tag.attr("content")) for tag in tags]
+    if names := [name for each in dict.fromkeys(people) if (name := _name(each))]:
+        yield ("; " if any("," in name for name in names) else ", ").join(names)
+    for key in _METAS:
+        if name := _name(page.meta(key)):
+            yield name
+    if page.meta("twitter:label1") == "Written by" and (name := _name(page.meta("twitter:data1"))):
+        yield name
+
+
+def _shown(page: Statements, byline: Byline) -> Iterator[str]:
+    if page.is_product:  # Its authors are those of the reviews.
+        return
+    lines = byline.lines
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        if (credit := _CREDIT.match(line)) and not line.lower().startswith("about"):
+            name = _name(line[credit.end() :] or following)
+            if name[:1].isupper() and name.count(" ") < 6 and not name.endswith((".", ":")):
+                yield name
+    for element in page.document.select(_MARKED)[:12]:
+        if name := _marked_name(element):
+            yield name
+
+
+def _marked_name(element: Element) -> str:
+    classes = (element.attr("class") or "").lower()
+    if element.tag in ("body", "article", "html") or _NOT_A_NAME.search(classes):
+        return ""
+    if element.closest(ELSEWHERE) or "authori" in classes:
+        return ""
+    inner = element.select_one("[itemprop=name], [class*=name], a[rel~=author], a:not(:has(img))")
+    source = inner or element
+    name = _name(tidy(source.attr("content") or "") or shown_text(source))
+    return name if name.count(" ") < 6 else ""
+
+
+def _name(text: str) -> str:
+    if not text or len(text) > 200:
+        return ""
+    if credit := _CREDIT.match(text):
+        text = text[credit.end() :]
+    text = _AFTER_NAME.split(text, maxsplit=1)[0].strip(" ,;:-–—")
+    return "" if _NOBODY.search(text) else text

@@ -1,0 +1,40 @@
+"""Where a page shows who wrote it and when: just around its heading."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from turbohtml import Element, Text
+
+from adaptive_fetch.contract.text import one_line
+
+# What credits or dates something other than the page.
+ELSEWHERE = (
+    "nav, aside, body > footer, blockquote, figure, #comments, #sidebar, .comments, .sidebar,"
+    " .comment-list, [class*=related]"
+)
+
+
+class Byline:
+    def __init__(self, heading: Element | None) -> None:
+        self.heading = heading
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The short runs of text that follow the heading, up to the second paragraph."""
+        lines: list[str] = []
+        paragraphs = 0
+        for text in islice(_texts_after(self.heading), 16) if self.heading else ():
+            if len(text) <= 120:
+                lines.append(one_line(text))
+            elif (paragraphs := paragraphs + 1) > 1:
+                break
+        return lines
+
+
+def _texts_after(heading: Element) -> Iterator[str]:
+    for node in islice(heading.following, 200):
+        if type(node) is Text and (text := node.data.strip()):
+            parent = node.parent
+            if isinstance(parent, Element) and parent.tag not in ("script", "style", "title"):
+                yield text

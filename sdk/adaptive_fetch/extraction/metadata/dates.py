@@ -1,0 +1,96 @@
+"""When the page was first published."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from adaptive_fetch.extraction.metadata.byline import ELSEWHERE, Byline
+from adaptive_fetch.extraction.metadata.statements import Statements
+
+_METAS = """article:published_time og:published_time og:article:published_time published_time
+    citation_publication_date citation_date parsely-pub-date sailthru.date datepublished pubdate
+    publishdate publish-date publish_date publication_date article.published dcterms.issued
+    dc.date.issued dcterms.created dc.date dcterms.date date""".split()  # noqa: SIM905
+# How each month begins in English, German, French, Spanish, Portuguese, Italian, Dutch, Russian.
+_MONTH_STEMS = (
+    "jan jän ene gen янв",
+    "feb fév fev фев",
+    "mar mär maa mrt мар",
+    "apr avr abr апр",
+    "may mai mag mei мая май",
+    "jun juin giu июн",
+    "jul juil lug июл",
+    "aug aoû ago авг",
+    "sep set сен",
+    "oct okt out ott окт",
+    "nov ноя",
+    "dec dez déc dic дек",
+)
+_MONTHS = {stem: number for number, stems in enumerate(_MONTH_STEMS, 1) for stem in stems.split()}
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_SPELLINGS = (
+    r"(?<!\d)(?P<y>\d{4}) ?[-/.年년] ?(?P<m>\d\d?) ?[-/.月월] ?(?P<d>\d\d?)(?!\d)",
+    r"(?<!\d)(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?(?P<m>[^\W\d]{3,10})[.,]?[ -]"
+    r"(?:de )?(?P<y>\d{4})",
+    r"\b(?P<m>[^\W\d]{3,10})\.? (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{4})",
+    r"(?<![\d.])(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<y>\d{4})",
+    r"(?<!\d)(?P<m>\d\d?)[/-](?P<d>\d\d?)[/-](?P<y>\d{4})",
+    r"^(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)(?:\d{4,6}|T.*)?$",
+)
+_IN_URL = re.compile(r"/((?:19|20)\d\d[/-]\d\d?[/-]\d\d?)(?!\d)")
+_MARKED = "[class*=date], [class*=Date], [class*=publish], [class*=posted], .author, .byline"
+
+
+def find_published(page: Statements, url: str | None, byline: Byline) -> str | None:
+    """An ISO 8601 day, as the page gives it in its own time zone."""
+    language = (page.document.root and page.document.root.attr("lang")) or "en"
+    day_first = language.lower() not in ("en", "en-us")
+    for text in _candidates(page, url, byline):
+        if found := parse_date(text, day_first=day_first):
+            return found
+    return None
+
+
+def _candidates(page: Statements, url: str | None, byline: Byline) -> Iterator[str]:
+    if page.is_product:  # Its dates are those of the reviews.
+        return
+    if page.works:
+        yield page.text("datePublished")
+    yield from (page.metas[key] for key in _METAS if key in page.metas)
+    yield page.text("datePublished")
+    yield page.text("dateCreated")
+    for element in page.document.select("[itemprop~=datePublished], time[pubdate]")[:3]:
+        if not element.closest(ELSEWHERE):
+            yield element.attr("datetime") or element.attr("content") or element.text
+    if in_url := _IN_URL.search(url or ""):
+        yield in_url[1]
+    yield from (line for line in byline.lines if line.count(" ") < 12)
+    for element in page.document.select("time, relative-time")[:4]:
+        if not element.closest(ELSEWHERE):
+            yield element.attr("datetime") or element.text
+    for element in page.document.select(_MARKED)[:8]:
+        if element.tag not in ("body", "article") and not element.closest(ELSEWHERE):
+            yield element.attr("title") or ""
+            yield element.text
+    if page.works:
+        yield page.text("dateModified") or page.meta("article:modified_time")
+
+
+def parse_date(text: str, *, day_first: bool = False) -> str | None:
+    if len(text) > 400 or not _YEAR.search(text):
+        return None
+    text = " ".join(text.split())
+    for spelling in _SPELLINGS:
+        if found := re.search(spelling, text):
+            name, day = found["m"].lower(), int(found["d"])
+            month = (
+                int(name) if name.isdecimal() else _MONTHS.get(name[:4]) or _MONTHS.get(name[:3])
+            )
+            if month and spelling is _SPELLINGS[4] and (month > 12 or (day_first and day <= 12)):
+                month, day = day, month
+            try:
+                if month and 1900 <= int(found["y"]) < 2100 and found[0] != "1970-01-01":
+                    return date(int(found["y"]), month, day).isoformat()
+            except ValueError:
+                continue
+    return None

@@ -1,0 +1,109 @@
+"""The title of the page itself, without the name of its site."""
+
+import re
+
+from turbohtml import Element
+
+from adaptive_fetch.extraction.metadata.statements import Statements, shown_text, tidy
+
+_SEPARATOR = re.compile(r"( (?:[-–—|·•»«/~>]|::|--) |\s?[|｜]\s?|：(?=[^：]+$)|: (?=[^:]+$))")
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
+_HOST = re.compile(r"//(?:www\.)?([^/:?#]+)")
+_LONGEST = 1000
+_PERMALINK_MARKS = " ¶§🔗\u200b\uf0c1"
+
+
+def find_title(
+    page: Statements, site_name: str, url: str | None
+) -> tuple[str | None, Element | None]:
+    """The title, and the heading that shows it."""
+    element = page.document.select_one("title")
+    if element and element.closest("svg"):
+        element = page.document.select_one("title:not(svg *)")
+    tab = tidy(element.text[:_LONGEST]) if element else ""
+    shared = page.meta("og:title", "twitter:title", "citation_title", "dc.title")[:_LONGEST]
+    site = _site_names(site_name, url)
+    stated = [
+        _without_site(each, site)
+        for each in dict.fromkeys((shared, page.text("headline")[:_LONGEST], tab))
+        if each
+    ]
+    stated = [each for each in stated if _letters(each) not in site] or stated[-1:]
+    words = [set(_WORD.findall(each.lower())) for each in stated]
+
+    best, best_heading, best_share = "", None, 0.0
+    headings = page.document.select("h1")[:6] or page.document.select("h2")[:3]
+    for heading in headings:
+        text = shown_text(heading).rstrip(_PERMALINK_MARKS)
+        text = text.removesuffix(" #")
+        if not text or len(text) > 300 or _letters(text) in site:
+            continue
+        share = _agreement(text, stated, words)
+        if share > best_share or (not best and heading.tag == "h1"):
+            best, best_heading, best_share = text, heading, share
+    if best_share >= (0.45 if best_heading and best_heading.tag == "h1" else 0.9):
+        # A heading in capitals, or with a mark after it, has a cleaner twin.
+        parts = (part for each in stated for part in (each, _SEPARATOR.split(each)[0]))
+        twin = next((part for part in parts if _letters(part) == _letters(best)), best)
+        return twin if best.isupper() or best.startswith(twin + "#") else best, best_heading
+    if best and (not stated or _letters(stated[0]) in site) and len(best.split()) > 2:
+        return best, best_heading
+    return (_without_last_part(stated[0]) if stated else best) or None, best_heading
+
+
+def _agreement(heading: str, stated: list[str], words: list[set[str]]) -> float:
+    """How well a heading agrees with any stated title, from 0 to 1."""
+    own = set(_WORD.findall(heading.lower()))
+    best = 0.0
+    for title, its in zip(stated, words, strict=True):
+        if title == heading:
+            return 1.0
+        parts = _SEPARATOR.split(title)
+        if len(parts) > 1 and heading == parts[-1] and len(heading) < 2 * len(parts[0]):
+            continue  # The site's name, as its logo.
+        if title.startswith(heading) and _SEPARATOR.match(title, len(heading)):
+            best = max(best, 0.95)
+        best = max(best, 2 * len(own & its) / (len(own) + len(its) or 1))
+    return best
+
+
+def _letters(text: str) -> str:
+    return "".join(_WORD.findall(text.lower())).removeprefix("the")
+
+
+def _site_names(site_name: str, url: str | None) -> set[str]:
+    site_name = site_name[:200]
+    names = {_letters(site_name), _letters(_SEPARATOR.split(site_name)[0])}
+    if host := _HOST.search(url or ""):
+        labels = host[1].split(".")
+        names |= {_letters(host[1]), _letters("".join(labels[-2:]))}
+        names.update(map(_letters, labels[-2:-1] if len(labels[-2:][0]) > 3 else labels[-3:-1]))
+    return names - {""}
+
+
+def _without_site(title: str, site: set[str]) -> str:
+    parts = _SEPARATOR.split(title)
+    if len(parts) == 1:
+        return title
+    for index in range(2, len(parts), 2):
+        letters = _letters(parts[index])
+        if letters in site or (
+            ":" not in parts[index - 1]
+            and parts[index].count(" ") < 3
+            and any(len(name) > 3 and letters.startswith(name) for name in site)
+        ):
+            return "".join(parts[: index - 1]) or title
+    return "".join(parts[2:]) or title if _letters(parts[0]) in site else title
+
+
+def _without_last_part(title: str) -> str:
+    """Drop a short last part, which names a site or a section more often than not."""
+    parts = _SEPARATOR.split(title)
+    if len(parts) > 1 and parts[0] and parts[-2].strip() not in (":", "：", "/", ">"):
+        head, last = "".join(parts[:-2]), parts[-1]
+        barred = parts[-2].strip() in "|｜·•::"
+        if last.count(" ") < 4 and (
+            len(last) <= 2 * len(head) if barred else len(last) < len(head) and last.istitle()
+        ):
+            return head
+    return title
