@@ -161,7 +161,7 @@ _RULES: dict[str, _Rule] = {
         "a list of host, host:port or CIDR strings",
     ),
     "endpoints": (
-        lambda value: _is_list_of(value, lambda entry: not isinstance(entry, str)),
+        lambda value: _is_list_of(value, lambda entry: hasattr(entry, "read")),
         "a list of endpoints",
     ),
     "headers": (lambda value: isinstance(value, Mapping), "a mapping"),

@@ -28,8 +28,7 @@ class Choice:
         if (
             answered
             or self.own is None
-            or (self.own.status is None
-            and candidate.source == "fetch")
+            or (self.own.status is None and candidate.source == "fetch")
             or self.own.reason == "script_shell"
             or candidate.reason in REFUSALS
         ):

@@ -48,12 +48,14 @@ class HttpSession:
         audience: Audience = "page",
         headers: Mapping[str, str] | None = None,
         hops: list[Url] | None = None,
+        timeout: float | None = None,
     ) -> Reply:
         """Follow redirects to an answer of any status. Raises FetchError if none comes.
 
         `hops` collects the redirects, and carries their count from one call to the next.
         """
-        asked, seconds = url, self._options.timeout
+        asked, timeout = url, timeout or self._options.timeout
+        seconds = timeout
         hops = [] if hops is None else hops
         while len(hops) <= MAX_REDIRECTS:
             self._guard.check(url.host, url.port)
@@ -61,7 +63,10 @@ class HttpSession:
                 await self.check_robots(url)
             await self.take_turn(url)
             started = anyio.current_time()
-            reply = await self._exchange(asked, url, audience, headers or {}, seconds)
+            with anyio.move_on_after(seconds) as scope:
+                reply = await self._exchange(asked, url, audience, headers or {})
+            if scope.cancelled_caught:
+                raise FetchError("timeout", f"no whole answer came in {timeout:.3g} s")
             seconds -= anyio.current_time() - started
             if reply.status not in _REDIRECTS or "location" not in reply.headers:
                 return reply
@@ -114,7 +119,7 @@ class HttpSession:
         return self._options.max_bytes or default
 
     async def _exchange(
-        self, asked: Url, url: Url, audience: Audience, extra: Mapping[str, str], seconds: float
+        self, asked: Url, url: Url, audience: Audience, extra: Mapping[str, str]
     ) -> Reply:
         proxy = self.proxy_for(url)
         request = HttpRequest(
@@ -126,10 +131,7 @@ class HttpSession:
             limit=self.limit,
             proxy=proxy,
         )
-        with anyio.move_on_after(seconds) as scope:
-            response = await self._shared.http(self._options).send(request)
-        if scope.cancelled_caught:
-            raise FetchError("timeout", f"no whole answer came in {self._options.timeout:g} s")
+        response = await self._shared.http(self._options).send(request)
         if len(response.body) > (limit := self.limit(response.body)):
             raise FetchError("too_large", f"it is over {limit:,} bytes")
         if audience == "page":
@@ -142,7 +144,8 @@ class HttpSession:
             body=response.body,
             complete=response.complete,
         )
-        if reply.status == 429 and reply.retry_after:
+        # An API's limit is its own: the pages on its host may still be had.
+        if reply.status == 429 and reply.retry_after and audience != "api":
             self._shared.pacer.hold(url.site, reply.retry_after)
         return reply
 

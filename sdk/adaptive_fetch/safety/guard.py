@@ -62,7 +62,8 @@ class Guard:
             raise FetchError("private_network", f"{host} is a local name")
 
     def _vet(self, host: str, port: int, addresses: Sequence[str]) -> Sequence[str]:
-        listed, refused = [], []
+        listed: list[str] = []
+        refused: list[str] = []
         for text in addresses:
             address = as_address(text)
             if address is None:

@@ -1,0 +1,117 @@
+import logging
+from urllib.parse import quote
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from adaptive_fetch import Fetcher, redact
+from adaptive_fetch_transports import HttpxTransport
+from support.pages import article
+from support.server import LOCAL
+from support.tls import TlsSite, trusting_context
+
+SECRET_NAMES = [
+    *("token", "access_token", "accessToken", "api_key", "apikey", "API-KEY", "key", "password"),
+    *("client_secret", "X-Amz-Signature", "X-Amz-Credential", "sig", "code", "PHPSESSID", "jwt"),
+    *("auth", "user%5Bpassword%5D"),
+]
+PLAIN_NAMES = ["q", "page", "author", "keyword", "country_code", "design", "monkey", "passage"]
+secrets = st.text("abcXYZ019-_.~%+/=;", min_size=1, max_size=30).map(lambda text: f"S3{text}S3")
+
+
+@given(
+    st.sampled_from(SECRET_NAMES), secrets, st.sampled_from("?&#"), st.sampled_from(["", "&a=1"])
+)
+def test_a_secret_value_is_hidden_and_nothing_else(name, secret, mark, tail):
+    start = f"Could not read https://example.com/a{'?q=1&' if mark == '&' else mark}{name}="
+    hidden = redact(f"{start}{secret}{tail} in time")
+    assert hidden == f"{start}[redacted]{tail} in time"
+    assert redact(hidden) == hidden
+
+
+@given(st.sampled_from(SECRET_NAMES), secrets, st.integers(0, 2))
+def test_a_secret_in_a_nested_url_is_hidden(name, secret, layers):
+    inner = f"https://example.org/?{name}={secret}"
+    for _ in range(layers):
+        inner = quote(inner, safe="")
+    assert "S3" not in redact(f"https://example.com/login?next={inner}")
+
+
+@given(st.text("abc019@:%!", max_size=20))
+def test_a_password_is_hidden(password):
+    assert redact(f"http://me:S3{password}@proxy:1/a@b") == "http://me:[redacted]@proxy:1/a@b"
+
+
+@given(st.lists(st.tuples(st.sampled_from(PLAIN_NAMES), st.text("abc019", max_size=40))))
+def test_an_ordinary_url_is_unchanged(pairs):
+    url = "https://example.com:8443/@me/a?" + "&".join(map("=".join, pairs))
+    assert redact(url) == url
+
+
+def test_a_known_format_is_hidden_under_any_name():
+    assert redact("https://example.com/?t=eyJhbGciOiJub25lIn0.eyJzdWIiOiJtZSJ9.").endswith(
+        "=[redacted]"
+    )
+
+
+@pytest.mark.anyio
+async def test_only_the_two_urls_of_a_result_are_exact(site):
+    head = '<link rel="canonical" href="/a?token=hunter2">'
+    site.add("/a", article(head=head, extra='<p>More is <a href="#notes">in the notes</a>.</p>'))
+    url = f"{site.url}/a?token=hunter2"
+    async with Fetcher(**LOCAL) as fetcher:
+        result = await fetcher.fetch(url)
+    assert result.url == result.final_url == url
+    assert "hunter2" not in msgspec.structs.replace(result, url="", final_url="").to_json(
+        trace=True
+    )
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("protocol", ["h2", "http/1.1"])
+async def test_debug_logs_hold_no_secret(caplog, protocol):
+    caplog.set_level(logging.DEBUG)
+    with TlsSite(protocols=[protocol]) as site:
+        site.add("/a", article(), headers={"Set-Cookie": "id=hunter2"})
+        async with Fetcher(**LOCAL, http=HttpxTransport(ssl_context=trusting_context())) as fetcher:
+            url = f"{site.url}/a?token=hunter2"
+            assert (await fetcher.fetch(url, headers={"Authorization": "Bearer hunter2"})).ok
+    ours = [record.getMessage() for record in caplog.records if record.threadName == "MainThread"]
+    assert any("token=[redacted]" in message for message in ours)
+    assert not any("hunter2" in message for message in ours)
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("named", [False, True])
+async def test_the_callers_headers_stay_on_the_requested_origin(site, other_site, named):
+    url = site.add("/a", "", 302, {"Location": other_site.add("/b", article())})
+    headers = {"Authorization": "Bearer hunter2", "X-Team": "mills"}
+    async with Fetcher(**LOCAL) as fetcher:
+        assert (await fetcher.fetch(url, headers={site.url: headers} if named else headers)).ok
+    assert [site.requests[0].headers[name] for name in headers] == list(headers.values())
+    assert [other_site.requests[0].headers[name] for name in headers] == [None, None]
+
+
+@pytest.mark.anyio
+async def test_a_redirect_cannot_borrow_another_origins_token(site, other_site):
+    url = site.add("/a", "", 302, {"Location": other_site.add("/b", article())})
+    async with Fetcher(**LOCAL, headers={other_site.url: {"Cookie": "id=1"}}) as fetcher:
+        await fetcher.fetch(url)
+    assert other_site.requests[0].headers["cookie"] is None
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("headers", [{"Cookie": "a=1"}, {"X-Api-Key": "1"}, {"X-Me": "Bearer 1"}])
+async def test_an_unbound_credential_raises(site, other_site, headers):
+    with pytest.raises(ValueError, match="name its origin"):
+        Fetcher(headers=headers)
+    async with Fetcher(**LOCAL) as fetcher:
+        with pytest.raises(ValueError, match="name its origin"):
+            await fetcher.fetch_all([site.url, other_site.url], headers=headers)
+        with pytest.raises(ValueError, match="name its origin"):
+            fetcher.stream(iter([site.url]), headers=headers)
+        results = await fetcher.fetch_all([site.add("/a", article()), "not a url"], headers=headers)
+    assert [result.ok for result in results] == [True, False]
+    assert other_site.connections == 0

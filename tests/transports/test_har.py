@@ -1,0 +1,96 @@
+import json
+
+import pytest
+
+from adaptive_fetch import Fetcher
+from adaptive_fetch_transports import RecordTransport, ReplayTransport
+from support.pages import PARAGRAPHS, article
+from support.replay import entry, replay
+from support.server import LOCAL, closed_port
+
+pytestmark = pytest.mark.anyio
+
+
+async def read(transport, *urls, **options):
+    async with Fetcher(**LOCAL, http=transport) as fetcher:
+        return [await fetcher.fetch(url, **options) for url in urls]
+
+
+async def test_a_recording_replays_the_same_results(site, tmp_path):
+    korean = article(paragraphs=["밀물 때 바닷물을 가두었다가 썰물 때 흘려보냅니다."] * 5)
+    cut = b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n" + article().encode()
+    urls = [
+        site.add("/old", "", 301, {"Location": site.add("/utf8", korean)}),
+        site.add("/legacy", korean.encode("euc-kr"), content_type="text/html; charset=euc-kr"),
+        site.add("/cut", lambda request: request.socket.sendall(cut)),
+        f"http://127.0.0.1:{closed_port()}/",
+    ]
+    live = await read(RecordTransport(tmp_path / "a.har"), *urls)
+    asked = len(site.requests)
+    replayed = await read(ReplayTransport.from_har(tmp_path / "a.har"), *urls)
+    assert [result.reason for result in live][2:] == ["cut_off", "connection"]
+    assert [result.to_json() for result in replayed] == [result.to_json() for result in live]
+    assert len(site.requests) == asked
+
+
+async def test_a_recording_holds_no_secret(site, tmp_path):
+    echo = "<p>Signed in with BEARERSECRET, cookie1secret and query1secret.</p>"
+    site.add("/b", article(extra=echo))
+    headers = {"Location": "/b?sig=hop1secret", "Set-Cookie": "id=cookie1secret; Path=/"}
+    url = site.add("/a", "", 302, headers) + "?page=2&token=query1secret"
+    transport = RecordTransport(tmp_path / "a.har")
+    await read(transport, url, headers={"Authorization": "Bearer BEARERSECRET"})
+    assert "secret" not in (tmp_path / "a.har").read_text().lower()
+    [result] = await read(ReplayTransport.from_har(tmp_path / "a.har"), url)
+    assert PARAGRAPHS[0] in result.content
+
+
+async def test_a_developer_tools_har(tmp_path):
+    text = article("Mühlen", '<meta charset="iso-8859-1">')
+    response = {
+        "status": 304,
+        "headers": [
+            {"name": ":status", "value": "304"},
+            {"name": "content-encoding", "value": "br"},
+            {"name": "content-type", "value": "text/html; charset=iso-8859-1"},
+        ],
+        "content": {"size": 1, "mimeType": "text/html", "text": text},
+        "_error": None,
+    }
+    entries = [
+        {
+            "request": {"method": "GET", "url": "data:image/png;base64,AA"},
+            "response": {"status": 200},
+        },
+        {"request": {"method": "POST", "url": "https://example.com/"}, "response": {"status": 500}},
+        {"request": {"method": "GET", "url": "https://example.com/#top"}, "response": response},
+    ]
+    (tmp_path / "a.har").write_text(json.dumps({"log": {"entries": entries}}), "utf-8-sig")
+    [result] = await read(ReplayTransport.from_har(tmp_path / "a.har"), "https://example.com")
+    assert (result.verdict, result.title) == ("strong_ok", "Mühlen")
+
+
+async def test_query_pairs_match_decoded_and_in_any_order():
+    transport = replay({"https://example.com/?b=x+y&a=%2F": article()})
+    found, lacking = await read(transport, "https://example.com/?a=/&b=x%20y", "example.com/?a=/")
+    assert found.ok
+    assert (lacking.verdict, lacking.reason) == ("error", "not_recorded")
+    assert "https://example.com/?a=/" in lacking.attempts[0].reason
+
+
+async def test_repeats_come_in_recorded_order():
+    entries = [entry("https://example.com/", article(title)) for title in ("One", "Two")]
+    results = await read(ReplayTransport({"log": {"entries": entries}}), *["example.com"] * 3)
+    assert [result.title for result in results] == ["One", "Two", "Two"]
+
+
+@pytest.mark.parametrize("text", ["<html>", "{}", '{"log": {"entries": [{}]}}'])
+def test_another_file_is_named(tmp_path, text):
+    (tmp_path / "a.har").write_text(text)
+    with pytest.raises(ValueError, match=r"a\.har is not a HAR file"):
+        ReplayTransport.from_har(tmp_path / "a.har")
+
+
+def test_a_path_that_cannot_be_written_fails_before_any_fetch(tmp_path):
+    with pytest.raises(ValueError, match="cannot record"):
+        RecordTransport(tmp_path / "missing" / "a.har")
