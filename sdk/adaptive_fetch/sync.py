@@ -3,6 +3,7 @@
 import threading
 import weakref
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import partial
 from queue import SimpleQueue
@@ -43,12 +44,13 @@ class SyncFetcher:
 
     @also_takes(Options)
     def fetch(self, url: str, **options: Any) -> Result:
-        return self._call(partial(self._fetcher.fetch, url, **options))
+        return self._call(lambda fetcher: fetcher.fetch(url, **options))
 
     @also_takes(Options)
     def fetch_all(self, urls: Iterable[str], **options: Any) -> list[Result]:
         """One result for each URL, in input order."""
-        return self._call(partial(self._fetcher.fetch_all, list(checked_urls(urls)), **options))
+        listed = list(checked_urls(urls))
+        return self._call(lambda fetcher: fetcher.fetch_all(listed, **options))
 
     @also_takes(Options)
     def stream(self, urls: Iterable[str], **options: Any) -> "SyncStream":
@@ -60,8 +62,12 @@ class SyncFetcher:
         """Like `stream`, in input order."""
         return _relayed(self._portal(), partial(self._fetcher.stream_in_order, **options), urls)
 
-    def _call(self, work: Callable[[], Awaitable[_T]]) -> _T:
-        future = self._portal().start_task_soon(work)
+    def submit(self, work: Callable[[Fetcher], Awaitable[_T]]) -> Future[_T]:
+        """Start `work(fetcher)` on this SyncFetcher's event loop. The future can cancel it."""
+        return self._portal().start_task_soon(work, self._fetcher)
+
+    def _call(self, work: Callable[[Fetcher], Awaitable[_T]]) -> _T:
+        future = self.submit(work)
         try:
             return future.result()
         finally:
@@ -76,8 +82,16 @@ class SyncFetcher:
                 portal.call(self._fetcher.__aenter__)
                 stack.callback(portal.call, self._fetcher.aclose)
                 # Also run when a SyncFetcher that was never closed is collected, or at exit.
-                self._running = portal, weakref.finalize(self, stack.close)
+                loop_thread = portal.call(threading.get_ident)
+                self._running = portal, weakref.finalize(self, _shut_down, stack, loop_thread)
             return self._running[0]
+
+
+def _shut_down(stack: ExitStack, loop_thread: int) -> None:
+    if threading.get_ident() == loop_thread:  # The collector can run on any thread.
+        threading.Thread(target=stack.close, daemon=False).start()
+    else:
+        stack.close()
 
 
 SyncStream = AbstractContextManager[Iterator[Result]]

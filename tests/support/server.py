@@ -68,6 +68,9 @@ class Site:
     def __exit__(self, *exc_info):
         self.closing.set()
         self._server.shutdown()
+        self.close()
+
+    def close(self):
         self._server.server_close()
         for connection in list(self._sockets):
             with suppress(OSError):

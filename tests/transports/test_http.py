@@ -168,3 +168,12 @@ async def test_proxy_variables(site, monkeypatch, no_proxy, proxied):
         async with Fetcher(**LOCAL) as fetcher:
             assert (await fetcher.fetch(site.add("/", article()))).ok
     assert len(proxy.requests) == proxied
+
+
+async def test_bytes_past_the_content_length_are_never_the_next_answer(fetcher, site):
+    def two_answers(request):
+        request.socket.sendall(bytes(Reply(article())) + bytes(Reply(article("Smuggled"))))
+        site.closing.wait()
+
+    assert (await fetcher.fetch(site.add("/a", two_answers))).reason == "cut_off"
+    assert (await fetcher.fetch(site.add("/b", article("Second")))).title == "Second"

@@ -6,7 +6,7 @@ stalled stream block its neighbours and never resets a cancelled one.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import httpcore
 
@@ -26,6 +26,17 @@ class Connection(NamedTuple):
     route: Route
     http: httpcore.AsyncConnectionInterface
     dialer: Dialer
+
+    def has_surplus(self) -> bool:
+        """Whether the server sent more than its Content-Length said.
+
+        The body is then cut short, and the rest would be read as the next request's answer.
+        httpcore has no public way to ask.
+        """
+        inner: Any = self.http
+        while hasattr(inner, "_connection"):
+            inner = inner._connection
+        return hasattr(inner, "_h11_state") and bool(inner._h11_state.trailing_data[0].strip())
 
 
 class Pool:

@@ -68,7 +68,7 @@ class HttpxTransport:
                 raise _NoAnswer(error) from None
             if response.status == 407 and request.proxy:
                 raise FetchError("proxy", "it refused the password")
-            answer = await _read(response, request)
+            answer = await _read(response, request, connection)
             reusable = answer.complete and pool is self._pool
             return answer
         finally:
@@ -135,7 +135,9 @@ def _outgoing(request: HttpRequest) -> httpcore.Request:
     )
 
 
-async def _read(response: httpcore.Response, request: HttpRequest) -> HttpResponse:
+async def _read(
+    response: httpcore.Response, request: HttpRequest, connection: Connection
+) -> HttpResponse:
     headers = [
         # Servers put raw UTF-8 into Location, and browsers pass those bytes on.
         (
@@ -151,7 +153,7 @@ async def _read(response: httpcore.Response, request: HttpRequest) -> HttpRespon
             async for piece in pieces:
                 body.feed(piece)
         await response.aclose()
-        complete = body.finished
+        complete = body.finished and not connection.has_surplus()
     except FetchError:
         raise
     except Exception:
