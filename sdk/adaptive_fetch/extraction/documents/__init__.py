@@ -1,9 +1,10 @@
-"""A response body of any type to a `Page`."""
+"""A response body of any type to a `Page`. Each reader is imported on first need."""
 
-from adaptive_fetch.contract.reasons import FetchError
-from adaptive_fetch.contract.text import printable
+from msgspec import structs
+
 from adaptive_fetch.contract.vocabulary import Format
-from adaptive_fetch.extraction.html import decode, read_html
+from adaptive_fetch.extraction.documents.sniffing import sniff, split_content_type
+from adaptive_fetch.extraction.html import read_html
 from adaptive_fetch.extraction.page import Page
 
 __all__ = ["read_body"]
@@ -18,13 +19,20 @@ def read_body(
     whole_page: bool,
     selector: str | None,
 ) -> Page:
-    media_type, _, parameters = (content_type or "").lower().partition(";")
-    charset = parameters.partition("charset=")[2].partition(";")[0].strip(" \"'") or None
-    if media_type.startswith(("image/", "audio/", "video/")) or body.startswith(b"%PDF-"):
-        raise FetchError("unsupported_type")
-    if "html" in media_type or body[:1024].lstrip().startswith(b"<"):
+    """Read a body as what its bytes show it to be. Raises FetchError if it is no document."""
+    media_type, charset = split_content_type(content_type)
+    family = sniff(body, media_type, charset)
+    page = None
+    if family == "pdf":
+        from adaptive_fetch.extraction.documents.pdf import read_pdf
+
+        page = Page(kind="pdf") if selector else read_pdf(body, format)
+    elif family == "text":
+        from adaptive_fetch.extraction.documents.textual import read_textual
+
+        page = read_textual(body, url, media_type, charset, format)
+    if page is None:
         return read_html(
             body, url=url, charset=charset, format=format, whole_page=whole_page, selector=selector
         )
-    content = printable(decode(body, charset))
-    return Page(content=content, kind="text", selector_matched=False if selector else None)
+    return structs.replace(page, content="", selector_matched=False) if selector else page

@@ -1,0 +1,125 @@
+"""Reading order. The order of drawing is usually right, and is kept unless the layout denies it."""
+
+import re
+from collections import Counter
+from itertools import groupby, pairwise
+from operator import attrgetter
+from statistics import median
+
+from adaptive_fetch.extraction.documents.pdf.lines import Line
+
+_COLUMN_EMS = 7  # Narrower lines are a table's cells.
+_MOST_RUNS = 200
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_by_y = attrgetter("y")
+
+
+def in_reading_order(lines: list[Line], depth: int = 0) -> list[list[Line]]:
+    """The page as runs: lines that follow each other down one column."""
+    gutter = _gutter(lines) if depth < 3 else None
+    if gutter is None:
+        return _runs(lines)
+    drawn = {id(line): index for index, line in enumerate(lines)}
+    # Lines that cross the gutter part the page into bands, each of which may be in columns.
+    bands = groupby(sorted(lines, key=_by_y), key=lambda line: line.left < gutter < line.right)
+    runs: list[list[Line]] = []
+    whole: list[Line] = []
+    for crossing, members in bands:
+        band = list(members)
+        if not crossing and whole and _ends_paragraph(whole[-1], band):
+            whole.append(band.pop(0))
+        left = [line for line in band if line.left < gutter]
+        right = [line for line in band if line.left >= gutter]
+        if crossing or not _are_columns(left, right):
+            whole += band
+            continue
+        if sum(bool(_RIGHT_TO_LEFT.search(line.text)) for line in band) > len(band) / 2:
+            left, right = right, left
+        runs += _runs(sorted(whole, key=lambda line: drawn[id(line)]))
+        whole = []
+        for column in (left, right):
+            runs += in_reading_order(sorted(column, key=lambda line: drawn[id(line)]), depth + 1)
+    if not runs:
+        return _runs(lines)
+    return runs + _runs(sorted(whole, key=lambda line: drawn[id(line)]))
+
+
+def _gutter(lines: list[Line]) -> float | None:
+    """An x just left of where several long lines start, with long lines ending before it."""
+    long = [line for line in lines if line.right - line.left > _COLUMN_EMS * line.size]
+    if len(long) < 4:
+        return None
+    first_end = sorted([line.right for line in long])[1]
+    starts = Counter([line.left // 3 * 3 - 1 for line in long if line.left > first_end])
+    edges = [x for x, count in starts.most_common(6) if count >= 2]
+    crossings = {x: sum(line.left < x < line.right for line in lines) for x in edges}
+    return min(edges, key=lambda x: (crossings[x], x), default=None)
+
+
+def _ends_paragraph(above: Line, band: list[Line]) -> bool:
+    """The short last line of an abstract does not reach the gutter, yet is in no column."""
+    line = band[0]
+    alone = len(band) == 1 or band[1].y - line.y > 0.5 * line.size
+    return alone and line.size == above.size and line.y - above.y < 1.5 * line.size
+
+
+def _are_columns(left: list[Line], right: list[Line]) -> bool:
+    """Whether both sides are running text. A table, or terms with meanings, is read by rows."""
+    if len(left) < 2 or len(right) < 2 or right[0].y > left[-1].y or left[0].y > right[-1].y:
+        return False
+    widths = []
+    for side in (left, right):
+        ems = sorted((line.right - line.left) / line.size for line in side)
+        widths.append(ems[len(ems) * 2 // 3])
+    if min(widths) < _COLUMN_EMS or min(widths) < 0.6 * max(widths):
+        return False
+    # Text fills its column, and is set close. A table's rows are padded and its cells short.
+    pitch = min(line.left for line in right) - min(line.left for line in left)
+    size = median(line.size for line in left)
+    step = median(below.y - above.y for above, below in pairwise(left))
+    letters = median(sum(map(str.isalpha, line.text)) / len(line.text) for line in right[:20])
+    flows = sum(line.text[0].islower() for line in left + right) > (len(left) + len(right)) / 3
+    filled = widths[0] * size / pitch
+    return letters > 0.5 and (
+        (flows and filled > 0.5) or (len(left) >= 3 and filled > 0.4 and step < 1.65 * size)
+    )
+
+
+def _runs(lines: list[Line]) -> list[list[Line]]:
+    runs: list[list[Line]] = []
+    last = None
+    for line in lines:
+        if last is None or not -0.8 * line.size < line.y - last.y < 6 * line.size:
+            runs.append([])
+        elif abs(line.y - last.y) < 0.6 * max(line.size, last.size) and line.left > last.left:
+            runs[-1][-1] = last = _joined(last, line)
+            continue
+        runs[-1].append(last := line)
+    if len(runs) > _MOST_RUNS:
+        return runs
+    # What was drawn late, such as a title, moves ahead of the runs that lie wholly below it.
+    ordered: list[list[Line]] = []
+    for run in runs:
+        at = len(ordered)
+        while at and run[-1].y < ordered[at - 1][0].y - 1 and _overlap(run, ordered[at - 1]):
+            at -= 1
+        ordered.insert(at, run)
+    if len(ordered) > 3 and ordered == runs[::-1]:  # The page was drawn from its foot upwards.
+        return [[line for run in ordered for line in run]]
+    return ordered
+
+
+def _overlap(one: list[Line], other: list[Line]) -> bool:
+    return all(
+        min(line.left for line in a) < max(line.right for line in b)
+        for a, b in ((one, other), (other, one))
+    )
+
+
+def _joined(first: Line, second: Line) -> Line:
+    """PDFium starts a new line after a superscript, and a table's row was cut at its gaps."""
+    main = first if first.size >= second.size else second
+    touching = second.left - first.right < 0.12 * main.size
+    text = first.text + ("" if touching else " ") + second.text
+    face = first.face if first.face == second.face else "plain"
+    return Line(text, first.left, max(first.right, second.right), main.y, main.size, face)

@@ -1,0 +1,30 @@
+"""What PDFium's characters become before any layout is read from them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Face = Literal["plain", "bold", "mono"]
+# Ends a line whose last character was a hyphen, which may or may not belong to the word.
+HYPHEN = "\ufffe"
+
+
+class Line(Struct, gc=False):
+    """Text on one baseline. Lengths are in points; x runs along the text and y down the page."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    face: Face
+
+
+class Sheet(Struct):
+    """One page. Its lines start in the order in which they were drawn."""
+
+    lines: list[Line]
+    sideways: list[Line]  # Text at an angle to the rest: a stamp, an axis label, a turned table.
+    top: float
+    bottom: float
+    pictured: bool  # Hardly any text, and an image that fills most of the page.

@@ -1,0 +1,88 @@
+"""The one place that calls PDFium, which is not thread-safe.
+
+The lock is held for one page at a time, so documents in different threads take turns.
+"""
+
+import atexit
+import ctypes
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pypdfium2.raw as raw
+
+from adaptive_fetch.contract.reasons import FetchError
+from adaptive_fetch.extraction.documents.pdf.lines import Sheet
+from adaptive_fetch.extraction.documents.pdf.text_layer import TextLayer
+
+_LOCK = threading.Lock()
+# A thread abandoned at its deadline must be out of PDFium before pypdfium2 unloads it.
+atexit.register(_LOCK.acquire, timeout=5)
+
+_FEW_CHARACTERS = 200
+
+
+class Document:
+    def __init__(self, handle: Any) -> None:
+        self._handle = handle
+        with _LOCK:
+            self.page_count: int = raw.FPDF_GetPageCount(handle)
+
+    def info(self, key: str) -> str:
+        """An entry of the document's information dictionary."""
+        buffer = ctypes.create_string_buffer(4096)
+        with _LOCK:
+            length = raw.FPDF_GetMetaText(self._handle, key.encode(), buffer, len(buffer))
+        return buffer.raw[:length].decode("utf-16-le", "ignore").rstrip("\0")
+
+    def sheet(self, index: int) -> Sheet | None:
+        """A page's text, or None if the page is damaged."""
+        with _LOCK:
+            if not (page := raw.FPDF_LoadPage(self._handle, index)):
+                return None
+            text = raw.FPDFText_LoadPage(page)
+            try:
+                if not text:
+                    return None
+                box = raw.FS_RECTF()
+                raw.FPDF_GetPageBoundingBox(page, box)
+                sheet = TextLayer(text).sheet((box.left, box.top, box.right, box.bottom))
+                if raw.FPDFText_CountChars(text) < _FEW_CHARACTERS:
+                    sheet.pictured = _pictured(page)
+                return sheet
+            finally:
+                raw.FPDFText_ClosePage(text)
+                raw.FPDF_ClosePage(page)
+
+
+@contextmanager
+def opened(body: bytes) -> Iterator[Document]:
+    with _LOCK:
+        handle = raw.FPDF_LoadMemDocument64(body, len(body), None)
+        error = raw.FPDF_GetLastError()
+    if not handle:
+        locked = error in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+        raise FetchError("encrypted_pdf" if locked else "broken_pdf")
+    try:
+        yield Document(handle)
+    finally:
+        with _LOCK:
+            raw.FPDF_CloseDocument(handle)
+
+
+def _pictured(page: Any) -> bool:
+    """Scanners store a page as one image or as strips, and some wrap it in a form."""
+    left, bottom, right, top = edges = [ctypes.c_float() for _ in range(4)]
+    covered = 0.0
+    for index in range(min(raw.FPDFPage_CountObjects(page), 500)):
+        item = raw.FPDFPage_GetObject(page, index)
+        if _is_image(item) and raw.FPDFPageObj_GetBounds(item, *edges):
+            covered += (right.value - left.value) * (top.value - bottom.value)
+    return bool(covered > raw.FPDF_GetPageWidthF(page) * raw.FPDF_GetPageHeightF(page) / 2)
+
+
+def _is_image(item: Any) -> bool:
+    if raw.FPDFPageObj_GetType(item) == raw.FPDF_PAGEOBJ_FORM:
+        return _is_image(raw.FPDFFormObj_GetObject(item, 0))
+    return bool(raw.FPDFPageObj_GetType(item) == raw.FPDF_PAGEOBJ_IMAGE)

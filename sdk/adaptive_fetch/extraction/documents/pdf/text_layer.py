@@ -1,0 +1,188 @@
+"""A page's characters, as PDFium holds them, to lines with a place, a size and a face.
+
+A call for each character would cost ten times what PDFium does, so each line is only sampled.
+"""
+
+import ctypes
+import math
+import re
+import struct
+from bisect import bisect_left
+from collections import Counter
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+import pypdfium2.raw as raw
+
+from adaptive_fetch.extraction.documents.pdf.lines import Face, Line, Sheet
+
+Box = tuple[float, ...]  # Left, top, right and bottom, in the PDF's coordinates.
+_Span = tuple[Line, int, int]  # A line, and where it starts and ends in the page's text.
+
+
+def _quick(function: Any, returns: Any = ctypes.c_int) -> Any:
+    """A call that keeps the GIL. Winning it back from a busy event loop takes 5 ms each time."""
+    return ctypes.PYFUNCTYPE(returns)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+
+
+_char_box = _quick(raw.FPDFText_GetLooseCharBox)
+_char_matrix = _quick(raw.FPDFText_GetMatrix)
+_char_index = _quick(raw.FPDFText_GetCharIndexFromTextIndex)
+_font_size = _quick(raw.FPDFText_GetFontSize, ctypes.c_double)
+_font_info = _quick(raw.FPDFText_GetFontInfo)
+_count_rects = _quick(raw.FPDFText_CountRects)
+_rect = _quick(raw.FPDFText_GetRect)
+_BOX, _MATRIX = struct.Struct("4f").unpack_from, struct.Struct("6f").unpack_from
+
+# PDFium ends a line with CR LF, or with U+FFFE in place of a hyphen.
+_LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
+_MONO = re.compile(
+    rb"mono(?!type)|courier|consol|menlo|monaco|typewriter|code|nimbusmon|cursor|zi4"
+    rb"|(cm|sf|tx|t1x|ec)(sl|i|s|b)?tt",
+    re.I,
+)
+_BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|(cm|sf)(ss)?bx?\d|(tine|num)[TO]B", re.I)
+_GUTTER_EMS = 0.8
+_COLUMN_EMS = 5
+
+
+class TextLayer:
+    def __init__(self, handle: Any) -> None:
+        self._handle = ctypes.cast(handle, ctypes.c_void_p)
+        self._buffer = ctypes.create_string_buffer(256)
+        count = max(0, raw.FPDFText_CountChars(handle))
+        units = (ctypes.c_ushort * (count + 1))()
+        length = max(0, raw.FPDFText_GetText(handle, 0, count, units) - 1)
+        self._text = bytes(units)[: 2 * length].decode("utf-16-le", "surrogatepass")
+        if len(self._text) != length:  # Keep surrogates apart, since PDFium counts each.
+            self._text = "".join(map(chr, units[:length]))
+        self._shifted = length != count  # The text leaves out characters that have no Unicode.
+
+    def sheet(self, page: Box) -> Sheet:
+        spans = self._spans()
+        # The page's direction is that of most of its text, whatever its /Rotate says.
+        turn = max(spans, key=lambda turn: sum(end - start for _, start, end in spans[turn]))
+        upright = spans.pop(turn)
+        lines = [line for line, _, _ in upright] if turn else self._parted(upright)
+        _, top, _, bottom = _turned(page, turn % 4)
+        sideways = [line for others in spans.values() for line, _, _ in others]
+        return Sheet(lines, sideways, top, bottom, False)
+
+    def _spans(self) -> dict[int, list[_Span]]:
+        """The lines, by the quarter turns of their direction; 4 stands for any other angle."""
+        spans: dict[int, list[_Span]] = {0: []}
+        last_size, last_face = 0.0, "plain"
+        for found in _LINE.finditer(self._text):
+            text, start = found[0].rstrip(), found.start()
+            end = start + len(text)
+            middle = self._letter((start + end) // 2)
+            (size, y, turn), face = self._measure(middle), self._face(middle)
+            if size != last_size or face != last_face or face != "plain":
+                # The sample may be a subscript, or one word in another font: ask the ends too.
+                ends = self._letter(start), self._letter(end - 1)
+                size, y, turn = sorted([(size, y, turn), *map(self._measure, ends)])[1]
+                if face != "plain" and not face == self._face(ends[0]) == self._face(ends[1]):
+                    face = "plain"
+            last_size, last_face = size, face
+            first, last = self._box(start), self._box(end - 1)
+            if turn:
+                first, last = _turned(first, turn % 4), _turned(last, turn % 4)
+            if first[0] > last[0]:  # Right-to-left text.
+                first, last = last, first
+            if math.isfinite(first[0] + last[2] + y + size):
+                line = Line(text, first[0], last[2], y, size, face)
+                spans.setdefault(turn, []).append((line, start, end))
+        return spans
+
+    def _parted(self, spans: list[_Span]) -> list[Line]:
+        """Cut the lines that PDFium joined across a gutter, where columns are drawn row by row."""
+        wide = [span for span in spans if span[0].right - span[0].left > 18 * span[0].size]
+        if not any(map(self._gaps, wide[1::3])):
+            return [line for line, _, _ in spans]
+        gaps = [self._gaps(span) for span in spans]
+        edges = Counter(round(x / 4) for each in gaps for x in each)
+        lines = []
+        for (line, start, end), each in zip(spans, gaps, strict=True):
+            for x in each:
+                if sum(edges[round(x / 4) + near] for near in (-1, 0, 1)) < 2 and len(edges) > 3:
+                    continue
+                places = [at for at in range(start, end) if not self._text[at].isspace()]
+                cut = bisect_left(places, x, key=lambda at: self._box(at)[2])
+                if 0 < cut < len(places):
+                    last, following = places[cut - 1], places[cut]
+                    lines.append(self._part(start, last + 1))
+                    start = following
+                    line = self._part(start, end)
+            lines.append(line)
+        return lines
+
+    def _part(self, start: int, end: int) -> Line:
+        middle = self._letter((start + end) // 2)
+        size, y, _ = self._measure(middle)
+        faces = {self._face(at) for at in (self._letter(start), middle, self._letter(end - 1))}
+        face: Face = faces.pop() if len(faces) == 1 else "plain"
+        return Line(
+            self._text[start:end], self._box(start)[0], self._box(end - 1)[2], y, size, face
+        )
+
+    def _gaps(self, span: _Span) -> list[float]:
+        """Where a line goes on after a gap that could be a gutter."""
+        line, start, end = span
+        if self._shifted:
+            start, end = _char_index(self._handle, start), _char_index(self._handle, end - 1) + 1
+        count = _count_rects(self._handle, start, end - start)
+        if not 1 < count < 500:
+            return []
+        left, right, ignored = ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
+        into = [ctypes.byref(each) for each in (left, ignored, right, ignored)]
+        runs = []
+        for index in range(count):
+            _rect(self._handle, index, *into)
+            runs.append((left.value, right.value))
+        gutter, column = _GUTTER_EMS * line.size, line.left + _COLUMN_EMS * line.size
+        return [x for (_, ended), (x, _) in pairwise(runs) if x - ended > gutter and x > column][:3]
+
+    def _letter(self, at: int) -> int:
+        """PDFium's index of a drawn character here. The spaces that it adds have no font."""
+        while self._text[at] == " ":
+            at -= 1
+        return int(_char_index(self._handle, at)) if self._shifted else at
+
+    def _box(self, at: int) -> Box:
+        index = _char_index(self._handle, at) if self._shifted else at
+        _char_box(self._handle, index, self._buffer)
+        return _BOX(self._buffer)
+
+    def _measure(self, index: int) -> tuple[float, float, int]:
+        """A character's size, baseline and direction."""
+        _char_matrix(self._handle, index, self._buffer)
+        a, b, c, d, x, y = _MATRIX(self._buffer)
+        size = abs(_font_size(self._handle, index))
+        if a > 20 * abs(b):
+            return round(size * abs(d), 1) or 1.0, -y, 0
+        size = round(size * math.hypot(c, d), 1) or 1.0
+        if abs(b) > 20 * abs(a):
+            return (size, x, 1) if b > 0 else (size, -x, 3)
+        return size, y, 2 if -a > 20 * abs(b) else 4
+
+    def _face(self, index: int) -> Face:
+        length = _font_info(self._handle, index, self._buffer, 256, None)
+        return _face_of(self._buffer.value) if 0 < length <= 256 else "plain"
+
+
+@lru_cache(maxsize=512)
+def _face_of(font: bytes) -> Face:
+    name = font.rpartition(b"+")[2].replace(b"Unicode", b"")
+    return "mono" if _MONO.search(name) else "bold" if _BOLD.search(name) else "plain"
+
+
+def _turned(box: Box, turn: int) -> Box:
+    """A box as seen by a reader of text that is turned so many quarters anticlockwise."""
+    left, top, right, bottom = box
+    return (
+        (left, -top, right, -bottom),
+        (bottom, left, top, right),
+        (-right, bottom, -left, top),
+        (-top, -right, -bottom, -left),
+    )[turn]

@@ -1,0 +1,70 @@
+"""CSV as a Markdown table. Values stay as written: nothing is read as a number or a date."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+from adaptive_fetch.contract.vocabulary import Format
+from adaptive_fetch.extraction.documents.text import fenced
+from adaptive_fetch.extraction.html import escape
+from adaptive_fetch.extraction.page import Page
+
+_DELIMITERS = "\t;,|"  # On a tie the comma loses: "1,5;2,5" has two values.
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
+_MARKUP = re.compile(r"[\\`*\[\]<|~\n]|&#?\w+;|(?<![^\W_])_|_(?![^\W_])")
+
+
+def read_table(text: str, format: Format) -> Page:
+    if format == "text":
+        return Page(content=text, kind="csv")
+    try:
+        table = _table(text)
+    except csv.Error:
+        table = None
+    # Where the columns are in doubt, the file as it is misleads nobody.
+    return Page(content=table or fenced(text.strip("\n"), "csv"), kind="csv")
+
+
+def _table(text: str) -> str | None:
+    if hint := _EXCEL_HINT.match(text):
+        text = text[hint.end() :]
+    delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda each: _fit(text, each))
+    records = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows = [row for record in records if (row := _trimmed(record))]
+    # A title or a note above the header fills one cell, perhaps with a comma in it.
+    usual = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+    start = next((at for at, row in enumerate(rows) if len(row) >= max(2, usual)), len(rows))
+    notes, rows = rows[:start], rows[start:]
+    if not rows or any(len(note) > 1 for note in notes[5:]):
+        return None
+    width = max(map(len, rows))
+    if width > len(rows[0]) + 1 or width * len(rows) > 4 * len(text):
+        return None
+    header, *body = (
+        "| " + " | ".join(map(_cell, row + [""] * (width - len(row)))) + " |" for row in rows
+    )
+    table = "\n".join([header, "|" + " --- |" * width, *body])
+    return "\n\n".join([*(escape(f"{delimiter} ".join(note)) for note in notes), table])
+
+
+def _fit(text: str, delimiter: str) -> int:
+    """How many of the first rows the delimiter cuts into the same number of cells."""
+    sample = io.StringIO(text[:65_536])
+    rows = islice(csv.reader(sample, delimiter=delimiter, skipinitialspace=True), 100)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(widths.values(), default=0)
+
+
+def _trimmed(record: list[str]) -> list[str]:
+    row = [value.strip() for value in record]
+    while row and not row[-1]:
+        row.pop()
+    return row
+
+
+def _cell(value: str) -> str:
+    if not _MARKUP.search(value):
+        return value
+    return _MARKUP.sub(lambda found: "<br>" if found[0] == "\n" else f"\\{found[0]}", value)

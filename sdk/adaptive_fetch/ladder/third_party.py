@@ -1,0 +1,82 @@
+"""What the reader and the archive share: which URLs they may learn of, and their rate limits."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec import structs
+
+from adaptive_fetch.contract.reasons import FetchError
+from adaptive_fetch.ladder.candidate import Candidate
+from adaptive_fetch.ladder.climb import Climb
+from adaptive_fetch.ladder.reply import Reply
+from adaptive_fetch.safety.redaction import secret_pairs
+from adaptive_fetch.safety.urls import Url, parse_url
+
+LONGEST_QUEUE = 120.0  # Seconds. Beyond it, a batch's other steps are the quicker way.
+_PAUSE_AFTER_429 = 60.0
+_BURST = 5
+_RANDOM = re.compile(r"(?=[A-Za-z]{0,64}\d)[A-Za-z\d]{12}")
+_INVITES_A_SECRET = re.compile(r"reset|invit|verif|confirm|magic|unsubscribe|activat", re.I)
+
+
+class Service(NamedTuple):
+    name: str
+    per_minute: int
+
+
+async def may_disclose(climb: Climb, step: str) -> bool:
+    """Whether a third party may learn the URL. If not, the trace and a warning say why."""
+    own = climb.choice.own
+    urls = [climb.url, *([parse_url(own.final_url)] if own and own.final_url else [])]
+    unasked = own is not None and own.status is None and own.reason == "rate_limited"
+    if unasked and not getattr(climb.options.http, "offline", False):
+        # The host was on hold, so this fetch has yet to see its addresses.
+        await climb.guard.resolve_remotely(climb.url.host, climb.url.port)
+    if any(map(climb.guard.is_private, urls)):
+        objection = "is private"
+    elif climb.http.secrets or any(map(_has_secret_path, urls)):
+        objection = "carries a secret"
+    else:
+        return True
+    await climb.trace.note(step, climb.url.href, f"skipped: the URL {objection}")
+    climb.trace.warnings.append(f"The {step} was not asked, because the URL {objection}.")
+    return False
+
+
+def _has_secret_path(url: Url) -> bool:
+    """As in `/reset-password/8f3a...`, or a JWT as a segment."""
+    return any(
+        _INVITES_A_SECRET.search(name) or secret_pairs(f"?{name[-100:] or '_'}={value}")
+        for name, value in pairwise(url.path.split("/"))
+        if _RANDOM.search(value)
+    )
+
+
+async def ask(climb: Climb, service: Service, link: str) -> Reply:
+    """One request, in its turn, with no cookie and none of the caller's headers."""
+    url, pacer = parse_url(link), climb.shared.pacer
+    if held := max(pacer.held_for(service.name), pacer.held_for(url.site)):
+        raise FetchError("rate_limited", f"{service.name} has no turn free", round(held, 1))
+    # The burst comes out of the minute's allowance, so that no minute exceeds it.
+    if pause := pacer.reserve(service.name, (service.per_minute - _BURST) / 60, _BURST):
+        pacer.hold(service.name, pause - LONGEST_QUEUE)
+        with climb.clock.stopped():  # Only other URLs are ahead of this one.
+            await climb.clock.wait(pause)
+        if held := pacer.held_for(url.site):
+            raise FetchError("rate_limited", f"{service.name} asked for a pause", round(held, 1))
+    reply = await climb.http.get(url, audience="third_party")
+    # With this header, the status is the archived site's.
+    if reply.status == 429 and "memento-datetime" not in reply.headers:
+        pacer.hold(url.site, reply.retry_after or _PAUSE_AFTER_429)
+    return reply
+
+
+def second_hand(candidate: Candidate, climb: Climb) -> Candidate:
+    """A copy keeps the page's own URL, and a thin one is no proof that the page has no more."""
+    own = climb.choice.own
+    return structs.replace(
+        candidate,
+        final_url=(own and own.final_url) or climb.url.href,
+        judgement=structs.replace(candidate.judgement, complete=False),
+    )
