@@ -31,7 +31,7 @@ def extract(
     Bytes are decoded as a browser would, and relative links are resolved against `url`.
     `whole_page` gives all visible text instead; `selector` gives the elements that match it.
     """
-    from adaptive_fetch.extraction.html import check_selector, read_html
+    from adaptive_fetch.extraction.html import check_selector, parse, read_document
 
     if not isinstance(html, bytes | bytearray | memoryview | str):
         raise TypeError(f"html must be bytes or str, not {type(html).__name__}")
@@ -46,5 +46,5 @@ def extract(
         if whole_page:
             raise ValueError("whole_page and selector contradict each other: give one of them")
         check_selector(selector)
-    page = read_html(html, url=url, format=format, whole_page=whole_page, selector=selector)
+    page = read_document(parse(html), url, format, whole_page=whole_page, selector=selector)
     return Extraction(content=page.content, title=page.title, metadata=page.metadata)

@@ -1,15 +1,21 @@
 """Bytes to a tree, or to text, as a browser decodes them."""
 
+from typing import Any
+
 import turbohtml
 from turbohtml import Document
 from turbohtml.detect import detect
 
 
+# A shadow root left as its <template> is read in place, like any other element.
+_OPTIONS: dict[str, Any] = {"positions": False, "allow_declarative_shadow_roots": False}
+
+
 def parse(html: bytes | str, charset: str | None = None) -> Document:
     """Parse a page. `charset` is the HTTP header's label, which is ignored when unknown."""
     if isinstance(html, str):
-        return turbohtml.parse(html.removeprefix("\ufeff"), positions=False)
-    return turbohtml.parse(html, encoding=_encoding(charset), detect_encoding=True, positions=False)
+        return turbohtml.parse(html.removeprefix("\ufeff"), **_OPTIONS)
+    return turbohtml.parse(html, encoding=_encoding(charset), detect_encoding=True, **_OPTIONS)
 
 
 def decode(body: bytes, charset: str | None) -> str:

@@ -1,0 +1,43 @@
+"""A page as a flat list of blocks: what the walk makes, the model scores and the writers print."""
+
+from msgspec import Struct
+from turbohtml import Element
+
+# Inline styles, as bits.
+BOLD, ITALIC, STRUCK, CODE, RAISED, FORMULA, IMAGE = 1, 2, 4, 8, 16, 32, 64
+
+# The style bits of a piece of text, the link around it, and the image that it stands for.
+Style = tuple[int, Element | None, Element | None]
+PLAIN: Style = (0, None, None)
+LINE_BREAK = "\u2028"
+
+
+class Frame(Struct, gc=False, eq=False):
+    """An element that Markdown has a form for: a list, item, quote, heading, table or cell."""
+
+    tag: str
+    element: Element
+    parent: "Frame | None"
+    start: int  # It holds blocks[start:end].
+    end: int = 0
+
+
+class Block(Struct, gc=False, eq=False):
+    """The text between two block-level boundaries; or one code block, image or rule."""
+
+    text: str  # With white space collapsed, except in code. Empty for an image or a rule.
+    tag: str  # Of the nearest block-level element.
+    frame: Frame | None
+    pieces: list[str]  # The text as it stood; LINE_BREAK stands for <br>.
+    styles: dict[int, Style] | None  # For each piece that is not plain, by its index.
+    markup: str  # The tags, classes, ids and roles of the elements that hold this block alone.
+    depth: int
+    linked: int = 0  # How many characters are in links.
+
+
+class Outline(Struct):
+    blocks: list[Block]
+    # The start, end and markup of each run of blocks that an element holds, inner ones first.
+    # Elements that hold the same run count as one. The last group is the whole page.
+    groups: list[tuple[int, int, str]]
+    wholes: list[Frame]  # The lists, tables and figures of several blocks, inner ones first.

@@ -1,0 +1,83 @@
+"""The source and language of a code block, without what a highlighter put around them."""
+
+import re
+from itertools import islice
+
+from turbohtml import Element, Node, Text
+
+from adaptive_fetch.extraction.html.visibility import Visibility
+
+GUTTER_CLASS = re.compile(
+    r"line-?n(?:um|o)|line_num|gutter|blob-num|hljs-ln-n|(?:^|\s)(?:ln|lnt|gl|line-count)(?:\s|$)",
+    re.IGNORECASE,
+)
+_LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)")
+_NOT_CODE = frozenset({"button", "script", "style", "svg", "template", "noscript", "textarea"})
+_LINE_TAGS = frozenset({"div", "p", "li", "tr"})
+_LANGUAGE_CLASS = re.compile(
+    r"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+|hljs\s+(?!lang))"
+    r"(?!sourceCode)([\w+#.-]+)"
+)
+_LANGUAGE = re.compile(r"[\w+#.-]{1,30}")
+_NO_LANGUAGE = frozenset({"none", "default", "nohighlight", "undefined", "auto", "wrapper"})
+
+
+def is_gutter(element: Element) -> bool:
+    """Whether an element with a gutter's class is one. Some highlighters give it to the code."""
+    return all(text.replace(".", "").replace(":", "").isdigit() for text in _words(element))
+
+
+def _words(element: Element) -> list[str]:
+    return [word for text in islice(element.stripped_strings, 50) for word in text.split()]
+
+
+def source(pre: Element, visibility: Visibility) -> str:
+    pieces: list[str] = []
+    # None marks the edge of an element that is shown as a line of its own.
+    pending: list[Node | None] = list(pre)[::-1]
+    at_edge = False
+    while pending:
+        node = pending.pop()
+        if node is None:
+            at_edge = True
+        elif type(node) is Text:
+            text = node.data
+            if at_edge and pieces and not pieces[-1].endswith("\n") and not text.startswith("\n"):
+                pieces.append("\n")
+            at_edge = False
+            pieces.append(text)
+        elif type(node) is Element:
+            tag, classes = node.tag, node.attr("class")
+            if tag == "br":
+                pieces.append("\n")
+            elif tag in _NOT_CODE or visibility.attributes_hide(node):
+                pass
+            elif classes and GUTTER_CLASS.search(classes) and is_gutter(node):
+                pass
+            elif tag in _LINE_TAGS or (classes and _LINE_CLASS.search(classes)):
+                children = list(node)
+                if not children and _is_next_to_a_line(node):
+                    pieces.append("\n" if not pieces or pieces[-1].endswith("\n") else "\n\n")
+                pending += [None, *children[::-1], None]
+            else:
+                pending += list(node)[::-1]
+    return "".join(pieces).replace("\xa0", " ").strip("\n").rstrip()
+
+
+def _is_next_to_a_line(line: Element) -> bool:
+    """Whether an empty line shows only by its element, with no line break to stand for it."""
+    after = line.next_sibling
+    return isinstance(after, Element) and after.tag == line.tag
+
+
+def language(pre: Element) -> str:
+    for element in (pre.select_one("code"), pre, *islice(pre.ancestors, 7)):
+        if isinstance(element, Element):
+            named = _LANGUAGE_CLASS.search(element.attr("class") or "")
+            name = element.attr("data-language") or element.attr("data-lang")
+            name = name or (named[1] if named else pre.attr("lang") if element == pre else None)
+            if element.tag in ("body", "html", "main", "article"):
+                break  # There `lang-en` is the language of the prose.
+            if name and _LANGUAGE.fullmatch(name) and name not in _NO_LANGUAGE:
+                return name
+    return ""

@@ -1,0 +1,102 @@
+"""One parse and one walk, from a page's bytes to its Page."""
+
+from typing import TYPE_CHECKING
+
+import turbohtml
+from turbohtml import Document, Element, Node
+
+from adaptive_fetch.contract.result import Metadata
+from adaptive_fetch.contract.text import printable
+from adaptive_fetch.contract.vocabulary import Format
+from adaptive_fetch.extraction.embedded import embedded_html, restore_streamed
+from adaptive_fetch.extraction.html.walk import walk
+from adaptive_fetch.extraction.html.writing import write
+from adaptive_fetch.extraction.metadata import read_metadata
+from adaptive_fetch.extraction.metadata.statements import base_url
+from adaptive_fetch.extraction.page import Page
+
+if TYPE_CHECKING:
+    from adaptive_fetch.extraction.html.model import Model
+
+_EMBEDDED_CONFIDENCE = 0.8
+
+
+def read_document(
+    document: Document,
+    url: str | None,
+    format: Format,
+    *,
+    whole_page: bool = False,
+    selector: str | None = None,
+    model: "Model | None" = None,
+) -> Page:
+    """All of a Page but its facts. Cross-validation passes a `model` of its own."""
+    url = url and printable(url)
+    restore_streamed(document)
+    title, metadata = read_metadata(document, url)
+    base = base_url(document, url)
+    if selector is not None:
+        matches = document.select(selector)
+        content = _write_all(document, _outermost(matches), format, base)
+        return Page(content=content, title=title, metadata=metadata, selector_matched=bool(matches))
+
+    outline = walk(document, document)
+    chosen, confidence = outline.blocks, 1.0
+    if not whole_page and any(block.text for block in chosen):
+        # These load numpy.
+        from adaptive_fetch.extraction.html.choice import choose
+        from adaptive_fetch.extraction.html.model import About, shipped_model
+
+        model = model or shipped_model()
+        chances = model.chances(outline, About(*about(title, metadata, url)))
+        chosen, expected = choose(outline, chances, title, illustrated=format == "markdown")
+        confidence = model.confidence(expected)
+    content = write(outline.blocks, chosen, format, base)
+    if html := embedded_html(document, metadata, title=title, content=content):
+        content, confidence = convert(html, url=base, format=format), _EMBEDDED_CONFIDENCE
+    return Page(content=content, title=title, metadata=metadata, confidence=confidence)
+
+
+def convert(fragment: str, *, url: str | None = None, format: Format = "markdown") -> str:
+    """All of an HTML fragment, such as a comment or a feed's entry."""
+    tree = turbohtml.parse_fragment(fragment, positions=False)
+    return _write_all(tree, list(tree), format, url)
+
+
+def _write_all(tree: Node, roots: list[Node], format: Format, base: str | None) -> str:
+    blocks = walk(tree, roots).blocks
+    return write(blocks, blocks, format, base)
+
+
+def _outermost(matches: list[Element]) -> list[Node]:
+    """The matches that lie in no other, each set apart from the next."""
+    inside: dict[Node | None, bool] = {None: False, **dict.fromkeys(matches, True)}
+    roots: list[Node] = []
+    boundary = Element("div")
+    for match in matches:
+        path = []
+        parent: Node | None = match.parent
+        while parent not in inside and parent is not None:
+            path.append(parent)
+            parent = parent.parent
+        inside |= dict.fromkeys(path, inside[parent])
+        if not inside[parent]:
+            # Code is laid out by the <pre> around it.
+            pre = match.tag == "code" and match.closest("pre")
+            roots += (pre if pre and len(pre) == 1 else match, boundary)
+    return roots
+
+
+def about(title: str | None, metadata: Metadata, url: str | None) -> tuple[str, str, str]:
+    """The title, the description, and words that hint at the kind of page."""
+    types = [metadata.open_graph.get("type", "")]
+    for item in metadata.json_ld[:8]:
+        nodes = item.get("@graph", [item]) if isinstance(item, dict) else item
+        if isinstance(nodes, list):
+            types += [str(node.get("@type", "")) for node in nodes[:8] if isinstance(node, dict)]
+    # The first letter sets each word apart from the same word in a class.
+    kind = [f"t{name.lower()}" for name in dict.fromkeys(types) if name]
+    path = (url or metadata.canonical_url or "").partition("?")[0].lower().split("/")[3:-1]
+    kind += [f"u{segment}" for segment in path[:3] if segment.isalpha()]
+    kind += ["dated"] * bool(metadata.published) + ["authored"] * bool(metadata.author)
+    return title or "", metadata.description[:400], " ".join(kind)

@@ -1,0 +1,105 @@
+"""Which tables hold data, and under which column each value stands."""
+
+from collections.abc import Sequence
+
+from turbohtml import Element
+
+from adaptive_fetch.extraction.html.blocks import Block, Frame
+from adaptive_fetch.extraction.html.elements import HEADINGS
+
+CELLS = ("td", "th")
+_MAX_COLSPAN = 1000  # As in the HTML standard.
+_SLOTS_A_CELL = 30
+
+
+def cell_of(block: Block) -> Frame | None:
+    frame = block.frame
+    while frame is not None and frame.tag not in CELLS:
+        if frame.tag == "table":
+            return None  # A caption.
+        frame = frame.parent
+    return frame
+
+
+def holds_data(table: Frame, blocks: Sequence[Block]) -> bool:
+    """Whether this is a table of values, and not a page's layout."""
+    if table.element.attr("role") in ("presentation", "none"):
+        return False
+    sizes: dict[Frame, int] = {}
+    crowded = False
+    for index in range(table.start, table.end):
+        block = blocks[index]
+        frame, cell = block.frame, None
+        while frame is not None and frame is not table:
+            if frame.tag == "table":
+                return False
+            cell = frame if frame.tag in CELLS else cell
+            frame = frame.parent
+        if cell is not None:
+            size = sizes[cell] = sizes.get(cell, 0) + len(block.text)
+            parts = cell.end - cell.start
+            crowded |= block.tag == "pre" or size > 400 or (parts > 1 and size > 200)
+            crowded |= block.tag in HEADINGS and (parts > 1 or block.tag == "h1")
+    rows = {cell.parent for cell in sizes}
+    if len(sizes) <= len(rows) and len(table.element.select("td, th")) <= len(rows):
+        return False  # One column.
+    if sum(cell.tag == "th" for cell in sizes) > 1:
+        return max(sizes.values()) < 3000
+    return len(rows) > 1 and not crowded and sum(sizes.values()) < 200 * len(sizes)
+
+
+def grid(table: Element, values: dict[Element, str], *, repeat: bool) -> list[list[str]]:
+    """The rows of a table. With `repeat`, a short value that spans rows stands in each of them."""
+    rows = [
+        [cell for cell in row if isinstance(cell, Element) and cell.tag in CELLS]
+        for row in table.select("tr")
+        if row.closest("table") == table
+    ]
+    placed = _place(rows, values, repeat)
+    if placed is None:  # Spans that would blow the table up count for nothing.
+        placed = [{i: values.get(cell, "") for i, cell in enumerate(row)} for row in rows]
+    used = sorted({column for row in placed for column, value in row.items() if value})
+    position = {column: index for index, column in enumerate(used)}
+    lines = []
+    for row in placed:
+        if filled := {position[column]: value for column, value in row.items() if value}:
+            lines.append([filled.get(index, "") for index in range(max(filled) + 1)])
+    return lines
+
+
+def _place(
+    rows: list[list[Element]], values: dict[Element, str], repeat: bool
+) -> list[dict[int, str]] | None:
+    budget = _SLOTS_A_CELL * sum(map(len, rows)) + 10 * _MAX_COLSPAN
+    placed = []
+    # By first column: the last row that a cell from above covers, its width and its value.
+    above: dict[int, tuple[int, int, str]] = {}
+    for number, row in enumerate(rows):
+        if above and row and rows[number - 1][:1] and _section(row) != _section(rows[number - 1]):
+            above = {}
+        above = {column: span for column, span in above.items() if span[0] >= number}
+        line = {column: span[2] for column, span in above.items()}
+        column = 0
+        for cell in row:
+            while column in above:
+                column += above[column][1]
+            line[column] = value = values.get(cell, "")
+            width = min(_span(cell, "colspan") or 1, _MAX_COLSPAN)
+            if (height := _span(cell, "rowspan")) != 1:
+                copy = value if repeat and len(value) <= 200 else ""
+                above[column] = (number + (height or len(rows)) - 1, width, copy)
+            column += width
+        budget -= len(line) + (max(line) if len(line) > 1 else 0)
+        if budget < 0:
+            return None
+        placed.append(line)
+    return placed
+
+
+def _section(row: list[Element]) -> Element | None:
+    return row[0].closest("thead, tbody, tfoot")
+
+
+def _span(cell: Element, name: str) -> int:
+    value = (cell.attr(name) or "").strip()
+    return int(value[:9]) if value.isdecimal() else 1

@@ -1,0 +1,145 @@
+"""Which elements no reader can see or reveal, as far as that shows without a browser."""
+
+import re
+from functools import cached_property
+
+from turbohtml import Element, Node, Text
+
+_HIDING_STYLE = re.compile(
+    r"""(?:^|[;\s])(?:
+        display\s*:\s*none | visibility\s*:\s*(?:hidden|collapse)
+        | (?:left|top|right|text-indent|margin-left)\s*:\s*-\d{4,}(?:px|r?em)
+        | clip\s*:\s*rect\(\s*[01](?:px)?[\s,]+[01](?:px)?[\s,]+[01](?:px)?[\s,]
+        | color\s*:\s*transparent(?!.*background) (?=\s*;?\s*$)
+    )""",
+    re.VERBOSE,
+)
+# These also begin an animation or close the gaps in a layout, so they hide only mere text.
+_FADING_STYLE = re.compile(
+    r"(?:^|[;\s])(?:opacity|font-size|(?:max-)?height(?=.*hidden)|width(?=.*hidden))"
+    r"\s*:\s*0(?:\.0+)?(?:px|pt|r?em|%)?\s*(?:[;!]|$)"
+)
+_ANIMATION = re.compile("transform|transition|animation|will-change|filter")
+_HIDING_CLASSES = frozenset(
+    """hidden hide d-none is-hidden u-hidden invisible sr-only visually-hidden visuallyhidden
+    screen-reader-text screen-reader-only element-invisible show-for-sr u-visually-hidden
+    a-offscreen offscreen assistive-text""".split()  # noqa: SIM905
+)
+# `hidden md:block` hides only on a phone.
+_SHOWN_WHEN_WIDE = re.compile(
+    r"(?:\b(?:sm|md|lg|xl|2xl|desktop|tablet|min-\S+):!?|\bd-(?:sm|md|lg|xl|xxl)-)"
+    r"(?:block|flex|grid|inline|table|contents|visible|not-sr-only)"
+)
+_PANEL = re.compile(
+    r"accordion|collaps|toggle|spoiler|faq|answer|expand|(?:read|show|see)[-_]?more|disclosure"
+    r"|(?<![a-z])tabs?(?:pane|content|[^a-z]|$)|slide|carousel|footnote",
+    re.IGNORECASE,
+)
+_GATED = re.compile("paywall|premium|subscri|locked|gated|member", re.IGNORECASE)
+_CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "popovertarget")
+_CONTROLS = (
+    ",".join(f"[{name}]" for name in _CONTROL_ATTRIBUTES) + ",[data-toggle],[data-bs-toggle]"
+)
+_CSS_RULE = re.compile(r"([^{}]*)\{([^{}]*)\}|([^{}]*\{)|\}")
+_CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_SIMPLE_SELECTOR = re.compile(r"(?:p|div|span)?([.#][\w-]+)")
+# A large style sheet is a theme's, where scripts and other rules undo most of what is hidden.
+_SMALL_SHEETS = 4096
+
+
+class Visibility:
+    def __init__(self, root: Node) -> None:
+        self._root = root
+        self.sheet_rules = _hidden_by_sheets(root)
+
+    def class_hides(self, classes: str) -> bool:
+        names = classes.split()
+        if not _HIDING_CLASSES.isdisjoint(names):
+            return not _SHOWN_WHEN_WIDE.search(classes)
+        # With a second class, such as `active`, another rule may show it.
+        return len(names) == 1 and f".{names[0]}" in self.sheet_rules
+
+    def attributes_hide(self, element: Element) -> bool:
+        hidden = element.attr("hidden")
+        if hidden is not None and hidden != "until-found":
+            return True
+        style = element.attr("style")
+        if not style:
+            return False
+        style = style[:2000].lower()
+        if _HIDING_STYLE.search(style):
+            return True
+        return (
+            _FADING_STYLE.search(style) is not None
+            and not _ANIMATION.search(style)
+            and element.attr("data-w-id") is None  # Webflow's mark of an animation.
+            and element.select_one("*") is None
+        )
+
+    def can_be_revealed(self, element: Element) -> bool:
+        """Whether a control on the page shows this hidden element: a tab, or "read more"."""
+        names = f"{element.attr('class', '')} {element.attr('id', '')}"
+        if element.attr("role") in ("dialog", "alertdialog", "menu") or _GATED.search(names):
+            return False
+        if element.attr("role") in ("tabpanel", "region") or _PANEL.search(names):
+            return element.tag != "span" or "more" in names
+        if (name := element.attr("id")) and name in self._controlled:
+            return True
+        return element.tag not in ("span", "a") and (
+            _follows_a_control(element) or self._is_the_page(element)
+        )
+
+    def _is_the_page(self, element: Element) -> bool:
+        """Some pages hide themselves, headline and all, until their scripts have run."""
+        return element in self._around_headline and len(element.select("p, li")) >= 3
+
+    @cached_property
+    def _around_headline(self) -> set[Node]:
+        headlines = self._root.select("h1")
+        return {*headlines[0].ancestors} & {*headlines[-1].ancestors} if headlines else set()
+
+    @cached_property
+    def _controlled(self) -> set[str]:
+        return {
+            target.removeprefix("#")
+            for control in self._root.select(_CONTROLS)
+            for name in (*_CONTROL_ATTRIBUTES, "href")
+            for target in (control.attr(name) or "").split()
+        }
+
+
+def _follows_a_control(element: Element) -> bool:
+    before = element.previous_sibling
+    if type(before) is Text and before.data.isspace():
+        before = before.previous_sibling
+    if not isinstance(before, Element):
+        return False
+    if before.attr("aria-expanded") is not None or before.attr("onclick") is not None:
+        return True
+    if before.tag == "button":
+        return before.attr("type") != "submit"
+    return len(before) <= 5 and any(
+        isinstance(child, Element) and child.attr("aria-expanded") is not None for child in before
+    )
+
+
+def _hidden_by_sheets(root: Node) -> set[str]:
+    """The `.class` and `#id` names that the page's own few rules hide and never mention again."""
+    css = ""
+    for sheet in root.select("style"):
+        if sheet.attr("media", "all") in ("all", "screen") and not sheet.closest("noscript"):
+            css += sheet.text
+        if len(css) > _SMALL_SHEETS:
+            return set()
+    css = _CSS_COMMENT.sub("", css)
+    hidden, nesting = set(), 0
+    for rule in _CSS_RULE.finditer(css[: css.rfind("}") + 1]):
+        selectors, declarations, opening = rule.groups()
+        if selectors is None:
+            nesting += 1 if opening else -1
+        elif not nesting and _HIDING_STYLE.search(declarations.lower()):
+            for selector in selectors.split(","):
+                simple = _SIMPLE_SELECTOR.fullmatch(selector.strip())
+                if simple and len(re.findall(re.escape(simple[1]) + r"(?![\w-])", css)) == 1:
+                    hidden.add(simple[1])
+    return hidden

@@ -1,0 +1,193 @@
+"""Blocks to Markdown or plain text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from turbohtml import Element
+
+from adaptive_fetch.contract.vocabulary import Format
+from adaptive_fetch.extraction.html import code, tables
+from adaptive_fetch.extraction.html.blocks import Block, Frame
+from adaptive_fetch.extraction.html.elements import HEADINGS, LISTS
+from adaptive_fetch.extraction.html.writing.escaping import (
+    code_span,
+    escape_line_start,
+    fence,
+    visible,
+)
+from adaptive_fetch.extraction.html.writing.inline import markdown_lines, text_lines
+from adaptive_fetch.extraction.html.writing.links import Links
+
+# Deeper lists and quotes are written at this depth: Markdown parsers drop what is nested more.
+MAX_NESTING = 9
+_MAX_PADDED_COLUMNS = 40
+
+
+class Place(NamedTuple):
+    """Where a block stands in the output."""
+
+    nest: tuple[Frame, ...] = ()  # The list items and quotes around it, outer ones first.
+    level: int = 0  # Of the heading that it is in.
+    table: Frame | None = None  # The table of data that it is in.
+
+
+def write(
+    blocks: Sequence[Block], chosen: Iterable[Block], format: Format, base: str | None
+) -> str:
+    """Write the chosen ones of a page's blocks."""
+    return _Writer(blocks, format == "markdown", Links(base)).write(chosen)
+
+
+class _Writer:
+    def __init__(self, blocks: Sequence[Block], markdown: bool, links: Links) -> None:
+        self._blocks, self._markdown, self._links = blocks, markdown, links
+        self._places: dict[Frame | None, Place] = {None: Place()}
+        self._indents: dict[Frame, str] = {}
+        self._numbers: dict[Frame, int] = {}
+        self._last_items: dict[Frame | None, Frame] = {}
+
+    def write(self, chosen: Iterable[Block]) -> str:
+        output: list[str] = []
+        previous: tuple[Frame, ...] = ()
+        for nest, lines in self._paragraphs(chosen):
+            if nest:
+                output += self._nested(lines, nest, previous)
+            else:
+                output += ("\n\n", "\n".join(lines))
+            previous = nest
+        return "".join(output[1:])
+
+    def _paragraphs(self, chosen: Iterable[Block]) -> Iterator[tuple[tuple[Frame, ...], list[str]]]:
+        places = self._places
+        cells: list[Block] = []
+        current = Place()
+        for block in chosen:
+            place = places.get(block.frame) or self._place(block.frame)
+            if cells and place.table is not current.table:
+                yield from self._table(current, cells)
+                cells = []
+            current = place
+            if place.table is not None:
+                cells.append(block)
+            elif lines := self._lines(block, place.level):
+                yield place.nest, lines
+        if cells:
+            yield from self._table(current, cells)
+
+    def _place(self, innermost: Frame | None) -> Place:
+        unplaced = []
+        frame = innermost
+        while frame is not None and frame not in self._places:
+            unplaced.append(frame)
+            frame = frame.parent
+        place = self._places[frame]
+        for frame in reversed(unplaced):
+            tag = frame.tag
+            if place.table is not None:
+                pass
+            elif tag == "li" or (tag == "blockquote" and self._markdown):
+                place = Place((*place.nest[: MAX_NESTING - 1], frame), place.level)
+                self._last_items[frame.parent] = frame
+            elif tag in HEADINGS:
+                place = Place(place.nest, int(tag[1]))
+            elif tag in LISTS and frame.parent and frame.parent.tag in LISTS:
+                # A list put right in a list is shown under the item before it.
+                place = self._places[self._last_items.get(frame.parent, frame.parent)]
+            elif tag == "table" and tables.holds_data(frame, self._blocks):
+                place = Place(place.nest, 0, frame)
+            self._places[frame] = place
+        return place
+
+    def _lines(self, block: Block, level: int = 0) -> list[str]:
+        if block.tag == "pre" and block.frame is not None:
+            source = visible(block.text)
+            if not self._markdown:
+                return source.split("\n")
+            ticks = fence(source, 3)
+            return [ticks + code.language(block.frame.element), *source.split("\n"), ticks]
+        if not self._markdown:
+            return text_lines(block)
+        if block.tag == "hr":
+            return ["***"]
+        lines = markdown_lines(block, self._links)
+        if level and block.text and lines:
+            line = " ".join(lines)
+            # Hashes at the end of a heading would be taken for its closing mark.
+            if line[-1] == "#" and (bare := line.rstrip("#"))[-1:] in ("", " "):
+                line = f"{bare}\\{line[len(bare) :]}"
+            return [f"{'#' * level} {line}"]
+        if len(lines) == 1:
+            return [escape_line_start(lines[0])]
+        lines = [escape_line_start(line) for line in lines]
+        return [f"{line}  " for line in lines[:-1]] + lines[-1:]
+
+    def _nested(
+        self, lines: list[str], nest: tuple[Frame, ...], previous: tuple[Frame, ...]
+    ) -> tuple[str, str]:
+        """What parts these lines from the last ones, and the lines inside their items and quotes."""
+        shared = ""
+        depth = 0
+        while depth < len(nest) and nest[depth] in self._indents:
+            shared += self._indents[nest[depth]]
+            depth += 1
+        first = rest = shared
+        tight = False
+        for frame in nest[depth:]:
+            marker = self._marker(frame)
+            if frame is nest[depth] and frame.tag == "li" and previous:
+                sibling = depth < len(previous) and previous[depth].parent is frame.parent
+                # Only a list that starts at 1 may follow a paragraph without a blank line.
+                tight = sibling or (len(previous) == depth and marker in ("- ", "1. "))
+            self._indents[frame] = indent = marker if marker == "> " else " " * len(marker)
+            first, rest = first + marker, rest + indent
+        text = first + lines[0]
+        if len(lines) > 1:
+            text += "".join(
+                f"\n{rest}{line}" if line else f"\n{rest.rstrip()}" for line in lines[1:]
+            )
+        return "\n" if tight else f"\n{shared.rstrip()}\n", text
+
+    def _marker(self, frame: Frame) -> str:
+        if frame.tag != "li":
+            return "> "
+        owner = frame.parent
+        if owner is None or owner.tag != "ol":
+            return "- "
+        stated = frame.element.attr("value") or ""
+        if not stated and owner not in self._numbers:
+            stated = owner.element.attr("start") or ""
+        valid = stated.isdecimal() and len(stated) < 9
+        number = self._numbers[owner] = int(stated) if valid else self._numbers.get(owner, 0) + 1
+        return f"{number}. "
+
+    def _table(
+        self, place: Place, blocks: list[Block]
+    ) -> Iterator[tuple[tuple[Frame, ...], list[str]]]:
+        values: dict[Element, str] = {}
+        for cell, parts in groupby(blocks, tables.cell_of):
+            if cell is not None:
+                values[cell.element] = self._value(parts)
+            else:
+                yield from ((place.nest, lines) for part in parts if (lines := self._lines(part)))
+        assert place.table is not None
+        rows = tables.grid(place.table.element, values, repeat=self._markdown)
+        if rows and not self._markdown:
+            yield place.nest, ["\t".join(row) for row in rows]
+        elif rows:
+            width = max(map(len, rows))
+            rows.insert(1, ["---"] * width)
+            # Rows may be short, so only the head of a very wide table is filled up.
+            for row in rows if width <= _MAX_PADDED_COLUMNS else rows[:1]:
+                row += [""] * (width - len(row))
+            yield place.nest, [f"| {' | '.join(row)} |" for row in rows]
+
+    def _value(self, parts: Iterable[Block]) -> str:
+        lines: list[str] = []
+        for part in parts:
+            if part.tag == "pre":
+                source = filter(None, map(str.strip, visible(part.text).split("\n")))
+                lines += map(code_span, source) if self._markdown else source
+            else:
+                lines += markdown_lines(part, self._links) if self._markdown else text_lines(part)
+        return "<br>".join(lines).replace("|", "\\|") if self._markdown else " ".join(lines)

@@ -1,0 +1,193 @@
+"""One block's text as lines of Markdown or of plain text."""
+
+import re
+from string import punctuation
+
+from turbohtml import Element
+
+from adaptive_fetch.extraction.html.blocks import (
+    BOLD,
+    CODE,
+    FORMULA,
+    IMAGE,
+    ITALIC,
+    LINE_BREAK,
+    PLAIN,
+    RAISED,
+    STRUCK,
+    Block,
+)
+from adaptive_fetch.extraction.html.writing.escaping import (
+    code_span,
+    escape_inline,
+    escape_label,
+    visible,
+)
+from adaptive_fetch.extraction.html.writing.links import Links
+
+_EMPHASIS = BOLD | ITALIC | STRUCK
+_MARKS = {
+    bits: "~~" * bool(bits & STRUCK) or "**" * bool(bits & BOLD) + "*" * bool(bits & ITALIC)
+    for bits in range(1, _EMPHASIS + 1)
+}
+_WORDS = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
+_EXPONENT = re.compile(r"[-−+]?\d+|[a-z]|(\w[-−+*/]\w+)")
+# TeX ignores spaces, and a space keeps these from being read as HTML, a link or an entity.
+_ACTIVE_IN_TEX = re.compile(r"(<(?=\S)|\](?=\()|&(?=[#\w]))")
+
+# Style bits, the link's destination, and the text.
+Run = tuple[int, str, str]
+
+
+def text_lines(block: Block) -> list[str]:
+    styles, pieces = block.styles, block.pieces
+    if styles and any(style[0] & RAISED for style in styles.values()):
+        pieces = list(pieces)
+        for index, (bits, link, _) in styles.items():
+            if bits & RAISED:
+                pieces[index] = _raised(pieces[index], link)
+    return _lines(_seen("".join(pieces), block))
+
+
+def markdown_lines(block: Block, links: Links) -> list[str]:
+    if not block.styles:
+        # The space tells the escaper that nothing follows.
+        if LINE_BREAK in block.pieces or not block.text.isprintable():
+            return _lines(escape_inline(visible(_spaced("".join(block.pieces))) + " "))
+        return [escape_inline(block.text + " ")[:-1]]
+    runs = _runs(block, links)
+    written = [" "]
+    link = ""
+    for index, (bits, target, text) in enumerate(runs):
+        if target != link:
+            if link:
+                _close_link(written, link)
+            if link := target:
+                _open_link(written, text)
+                text = text.lstrip()
+        if bits & (IMAGE | FORMULA):
+            written.append(text)
+        elif bits & CODE:
+            before, code, after = _trimmed(text.replace(LINE_BREAK, " "))
+            # Two spans that touch would read as one.
+            before = before or " " * written[-1].endswith("`")
+            written.append(before + code_span(code) + after if code else before)
+        elif bits:
+            following = runs[index + 1] if index + 1 < len(runs) else (0, "", " ")
+            touching = "`" if following[0] & CODE else following[2][0]
+            written.append(
+                _emphasised(
+                    text, bits, written[-1][-1], touching if following[1] == link else "]", link
+                )
+            )
+        else:
+            written.append(escape_label(text) if link else escape_inline(text))
+    if link:
+        _close_link(written, link)
+    return _lines("".join(written))
+
+
+def _runs(block: Block, links: Links) -> list[Run]:
+    """The block's pieces, with neighbours of one style joined. None is empty."""
+    runs: list[Run] = []
+    styles, clean = block.styles or {}, block.text.isprintable()
+    gathered: list[str] = []
+    last_bits, last_target = 0, ""
+    for index, text in enumerate(block.pieces):
+        bits, link, image = styles.get(index, PLAIN)
+        if not clean:
+            text = visible(_spaced(text))
+        if bits >= CODE:
+            if image is not None:
+                bits, text = _image(image, links)
+            elif bits & FORMULA:
+                text = _ACTIVE_IN_TEX.sub(r"\1 ", text).replace("`", "'")
+            elif bits & CODE:
+                bits = CODE
+            else:
+                bits, text = bits & _EMPHASIS, _raised(text, link)
+        if not text:
+            continue
+        target = "" if link is None else links.target(link)
+        if target and target != last_target and text.isspace():
+            bits, target = 0, ""  # A link starts with its first word.
+        if bits != last_bits or target != last_target:
+            if gathered:
+                runs.append((last_bits, last_target, "".join(gathered)))
+            gathered, last_bits, last_target = [], bits, target
+        gathered.append(text)
+    if gathered:
+        runs.append((last_bits, last_target, "".join(gathered)))
+    return runs
+
+
+def _open_link(written: list[str], text: str) -> None:
+    if text[0].isspace():
+        written.append(_trimmed(text)[0])
+    elif written[-1][-1] == "!":  # Or the link would be an image.
+        written[-1] = written[-1][:-1] + "\\!"
+    written.append("[\\" if text.lstrip()[0] == "^" else "[")
+
+
+def _close_link(written: list[str], target: str) -> None:
+    after = ""
+    while written[-1].isspace():
+        after = written.pop() + after
+    label = written[-1].rstrip()
+    written[-1] = f"{label}]({target}){written[-1][len(label) :]}{after}"
+
+
+def _emphasised(text: str, bits: int, before: str, after: str, link: str) -> str:
+    """Mark text where a parser will read the marks as meant, and otherwise leave them out."""
+    escape = escape_label if link else escape_inline
+    lead, core, trail = _trimmed(text)
+    before, after = lead[-1:] or before, trail[:1] or after
+    if core and not (_can_mark(core[0], before) and _can_mark(core[-1], after)):
+        # As in **Note:**text, which is common where words have no spaces between them.
+        words = _WORDS.search(text)
+        lead, core, trail = (
+            (text[: words.start()], words[0], text[words.end() :]) if words else (text, "", "")
+        )
+    if not core or (not lead and before in "*~"):
+        return escape(text)
+    mark = _MARKS[bits]
+    return f"{lead and escape(lead)}{mark}{escape(core)}{mark}{trail and escape(trail)}"
+
+
+def _can_mark(inside: str, outside: str) -> bool:
+    return inside.isalnum() or outside.isspace() or outside in punctuation
+
+
+def _image(image: Element, links: Links) -> tuple[int, str]:
+    alt = " ".join(visible(_spaced(image.attr("alt") or "")).split())
+    if len(alt) < 8 and "emoji" in (image.attr("class") or ""):
+        return 0, alt
+    source = links.source(image)
+    return IMAGE, source and f"![{escape_label(alt)}]({source})"
+
+
+def _raised(text: str, link: Element | None) -> str:
+    """Keep 10<sup>6</sup> from reading as 106, and a footnote's number apart from its word."""
+    if link is not None:
+        return f"[{text}]" if text.isdigit() and link.text.strip() == text else text
+    exponent = _EXPONENT.fullmatch(text)
+    return text if not exponent else f"^({text})" if exponent[1] else f"^{text}"
+
+
+def _trimmed(text: str) -> tuple[str, str, str]:
+    rest = text.lstrip()
+    core = rest.rstrip()
+    return text[: len(text) - len(rest)], core, rest[len(core) :]
+
+
+def _spaced(text: str) -> str:
+    """Some control characters are white space, which must not vanish with the others."""
+    return text.replace("\r", " ").replace("\f", " ")
+
+
+def _seen(text: str, block: Block) -> str:
+    return text if block.text.isprintable() else visible(_spaced(text))
+
+
+def _lines(text: str) -> list[str]:
+    return [line for part in text.split(LINE_BREAK) if (line := " ".join(part.split()))]

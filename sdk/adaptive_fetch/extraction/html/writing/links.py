@@ -1,0 +1,69 @@
+"""Where links and images point: absolute, and never a script or inline data."""
+
+import re
+
+import can_ada
+from turbohtml import Element
+
+from adaptive_fetch.contract.text import printable
+
+_ORDINARY = re.compile(r"(https?://|/(?![/.]))?[-\w/.?=%#:+,@!~*]+(?:&[-\w.=%+,]+)*", re.ASCII)
+_SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
+_SCHEMES = frozenset({"http", "https", "mailto", "tel", "ftp", "ftps", "sms", "irc", "xmpp", "doi"})
+_PAIRED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
+_ENCODED = str.maketrans({c: f"%{ord(c):02X}" for c in ' <>\\`|"'} | dict.fromkeys("\t\n"))
+_ENTITY = re.compile(r"&(?=#?\w{1,32};)")
+# A lazily loaded image keeps its address in one of these, and a placeholder in `src`.
+_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
+_SPECKS = frozenset({"0", "1", "2", "0px", "1px"})
+_MAX_URL = 8192
+
+
+class Links:
+    def __init__(self, base: str | None) -> None:
+        base = printable(base or "")
+        self._base = can_ada.parse(base) if can_ada.can_parse(base) else None
+        if self._base is not None and self._base.has_credentials():
+            self._base.username = self._base.password = ""
+        on_web = self._base is not None and self._base.protocol in ("http:", "https:")
+        self._origin = self._base.origin if self._base and on_web else None
+        self._targets: dict[Element, str] = {}
+
+    def target(self, link: Element) -> str:
+        """A Markdown destination, or "" where the link leads nowhere that may be shown."""
+        target = self._targets.get(link)
+        if target is None:
+            href = link.attr("href")
+            target = self._targets[link] = self._destination(href) if href and href != "#" else ""
+        return target
+
+    def source(self, image: Element) -> str:
+        if image.attr("width") in _SPECKS or image.attr("height") in _SPECKS:
+            return ""
+        for name in _SOURCES:
+            if (source := image.attr(name)) and (destination := self._destination(source)):
+                return destination
+        sources = (image.attr("data-srcset") or image.attr("srcset") or "").split(None, 1)
+        return self._destination(sources[0].rstrip(",")) if sources else ""
+
+    def _destination(self, url: str) -> str:
+        if len(url) > _MAX_URL:
+            return ""
+        # Most need no parsing.
+        if (ordinary := _ORDINARY.fullmatch(url)) and ordinary[1] and "/." not in url:
+            if ordinary[1] != "/":
+                return url
+            if self._origin:
+                return self._origin + url
+        url = printable(url).strip()
+        if self._base is not None:
+            try:
+                url = str(self._base + url)
+            except ValueError:
+                return ""
+        url = url.translate(_ENCODED)
+        if (scheme := _SCHEME.match(url)) and scheme[1].lower() not in _SCHEMES:
+            return ""
+        if not _PAIRED.fullmatch(url):
+            url = url.replace("(", "%28").replace(")", "%29")
+        return _ENTITY.sub(r"\\&", url)
