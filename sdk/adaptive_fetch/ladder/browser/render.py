@@ -1,0 +1,138 @@
+"""One render through any browser transport: its request, its limits, and how long it may wait."""
+
+import math
+from collections.abc import Awaitable, Callable
+from typing import Literal
+
+import anyio
+from msgspec import Struct, structs
+
+from adaptive_fetch.contract.reasons import FetchError
+from adaptive_fetch.ladder.browser.grading import grade
+from adaptive_fetch.ladder.candidate import Candidate
+from adaptive_fetch.ladder.climb import Climb
+from adaptive_fetch.ladder.identity import page_headers
+from adaptive_fetch.ladder.slots import Slot
+from adaptive_fetch.safety.urls import parse_url
+from adaptive_fetch.transport import BrowserRequest, BrowserResponse, Wait
+
+MOST_TABS = 8
+# The seconds that a settled page gets to become something better, by what it is now.
+PATIENCE = {"script_shell": 10.0, "selector_no_match": 10.0, "challenge": 10.0}
+PATIENCE |= {"empty": 5.0, "thin": 5.0}
+IDLE_PATIENCE = 2.0  # Where no timer, request or socket is left that could change it.
+
+_NO_RENDER = {"chrome_missing", "chrome_unreachable", "not_recorded"}
+
+
+class Reading(Struct, frozen=True):
+    response: BrowserResponse
+    candidate: Candidate
+
+
+# Sees each reading, with the wait that it would get by itself, and has the last word.
+Supervisor = Callable[[Reading, Wait | None], Awaitable[Wait | None]]
+
+
+class Render:
+    def __init__(
+        self,
+        climb: Climb,
+        session: Literal["isolated", "user"],
+        supervisor: Supervisor | None = None,
+    ) -> None:
+        self._climb = climb
+        self._session = session
+        self._supervisor = supervisor
+        self._latest: Reading | None = None
+        self._waiting_since: dict[str, float] = {}
+        self._limit = anyio.CancelScope()
+
+    async def run(self) -> Reading:
+        climb = self._climb
+        tab = Slot(climb.shared.slots, "tabs", MOST_TABS)
+        try:
+            with climb.clock.stopped():
+                await tab.acquire()
+            await climb.http.take_turn(climb.url)
+            reading = await self._read(await self._render())
+        finally:
+            tab.release()
+        return _final(reading)
+
+    async def _render(self) -> BrowserResponse:
+        climb = self._climb
+        # The margin lets a transport hand over what it has before the deadline cancels it.
+        margin = min(0.5, climb.clock.remaining / 10)
+        seconds = min(climb.options.timeout, climb.clock.remaining - 2 * margin)
+        self._limit.deadline = anyio.current_time() + seconds + margin
+        happened = True
+        try:
+            with self._limit:
+                return await climb.shared.chrome(climb.options).render(self._request(seconds))
+        except FetchError as error:
+            happened = error.reason not in _NO_RENDER
+            raise
+        finally:
+            climb.trace.chrome_used |= happened
+            if happened and self._session == "user":
+                climb.trace.flags.add("user_session_used")
+        if self._latest is None:
+            raise FetchError("timeout", f"Chrome showed no page in {seconds:.3g} s")
+        return self._latest.response
+
+    def _request(self, seconds: float) -> BrowserRequest:
+        climb, options = self._climb, self._climb.options
+        request = BrowserRequest(
+            url=climb.url.href,
+            session=self._session,
+            resolve=climb.guard.resolve_remotely,
+            headers=list(climb.http.caller_headers(climb.url).items()),
+            limit=climb.http.limit,
+            timeout=seconds,
+            review=self._review,
+        )
+        if self._session == "user":  # It keeps its own name and network settings.
+            return request
+        return structs.replace(
+            request,
+            proxy_for=lambda url: climb.http.proxy_for(parse_url(url)),
+            user_agent=page_headers(options.identity, options.contact, False)["User-Agent"],
+        )
+
+    async def _read(self, response: BrowserResponse) -> Reading:
+        if self._latest is None or self._latest.response is not response:
+            self._latest = Reading(response, await grade(self._climb, response, self._session))
+        return self._latest
+
+    async def _review(self, response: BrowserResponse) -> Wait | None:
+        reading = await self._read(response)
+        wait = self._own_wait(reading)
+        if self._supervisor is not None:
+            wait = await self._supervisor(reading, wait)
+        if wait and wait.prompt:  # From here on, the person's time limit holds.
+            self._limit.deadline = math.inf
+        return wait
+
+    def _own_wait(self, reading: Reading) -> Wait | None:
+        judgement, busy = reading.candidate.judgement, reading.response.busy
+        patience = PATIENCE.get(judgement.reason)
+        if patience is None or reading.response.file is not None:
+            return None
+        if judgement.ok and (judgement.complete or not busy):
+            return None
+        now = anyio.current_time()
+        left = self._waiting_since.setdefault(judgement.reason, now) + patience - now
+        return Wait(left if busy else min(left, IDLE_PATIENCE)) if left > 0 else None
+
+
+def _final(reading: Reading) -> Reading:
+    """A shell that Chrome has run is no longer a page that needs Chrome."""
+    candidate, missing = reading.candidate, reading.response.missing
+    if candidate.reason == "script_shell" or (candidate.reason == "empty" and missing):
+        reason, detail = "empty", "its scripts showed nothing in Chrome"
+        if missing:
+            reason, detail = "timeout", missing[0][:1].lower() + missing[0][1:]
+        judgement = structs.replace(candidate.judgement, reason=reason, detail=detail)
+        candidate = structs.replace(candidate, judgement=judgement)
+    return Reading(reading.response, candidate)

@@ -1,0 +1,44 @@
+// Runs before a page's own scripts, and closes the ways out that neither proxy nor gate can see.
+(isolated, socketQuestion) => {
+  // WebRTC sends UDP to any address that the page names.
+  for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) {
+    delete globalThis[name];
+  }
+  // A download that a script makes up has no request to refuse.
+  globalThis.navigation?.addEventListener("navigate", (event) => {
+    if (event.downloadRequest !== null) event.preventDefault();
+  });
+  if (isolated) {
+    globalThis.open = () => null;
+    return;
+  }
+
+  // The user's Chrome has no proxy of ours, and shows the gate no WebSocket. So the gate is asked
+  // about the host first, by a request that it answers itself and that never leaves Chrome.
+  const {XMLHttpRequest, URL, Reflect: {construct}} = globalThis;
+  const allowed = (address) => {
+    const url = new URL(address, location.href);
+    const scheme = /^(wss|https):$/.test(url.protocol) ? "https" : "http";
+    try {
+      const question = new XMLHttpRequest();
+      question.open("GET", `${scheme}://${url.host}${socketQuestion}`, false);
+      question.send();
+      return question.status === 200;
+    } catch {
+      // The page's own policy forbade the question. Its own host was vetted, and a name with a
+      // valid certificate is no private service.
+      return url.host === location.host || (scheme === "https" && /\.[a-z]+$/.test(url.hostname));
+    }
+  };
+  for (const name of ["WebSocket", "WebSocketStream"]) {
+    const native = globalThis[name];
+    if (!native) continue;
+    globalThis[name] = native.prototype.constructor = new Proxy(native, {
+      construct(target, [address, ...rest], newTarget) {
+        address = String(address);
+        // Chrome fails port 9 without dialling, so the page sees an ordinary failure.
+        return construct(target, [allowed(address) ? address : "wss://localhost:9", ...rest], newTarget);
+      },
+    });
+  }
+}

@@ -1,0 +1,210 @@
+// The page as a reader has it, as HTML. Runs in a world of its own, out of the page's reach.
+//
+// Shadow roots, slots and same-origin frames are laid out in place. What Chrome does not show is
+// left out, unless a control on the page reveals it. The page itself is never changed.
+(limit) => {
+  const set = (words) => new Set(words.split(" "));
+  const VOID = set("area base br col embed hr img input link meta source track wbr");
+  const DROPPED = set("style noscript template noembed noframes path defs plaintext");
+  const UNSTYLED = set("head title meta link base script source track option optgroup br wbr");
+  const OFFER = /subscri|log ?in|sign ?(in|up)|regist|unlock|premium|member|upgrade|abonn|suscri|assin|구독|로그인|订阅|登录|購読|ログイン/i;
+  const MORE = /\b(more|expand|show|reveal|full|continue|mehr|weiter\w*|plus|suite|más|mais)\b|더 ?보기|펼치|展开|更多|続き|もっと/i;
+  const PANEL = /(^|[\s_-])(tab-?(pane|panel|content)|accordion|collapse|collapsible|spoiler|carousel-item|slide)([\s_-]|$)/i;
+  const OVERLAY = /(^|[\s_-])(modal|dialog|popup|overlay|menu|dropdown|navbar|drawer|paywall|premium|locked)([\s_-]|$)/i;
+  const LOADING = /^\s*(loading|please wait|fetching|wird geladen|chargement|cargando|로딩|불러오는|加载中|読み込み中)[^.…]{0,30}[.…]*\s*$/i;
+  const CONTROL = "button, summary, [role=button], [role=tab], [aria-expanded], a[href^='#'], [onclick]";
+
+  const out = [];
+  let size = 0, letters = 0, loading = false;
+  const emit = (text) => { out.push(text); size += text.length; };
+  const ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"};
+  const escaped = (text) => text.replace(/[&<>"]/g, (each) => ESCAPES[each]);
+  // A form's fields shadow its properties, so these go through the prototype.
+  const attribute = (element, name) => Element.prototype.getAttribute.call(element, name) ?? "";
+  const property = (owner, name) => {
+    const {get} = Object.getOwnPropertyDescriptor(owner.prototype, name);
+    return (node) => get.call(node);
+  };
+  const childrenOf = property(Node, "childNodes"), attributesOf = property(Element, "attributes");
+
+  // ---- What a control reveals
+
+  const controlled = new Map();  // For each document or shadow root, the ids that controls name.
+  const controlledIn = (root) => {
+    if (!controlled.has(root)) {
+      const ids = new Set();
+      const names = ["aria-controls", "data-target", "data-bs-target", "popovertarget", "href"];
+      for (const control of root.querySelectorAll(`${CONTROL}, [aria-controls]`)) {
+        if (OFFER.test(control.textContent)) continue;
+        for (const name of names) {
+          for (const id of attribute(control, name).split(" ")) ids.add(id.replace(/^#/, ""));
+        }
+      }
+      ids.delete("");
+      controlled.set(root, ids);
+    }
+    return controlled.get(root);
+  };
+
+  const controlBeside = (element, fits) =>
+    [element.previousElementSibling, element.nextElementSibling, element.parentElement?.nextElementSibling]
+      .some((near) => {
+        if (!near || near.textContent.length > 200 || OFFER.test(near.textContent)) return false;
+        const control = near.matches(CONTROL) ? near : near.querySelector(CONTROL);
+        return control?.checkVisibility() && fits(control, near);
+      });
+
+  const isRevealable = (element) => {
+    const role = attribute(element, "role"), classes = attribute(element, "class");
+    // A dialog that is not open must not pass for a wall, nor a menu for content.
+    if (/dialog|menu|listbox|tooltip/.test(role) || element.localName === "dialog") return false;
+    if (OVERLAY.test(classes) || element.querySelector("input[type=password]")) return false;
+    return role === "tabpanel" || attribute(element, "hidden") === "until-found" || PANEL.test(classes)
+      || controlledIn(element.getRootNode()).has(attribute(element, "id"))
+      || controlBeside(element, (control, near) => control.hasAttribute("aria-expanded")
+        ? near === element.previousElementSibling && !control.hasAttribute("aria-controls")
+        : control.textContent.trim().length < 30 && MORE.test(control.textContent));
+  };
+
+  // ---- What Chrome does not show
+
+  const isHidden = (element, style, around) => {
+    if (style.display === "none" || style.contentVisibility === "hidden") return true;
+    if (style.display === "contents" || element === element.ownerDocument.body) return false;
+    // What fades or slides in as it scrolls into view starts out transparent.
+    const moves = style.transform !== "none" || style.translate !== "none"
+      || style.animationName !== "none" || parseFloat(style.transitionDuration) > 0;
+    if (style.opacity === "0" && !moves) return true;
+    if (parseFloat(/blur\(([\d.]+)/.exec(style.filter)?.[1]) >= 2 && !moves) return true;
+    const box = element.getBoundingClientRect();
+    if (!box.width && !box.height && around.revealed) return false;  // It has no layout yet.
+    const placed = style.position === "absolute" || style.position === "fixed";
+    if (!placed && box.height && box.top >= around.clippedBelow) return true;
+    const clips = /hidden|clip/.test(style.overflow) && style.display !== "inline";
+    return (clips && (box.width <= 1 || box.height <= 1))
+      || (placed && /^rect\(([01]px,? ?){4}\)/.test(style.clip))
+      || /^inset\((50|100)%/.test(style.clipPath)
+      || parseFloat(style.textIndent) <= -999
+      || (style.position !== "static" && box.width > 0 && (
+        (style.direction === "ltr" && box.right + scrollX < -500 && parseFloat(style.left) < -500)
+        || (box.bottom + scrollY < -500 && parseFloat(style.top) < -500)));
+  };
+
+  // What an element's children inherit.
+  const within = (element, style, around, revealed) => {
+    let {background, clippedBelow} = around;
+    // Behind a positioned box there may be a picture, so its background is unknown.
+    if (style.position !== "static" || style.display === "grid") background = null;
+    if (style.backgroundColor.startsWith("rgb(")) background = style.backgroundColor;
+    else if (style.backgroundColor !== "rgba(0, 0, 0, 0)") background = null;
+    if (style.backgroundImage !== "none") background = null;
+    if (style.overflowY !== "visible" || revealed) clippedBelow = Infinity;
+    // A box as tall as the window is a page whose scrolling is locked, not a cut.
+    if (/hidden|clip/.test(style.overflowY) && !revealed && element.clientHeight < innerHeight * 0.8
+        && element.scrollHeight > element.clientHeight + 1 && element !== element.ownerDocument.body
+        && element.parentElement && !controlBeside(element, () => true) && !isRevealable(element)) {
+      clippedBelow = element.getBoundingClientRect().bottom;
+    }
+    const painted = around.painted || style.backgroundClip === "text";
+    const unhidden = around.unhidden || (revealed && style.visibility !== "visible");
+    const legible = (style.visibility === "visible" || unhidden) && parseFloat(style.fontSize) >= 2
+      && (painted || !(style.color === background || /^rgba\(.*, 0\)$/.test(style.color)));
+    return {
+      background, clippedBelow, painted, unhidden, legible,
+      revealed: revealed || around.revealed, framed: around.framed, faded: style.opacity === "0" || around.faded,
+    };
+  };
+
+  // ---- Writing
+
+  const openTag = (element, name, around, extra = "") => {
+    let tag = `<${name}${extra}`;
+    for (let {name: key, value} of attributesOf(element)) {
+      // Chrome has applied these, and a field's value may be what a person typed.
+      if (/^(hidden|style|srcdoc|on\w+)$|[^\w:.-]/.test(key) || value.startsWith("data:")) continue;
+      if (key === "value" && name === "input" && !/^(submit|button)$/.test(element.type)) continue;
+      if (key === "aria-hidden" && around.revealed) continue;
+      if (around.framed && (key === "href" || key === "src")) value = URL.parse(value, element.baseURI)?.href ?? value;
+      tag += ` ${key}="${escaped(value)}"`;
+    }
+    emit(`${tag}>`);
+  };
+
+  const writeFrame = (frame, around) => {
+    const body = frame.contentDocument?.body;
+    if (body) {
+      openTag(frame, "div", around);
+      write(body, {...around, framed: true, clippedBelow: Infinity, background: null});
+    } else if (frame.srcdoc) {  // A sandbox hides its document, so its source has to do.
+      const source = new DOMParser().parseFromString(frame.srcdoc, "text/html");
+      for (const each of source.querySelectorAll("script, style")) each.remove();
+      openTag(frame, "div", around);
+      emit(source.body.innerHTML);
+    } else {
+      openTag(frame, "iframe", around);
+      return emit("</iframe>");
+    }
+    emit("</div>");
+  };
+
+  const write = (node, around) => {
+    if (size > limit) return;
+    if (node.nodeType === Node.TEXT_NODE) {
+      if (!around.legible && node.data.trim()) return;
+      letters += node.data.trim().length;
+      loading ||= !around.revealed && !around.faded && node.data.length < 60 && LOADING.test(node.data);
+      return emit(escaped(node.data));
+    }
+    if (node.nodeType !== Node.ELEMENT_NODE) return;
+    let name = String(node.localName);
+    if (DROPPED.has(name) || (around.framed && /^(script|title|meta|base|link)$/.test(name))) return;
+    if (name === "script") {
+      openTag(node, name, around);
+      // The judge knows checks and shells by their scripts, and metadata is in JSON-LD.
+      const text = /json/.test(node.type) ? node.text : node.text.slice(0, 20000);
+      return emit(`${text.replace(/<(?=\/script|!--)/gi, "\\u003c")}</script>`);
+    }
+    // A formula is often drawn from spans, with its MathML kept out of sight beside them.
+    if (name === "math") return emit(node.outerHTML);
+    let inner = UNSTYLED.has(name) ? {...around, legible: true} : around, block = false, extra = "";
+    if (!UNSTYLED.has(name)) {
+      const style = getComputedStyle(node);
+      const hidden = name !== "html" && isHidden(node, style, around)
+        && !(style.display !== "none" && node.querySelector(":scope > math"));
+      const unseen = hidden || (style.visibility !== "visible" && around.legible);
+      const revealed = unseen && isRevealable(node);
+      if (hidden && !revealed) {
+        // Its scripts and metadata still say what the page is.
+        for (const each of node.querySelectorAll("script, meta")) write(each, around);
+        return;
+      }
+      inner = within(node, style, around, revealed);
+      if (name === "details" && !node.open) inner.revealed = true;
+      loading ||= attribute(node, "aria-busy") === "true" && !inner.revealed;
+      // Extraction knows blocks by their tags, and has no style sheet.
+      block = name.includes("-") && /^(block|flex|grid|list-item)$/.test(style.display)
+        && [...(node.shadowRoot ?? node).childNodes].some((child) => child.data?.trim());
+      if (style.position === "fixed") extra = ' style="position:fixed"';
+    }
+    if (name === "iframe" || name === "frame") return writeFrame(node, inner);
+    if (name === "frameset" || (around.framed && name === "body")) name = "div";
+    if (name !== "slot") openTag(node, name, inner, extra);
+    if (VOID.has(name)) return;
+    if (name === "pre") emit("\n");  // The parser drops the first one.
+    if (block) emit("<div>");
+    const assigned = name === "slot" ? node.assignedNodes?.() : null;
+    if (name !== "textarea") {
+      for (const child of assigned?.length ? assigned : childrenOf(node.shadowRoot ?? node)) write(child, inner);
+    }
+    if (block) emit("</div>");
+    if (name !== "slot") emit(`</${name}>`);
+  };
+
+  if (!/^https?:$/.test(location.protocol)) return null;
+  emit("<!doctype html>");
+  const dark = document.documentElement && getComputedStyle(document.documentElement).colorScheme.includes("dark");
+  const page = {background: dark ? null : "rgb(255, 255, 255)", clippedBelow: Infinity, legible: true};
+  if (document.documentElement) write(document.documentElement, page);
+  if (size > limit) return "too_large";
+  return {url: location.href, html: out.join("").toWellFormed(), letters, loading};
+}

@@ -1,0 +1,298 @@
+// Runs before a page's own scripts, and keeps track of what may still change its text.
+//
+// A one-shot timer is waited for. Whatever repeats (an interval, an animation frame, a timer that
+// sets itself again) is waited for only while new text keeps arriving, which tells a stream from
+// a poll. Frames of the same origin report to the top one.
+(noisePattern) => {
+  const KEY = Symbol.for("adaptive-fetch");
+  if (window !== top) {
+    try { top[KEY].hook(window); } catch {}
+    return;
+  }
+
+  const LONGEST_TIMER = 3500, LONGEST_PATIENT_TIMER = 10000, LONGEST_INTERVAL = 1100;
+  const REPEAT_GRACE = 250, BACKGROUND_WORK = 3500, STORAGE_WORK = 100, LOAD_EVENT = 1500;
+  const ANSWER_WITHIN = 100, SCROLL_STEPS = 30, FRAME = 17;
+
+  // Pages replace these, so keep Chrome's own.
+  const {Promise, Map, Set, Proxy, Error, MutationObserver, Event, Reflect: {apply, construct}} = window;
+  const now = performance.now.bind(performance);
+  const later = setTimeout.bind(window), nextFrame = requestAnimationFrame.bind(window);
+  const whenIdle = scheduler.postTask.bind(scheduler), sourceOf = Function.prototype.toString;
+  const noise = new RegExp(noisePattern, "i");
+
+  const pending = new Set();  // Of {due, delay, repeats}.
+  const fired = new Set(), seenText = new Set(), noisy = new Map();
+  let growth = 0, changes = 0, letters = 0, mostLetters = 0, removedLetters = 0;
+  let progressAt = 0, parsedAt = null, wantsLoad = false, scrolls = false, workers = 0;
+  let wake = () => {};
+
+  const expect = (delay, repeats) => {
+    const work = {due: now() + delay, delay, repeats};
+    pending.add(work);
+    return work;
+  };
+  const done = (work) => { pending.delete(work); wake(); };
+
+  const isAwaited = (work, patient) => {
+    if (work.noise) return false;
+    if (work.expires) return now() < work.due || !pending.delete(work);
+    if (!work.repeats) return work.delay <= (patient ? LONGEST_PATIENT_TIMER : LONGEST_TIMER);
+    const grace = work.delay <= FRAME ? 3 * FRAME : Math.max(REPEAT_GRACE, 1.5 * work.delay);
+    return work.delay <= LONGEST_TIMER && work.due <= progressAt + grace;
+  };
+
+  const setByNoise = () => {
+    const callers = String(new Error().stack).match(/https?:\/\/[^\s?#)]+?(?=[?#]|:\d+:\d+)/g);
+    const url = callers?.[callers.length - 1];
+    if (!url) return false;
+    if (!noisy.has(url)) {
+      const word = noise.exec(url.slice(7))?.[2].toLowerCase();
+      noisy.set(url, !!word && !location.href.toLowerCase().includes(word));
+    }
+    return noisy.get(url);
+  };
+
+  // ---- Text
+
+  const textOf = (node) => {
+    if (node.nodeType === 3) {
+      return /^(script|style|title)$/.test(node.parentNode?.localName) ? "" : node.data;
+    }
+    if (node.nodeType !== 1 || /^(script|style|noscript)$/.test(node.localName)) return "";
+    let text = "";
+    for (let child = node.firstChild; child; child = child.nextSibling) text += textOf(child);
+    return node.shadowRoot ? text + textOf({nodeType: 1, firstChild: node.shadowRoot.firstChild}) : text;
+  };
+  // Without digits, a clock or a counter is not new text.
+  const lettersOf = (text) => text.replace(/[\d\s]+/g, "");
+
+  const observer = new MutationObserver((records) => {
+    changes++;
+    let novel = false;
+    const add = (text) => {
+      letters += text.length;
+      const key = text.length + text.slice(-60);
+      if (text && !seenText.has(key)) { seenText.add(key); novel = true; }
+    };
+    const added = new Set(), edited = new Set();
+    for (const record of records) {
+      if (record.type === "characterData" && !edited.has(record.target)) {
+        edited.add(record.target);
+        const text = lettersOf(textOf(record.target));
+        if (text) letters -= lettersOf(record.oldValue).length;
+        add(text);
+      }
+      for (const node of record.addedNodes) added.add(node);
+      for (const node of record.removedNodes) {
+        const count = lettersOf(textOf(node)).length;
+        letters -= count;
+        removedLetters += count;
+      }
+    }
+    for (const node of added) {
+      let parent = node.parentNode;
+      while (parent && !added.has(parent)) parent = parent.parentNode;
+      if (!parent) add(lettersOf(textOf(node)));
+    }
+    // A carousel or a ticker swaps its text, but does not add to it.
+    if (novel && (letters > mostLetters || scrolling)) { growth++; progressAt = now(); }
+    if (letters > mostLetters) mostLetters = letters;
+  });
+  const observe = (root) => observer.observe(root, {
+    subtree: true, childList: true, characterData: true, characterDataOldValue: true,
+    attributeFilter: ["class", "style", "hidden", "open"],
+  });
+
+  // ---- Hooks
+
+  const hook = (win) => {
+    const own = new Set();
+    const wrap = (owner, name, call) => {
+      if (owner?.[name]) owner[name] = new Proxy(owner[name], {apply: call});
+    };
+    const timers = (set, clears, delayOf, ids = new Map()) => {
+      wrap(win, set, (native, self, [callback, ...rest]) => {
+        const delay = delayOf(rest[0]), isInterval = set === "setInterval";
+        const isCode = typeof callback !== "function";
+        const key = `${delay} ${isCode ? callback : apply(sourceOf, callback, []).slice(0, 200)}`;
+        const work = expect(delay, isInterval ? delay > LONGEST_INTERVAL : fired.has(key));
+        work.noise = delay > FRAME && setByNoise();
+        if (isInterval && work.repeats) work.due = Infinity;
+        const ran = () => {
+          fired.add(key);
+          if (isInterval) { work.repeats = true; work.due = now() + delay; wake(); } else { forget(id); }
+        };
+        work.expires = isCode;
+        const id = apply(native, self, [isCode ? callback : function (...values) {
+          try { return apply(callback, this, values); } finally { ran(); }
+        }, ...rest]);
+        ids.set(id, work);
+        own.add(work);
+        return id;
+      });
+      const forget = (id) => { own.delete(ids.get(id)); done(ids.get(id)); ids.delete(id); };
+      for (const clear of clears) {
+        wrap(win, clear, (native, self, values) => { forget(values[0]); return apply(native, self, values); });
+      }
+      return ids;
+    };
+    const milliseconds = (delay) => Math.max(0, Number(delay) || 0);
+    const ids = timers("setTimeout", ["clearTimeout", "clearInterval"], milliseconds);
+    timers("setInterval", [], milliseconds, ids);
+    timers("requestAnimationFrame", ["cancelAnimationFrame"], () => FRAME);
+    timers("requestIdleCallback", ["cancelIdleCallback"], () => FRAME);
+
+    // Work off the main thread, of which no timer or request tells.
+    const briefly = (delay) => Object.assign(expect(delay), {expires: true});
+    const promises = [
+      [win.WebAssembly, "compile", "compileStreaming", "instantiate", "instantiateStreaming"],
+      [win.Response.prototype, "json", "text", "arrayBuffer", "blob"],
+      [win.Blob.prototype, "text", "arrayBuffer"],
+      [win.SubtleCrypto?.prototype, "decrypt", "digest", "importKey", "deriveKey"],
+      [win.CacheStorage?.prototype, "open", "match"],
+      [win.Cache?.prototype, "match"],
+    ];
+    for (const [owner, ...names] of promises) {
+      for (const name of names) {
+        wrap(owner, name, (native, self, values) => {
+          const result = apply(native, self, values);
+          const work = briefly(owner === win.Response.prototype ? STORAGE_WORK : BACKGROUND_WORK);
+          return result.finally(() => done(work));
+        });
+      }
+    }
+    for (const [owner, name, ...ends] of [
+      [win.IDBFactory.prototype, "open", "success", "error"],
+      [win.IDBDatabase.prototype, "transaction", "complete", "abort"],
+    ]) {
+      wrap(owner, name, (native, self, values) => {
+        const result = apply(native, self, values), work = briefly(BACKGROUND_WORK);
+        for (const end of ends) result.addEventListener(end, () => done(work));
+        return result;
+      });
+    }
+    const awaitAnswer = (worker) => {
+      const work = briefly(BACKGROUND_WORK);
+      for (const end of ["message", "error"]) worker.addEventListener(end, () => done(work), {once: true});
+    };
+    const constructed = (name, after) => {
+      win[name] = new Proxy(win[name], {
+        construct(native, values, target) {
+          const made = construct(native, values, target);
+          after(made);
+          return made;
+        },
+      });
+    };
+    constructed("Worker", (worker) => { workers++; if (!setByNoise()) awaitAnswer(worker); });
+    constructed("IntersectionObserver", () => { scrolls = true; briefly(2 * FRAME); });
+    wrap(win.EventTarget.prototype, "addEventListener", (native, self, values) => {
+      if (values[0] === "scroll" || values[0] === "scrollend") scrolls = true;
+      if (values[0] === "load" && (self ?? win) === window) wantsLoad = true;
+      return apply(native, self, values);
+    });
+    wrap(win.Element.prototype, "attachShadow", (native, self, values) => {
+      const root = apply(native, self, values);
+      observe(root);
+      return root;
+    });
+
+    const parsed = () => {
+      letters += lettersOf(textOf(win.document.documentElement ?? {})).length;
+      mostLetters = letters;
+      changes++;
+      observe(win.document);
+      progressAt = now();
+      if (win === window) parsedAt = now();
+      wake();
+    };
+    if (win.document.readyState === "loading") {
+      win.addEventListener("readystatechange", parsed, {once: true, capture: true});
+    } else {
+      parsed();
+    }
+    win.addEventListener("pagehide", () => own.forEach(done));
+  };
+
+  // ---- Questions from Python
+
+  // After all that is queued, such as a framework's next slice of rendering.
+  const idle = () => new Promise((resolve) => {
+    whenIdle(resolve, {priority: "background"});
+    later(resolve, ANSWER_WITHIN);
+  });
+  const refreshDelay = () =>
+    parseFloat(document.querySelector("meta[http-equiv=refresh i]")?.content) * 1000;
+
+  const isQuiet = (patient) => {
+    if (parsedAt === null) return false;
+    const loaded = document.readyState === "complete";
+    if (!loaded && (wantsLoad || window.onload) && now() < parsedAt + LOAD_EVENT) return false;
+    if (letters < 1000 && refreshDelay() <= LONGEST_TIMER && now() < parsedAt + refreshDelay() + 500) {
+      return false;
+    }
+    for (const work of pending) if (isAwaited(work, patient)) return false;
+    return true;
+  };
+
+  const settle = async (stirred, patient) => {
+    if (stirred) progressAt = now();
+    const until = now() + ANSWER_WITHIN;
+    let quiet = false;
+    while (!quiet && now() < until) {
+      if (!isQuiet(patient)) await new Promise((resolve) => { wake = resolve; later(resolve, FRAME); });
+      const before = growth;
+      await idle();
+      quiet = growth === before && isQuiet(patient);
+    }
+    let alive = workers > 0 || frames.length > 0 || refreshDelay() >= 0;
+    for (const work of pending) alive ||= !work.noise && !work.expires;
+    return {
+      quiet, alive, growth, changes, letters, parsed: parsedAt !== null,
+      scrolls: scrolls || !!(window.onscroll || document.onscroll)
+        || !!document.querySelector("iframe[loading=lazy], [onscroll]"),
+    };
+  };
+
+  // The page itself, or in an application its largest pane.
+  const scroller = () => {
+    const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
+    let best = document.scrollingElement, area = innerWidth * innerHeight / 20;
+    if (!best || overflows(best)) return best;
+    for (const element of document.querySelectorAll("body, body *")) {
+      const size = element.clientWidth * element.clientHeight;
+      if (size > area && overflows(element) && /auto|scroll/.test(getComputedStyle(element).overflowY)) {
+        [best, area] = [element, size];
+      }
+    }
+    return best;
+  };
+
+  // Goes down a screen at a time. Answers "end", "more", or "recycled" where rows gave way to others.
+  let scrolling = false;
+  const scroll = async () => {
+    const box = scroller();
+    if (!box) return null;
+    const frame = () => new Promise((resolve) => { nextFrame(() => later(resolve)); later(resolve, 250); });
+    const height = box.scrollHeight, removed = removedLetters, before = growth, had = letters;
+    const atEnd = () => box.scrollTop + box.clientHeight >= height - 1;
+    // A smaller window could have scrolled it.
+    if (atEnd()) document.dispatchEvent(new Event("scroll", {bubbles: true}));
+    scrolling = true;
+    let steps = 0;
+    for (let from = -1; steps < SCROLL_STEPS && !atEnd() && box.scrollTop > from; steps++) {
+      from = box.scrollTop;
+      box.scrollBy({top: Math.min(box.clientHeight, innerHeight), behavior: "instant"});
+      await frame();
+    }
+    scrolling = false;
+    if (steps) progressAt = now();
+    const lost = removedLetters - removed;
+    if (growth > before + 1 && lost > 200 && letters - had < lost / 2) return "recycled";
+    return steps === SCROLL_STEPS ? "more" : "end";
+  };
+
+  Object.defineProperty(window, KEY, {value: Object.freeze({hook, settle, scroll})});
+  hook(window);
+}

@@ -1,0 +1,262 @@
+"""One tab: how it is set up, and what its events say about its document."""
+
+import json
+from collections.abc import Awaitable, Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from anyio.abc import TaskGroup
+from msgspec import Struct
+
+from adaptive_fetch.transport import BrowserRequest, BrowserResponse, FetchError, Headers
+from adaptive_fetch_transports.chrome.background import Signal, contained
+from adaptive_fetch_transports.chrome.cdp import Params, Refused, Session
+from adaptive_fetch_transports.chrome.errors import translated
+from adaptive_fetch_transports.chrome.gate import SOCKET_QUESTION, Gate, origin, public_headers
+from adaptive_fetch_transports.chrome.proxy import GuardProxy, endpoint
+from adaptive_fetch_transports.chrome.traffic import NOISE, Traffic
+
+
+@cache
+def script(name: str) -> str:
+    """A function in JavaScript. Its arguments are always our own, never a page's."""
+    return (Path(__file__).parent / "scripts" / f"{name}.js").read_text("utf-8")
+
+
+def invocation(name: str, *arguments: object) -> str:
+    return f"({script(name)})(...{json.dumps(arguments)})"
+
+
+class Document(Struct):
+    """An answer to a navigation of the main frame."""
+
+    loader: str
+    url: str
+    status: int = 200
+    headers: Headers = ()
+    size: int = 0
+    cut_off: bool = False
+
+
+class Tab:
+    """With a proxy it is the one tab of a fresh context; without, a tab in the user's profile."""
+
+    def __init__(self, session: Session, id: str, tasks: TaskGroup, proxy: GuardProxy | None):
+        self.session = session
+        self.id = id  # Also its main frame's.
+        self.changed = Signal()
+        self.traffic = Traffic()
+        self.document: Document | None = None  # The one that shows.
+        self.coming: Document | None = None  # The one on its way.
+        self.failure: FetchError | None = None  # Of the latest navigation.
+        self.has_person = False
+        self.gate: Gate
+        self._request: BrowserRequest
+        self._tasks = tasks
+        self._proxy = proxy
+        self._foreign_frames: set[str] = set()
+
+    async def prepare(self) -> None:
+        """All that does not depend on the fetch, and so can be done ahead of it."""
+        session = self.session
+        session.on_end = lambda error: self.changed.fire()
+        session.handlers["Inspector.targetCrashed"] = lambda _: session.end(
+            FetchError("chrome_crashed", "its tab crashed")
+        )
+        self._equip(session, "page")
+        # A tab in the background would otherwise draw no frames and run its timers late.
+        await session.call("Emulation.setFocusEmulationEnabled", enabled=True)
+
+    async def begin(self, request: BrowserRequest) -> None:
+        self._request = request
+        self.gate = Gate(request, self.id, self.changed.fire)
+        if self._proxy is not None:
+            self._proxy.request = request
+        self._follow_events()
+        self._apply_request(self.session)
+        # Unlike the commands before it, this one shows that the gate is up and the tab alive.
+        await self.session.call(
+            "Fetch.enable", patterns=self.gate.patterns(), handleAuthRequests=True
+        )
+        self.spawn(self._navigate)
+
+    def spawn(self, work: Callable[[], Awaitable[object]]) -> None:
+        self._tasks.start_soon(contained, work)
+
+    async def evaluate(self, expression: str, seconds: float, *, apart: bool = False) -> Any:
+        """The value, or None if the document went away. `apart` hides from the page's scripts."""
+        try:
+            where = {}
+            if apart:
+                world = await self.session.call(
+                    "Page.createIsolatedWorld", seconds, frameId=self.id
+                )
+                where = {"contextId": world["executionContextId"]}
+            answer = await self.session.call(
+                "Runtime.evaluate",
+                seconds,
+                expression=expression,
+                awaitPromise=True,
+                returnByValue=True,
+                **where,
+            )
+        except Refused:
+            return None
+        return None if "exceptionDetails" in answer else answer["result"].get("value")
+
+    async def _navigate(self) -> None:
+        url = self._request.url
+        try:
+            await self.session.call("Page.navigate", self._request.timeout, url=url)
+        except Refused:
+            self.failure = FetchError("invalid_url", "Chrome does not load it")
+            self.changed.fire()
+
+    def _equip(self, session: Session, kind: str) -> None:
+        """Set up the tab, or one of its frames or workers that runs in a process of its own."""
+        is_document = kind in ("page", "iframe")
+        fence = invocation("fence", self._proxy is not None, SOCKET_QUESTION)
+        session.handlers["Target.attachedToTarget"] = self._adopt
+        session.post("Network.enable")
+        session.post(
+            "Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True
+        )
+        if is_document:
+            source = f"{fence};{invocation('watch', NOISE)}" if kind == "page" else fence
+            session.post("Page.enable")
+            session.post(
+                "Page.addScriptToEvaluateOnNewDocument",
+                source=source,
+                runImmediately=kind != "page",
+            )
+        elif self._proxy is None:
+            session.post("Runtime.evaluate", expression=fence)
+        if self._proxy is None:  # The user's service workers would answer behind the gate's back.
+            session.post("Network.setBypassServiceWorker", bypass=True)
+
+    def _apply_request(self, session: Session) -> None:
+        if self._request.user_agent:
+            session.post("Network.setUserAgentOverride", userAgent=self._request.user_agent)
+        session.handlers["Fetch.requestPaused"] = lambda event: self.spawn(
+            partial(self.gate.decide, session, event)
+        )
+        session.handlers["Fetch.authRequired"] = lambda event: session.post(
+            "Fetch.continueWithAuth",
+            requestId=event["requestId"],
+            authChallengeResponse={"response": "Default" if self.has_person else "CancelAuth"},
+        )
+
+    def _adopt(self, event: Params) -> None:
+        child, kind = (
+            self.session.connection.session(event["sessionId"]),
+            event["targetInfo"]["type"],
+        )
+        if hasattr(self, "gate"):
+            self._equip(child, kind)
+            self._apply_request(child)
+            if kind == "worker":  # Its requests may bring the page's content.
+                self._follow_requests(child)
+            else:
+                child.post("Fetch.enable", patterns=self.gate.patterns())
+                self.traffic.ended({"requestId": event["targetInfo"]["targetId"]})
+        child.post("Runtime.runIfWaitingForDebugger")
+
+    def _follow_events(self) -> None:
+        self._follow_requests(self.session)
+        self._on(self.session, "Page.frameNavigated", self._committed)
+        self._on(self.session, "Network.dataReceived", self._data_came)
+        self.session.handlers["Page.javascriptDialogOpening"] = self._dismiss
+        self.session.handlers["Page.downloadWillBegin"] = lambda event: (
+            self.session.connection.browser.post("Browser.cancelDownload", guid=event["guid"])
+        )
+
+    def _follow_requests(self, session: Session) -> None:
+        for name, handler in {
+            "requestWillBeSent": self._started,
+            "responseReceived": self._answered,
+            "loadingFinished": self.traffic.finished,
+            "loadingFailed": self._failed,
+            "webSocketCreated": self.traffic.socket_opened,
+            "webSocketClosed": self.traffic.ended,
+            "webSocketFrameReceived": self.traffic.message_came,
+            "eventSourceMessageReceived": self.traffic.message_came,
+        }.items():
+            self._on(session, f"Network.{name}", handler)
+
+    def _on(self, session: Session, name: str, handler: Callable[[Params], None]) -> None:
+        def handle(event: Params) -> None:
+            try:
+                handler(event)
+            except ValueError:  # A URL that Chrome takes and Python does not; it is not waited for.
+                return
+            self.changed.fire()
+
+        session.handlers[name] = handle
+
+    def _dismiss(self, event: Params) -> None:
+        # Never "OK" to a question, which would be consent; leaving the page is no question.
+        if not self.has_person:
+            self.session.post("Page.handleJavaScriptDialog", accept=event["type"] == "beforeunload")
+
+    def _started(self, event: Params) -> None:
+        url, frame = event["request"]["url"], event.get("frameId")
+        if event.get("type") == "Document":
+            if frame == self.id:
+                self.coming = Document(event["requestId"], url)
+                self.failure = self.gate.refusal = self.gate.file = None
+            elif self.document and origin(url) == origin(self.document.url):
+                self._foreign_frames.discard(str(frame))
+            else:
+                self._foreign_frames.add(str(frame))
+        if frame in self._foreign_frames:  # Such as an ad, which is never read.
+            self.traffic.ended(event)
+        else:
+            self.traffic.started(event)
+
+    def _answered(self, event: Params) -> None:
+        self.traffic.answered(event)
+        if self.coming and self.coming.loader == event["requestId"]:
+            self.coming.status = event["response"]["status"]
+            self.coming.headers = public_headers(list(event["response"]["headers"].items()))
+
+    def _committed(self, event: Params) -> None:
+        frame = event["frame"]
+        if (
+            frame["id"] != self.id
+            or "unreachableUrl" in frame
+            or not frame["url"].startswith("http")
+        ):
+            return
+        if self.coming and self.coming.loader == frame["loaderId"]:
+            self.document, self.coming = self.coming, None
+        else:  # From the back-forward cache, with no request.
+            self.document = Document(frame["loaderId"], frame["url"])
+        self.gate.top_url = self.document.url = frame["url"]
+        self.traffic.new_document(frame["url"], frame["loaderId"])
+
+    def _data_came(self, event: Params) -> None:
+        if self.document and self.document.loader == event["requestId"]:
+            self.document.size += event["dataLength"]
+            if self.document.size > (limit := self._request.limit(b"")):
+                self.failure = FetchError("too_large", f"it is over {limit:,} bytes")
+
+    def _failed(self, event: Params) -> None:
+        self.traffic.ended(event)
+        if self.document and self.document.loader == event["requestId"]:
+            self.document.cut_off = not event.get("canceled")
+        if not self.coming or self.coming.loader != event["requestId"]:
+            return
+        coming, self.coming, text = self.coming, None, event["errorText"]
+        if coming.status >= 400:  # It has no body, so Chrome shows an error page of its own.
+            self.gate.file = BrowserResponse(
+                url=coming.url, status=coming.status, headers=coming.headers, file=b""
+            )
+        elif text != "net::ERR_ABORTED" or self.document is None:
+            known = self._proxy and self._proxy.failures.get(endpoint(coming.url))
+            self.failure = known or translated(text)
+            if self._proxy and not self._proxy.was_reached and "PROXY_CONNECTION" in text:
+                self.failure = FetchError("chrome_unreachable", _NO_WAY_BACK)
+
+
+_NO_WAY_BACK = "it cannot connect back to this machine, whose guard has to see all that it loads"

@@ -1,0 +1,71 @@
+"""The default browser transport."""
+
+import os
+
+import anyio
+
+from adaptive_fetch.transport import BrowserRequest, BrowserResponse, FetchError
+from adaptive_fetch_transports.chrome.background import detach
+from adaptive_fetch_transports.chrome.browser import Browser
+from adaptive_fetch_transports.chrome.locate import find_program
+from adaptive_fetch_transports.chrome.render import Render
+
+
+class ChromeTransport:
+    """Starts Chrome on first need and again after a crash, or attaches to a running one.
+
+    `path` is the program to start. With `cdp_url` none is started: isolated renders get a fresh
+    context in that Chrome, and it is also the user's.
+    """
+
+    def __init__(
+        self, path: str | os.PathLike[str] | None = None, cdp_url: str | None = None
+    ) -> None:
+        self._path = path
+        self._cdp_url = cdp_url
+        self._browsers: list[Browser] = []  # Also those that are still ending.
+
+    async def render(self, request: BrowserRequest) -> BrowserResponse:
+        deadline = anyio.current_time() + request.timeout
+        isolated = request.session == "isolated"
+        attached = bool(self._cdp_url) or not isolated
+        # A Chrome or a spare tab that died while it was idle costs this fetch nothing.
+        for last_try in (False, False, True):
+            browser = self._browser(attached)
+            with anyio.CancelScope(deadline=deadline) as scope:
+                await browser.connected.get()
+            if scope.cancelled_caught:
+                raise FetchError(*(_NOT_ALLOWED if attached else _NOT_STARTED))
+            render = None
+            try:
+                with browser.lend(isolated=isolated) as loan:
+                    with anyio.CancelScope(deadline=deadline):
+                        tab = await loan.tab.get()
+                        await tab.begin(request)
+                        render = Render(tab, request, deadline)
+                    if render is None:
+                        raise FetchError("timeout", "Chrome opened no tab in time")
+                    return await render.run()
+            except FetchError as error:
+                if last_try or render or error.reason != "chrome_crashed":
+                    raise
+        raise AssertionError
+
+    async def aclose(self) -> None:
+        browsers, self._browsers = self._browsers, []
+        for browser in browsers:
+            await browser.aclose()
+
+    def _browser(self, attached: bool) -> Browser:
+        self._browsers = [each for each in self._browsers if not each.ended.is_set()]
+        for browser in self._browsers:
+            if browser.usable and (browser.program is None) == attached:
+                return browser
+        browser = Browser(None if attached else find_program(self._path), self._cdp_url)
+        self._browsers.append(browser)
+        detach(browser.run)
+        return browser
+
+
+_NOT_ALLOWED = ("chrome_unreachable", "it did not accept the connection in time, and may be asking")
+_NOT_STARTED = ("timeout", "Chrome did not start in time")
