@@ -6,12 +6,12 @@ import ssl
 import time
 
 import trustme
-
-from adaptive_fetch import Fetcher
-from adaptive_fetch_transports import HttpxTransport
 from tests.benchmarks.corpus import load
 from tests.benchmarks.reading import LOOPBACK
 from tests.benchmarks.serving import serve
+
+from adaptive_fetch import Fetcher
+from adaptive_fetch_transports import HttpxTransport
 
 IN_FLIGHT = (8, 16, 32, 64, 128, 256)
 

@@ -301,3 +301,14 @@ async def test_robots_txt_counts_only_when_asked_for(fetcher, site):
 async def test_worker_processes_give_the_same_result(fetcher, site):
     url = site.add("/a", article())
     assert (await fetcher.fetch(url, processes=1)).content == (await fetcher.fetch(url)).content
+
+
+async def test_fetches_that_wait_for_robots_txt_do_not_starve_its_reader(fetcher, site):
+    for n in range(6):  # Past the burst, so that the reader gives up its place to wait its turn.
+        site.add("/robots.txt" if n == 0 else f"/r{n}", "", 302, {"Location": f"/r{n + 1}"})
+    urls = [site.add(f"/{n}", article()) for n in range(3)]
+    with anyio.fail_after(20):
+        results = await fetcher.fetch_all(
+            urls, respect_robots=True, concurrency=1, rate_per_host=20
+        )
+    assert all(result.ok for result in results)

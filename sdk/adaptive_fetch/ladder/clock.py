@@ -28,6 +28,14 @@ class Clock:
         finally:
             self.scope.deadline = anyio.current_time() + remaining
 
+    async def queue_for(self, inner: Slot) -> None:
+        """Wait behind other URLs for `inner`, whose holder may need this fetch's place to end."""
+        with self.stopped():
+            if not inner.is_free:
+                self._slot.release()
+            await inner.acquire()
+            await self._slot.acquire()
+
     async def wait(self, seconds: float) -> None:
         """Sleep, and let a fetch of another host run meanwhile."""
         self._slot.release()

@@ -100,8 +100,12 @@ class HttpSession:
             reply = await self.get(robots_txt, audience="api", headers={"Accept": "text/plain"})
             return reply.status, reply.body
 
-        async with Slot(self._shared.slots, ("robots", url.origin), 1):  # One asks for all.
+        turn = Slot(self._shared.slots, ("robots", url.origin), 1)  # One asks for all.
+        try:
+            await self._clock.queue_for(turn)
             await self._shared.keep(Robots).check(url, get)
+        finally:
+            turn.release()
 
     def proxy_for(self, url: Url) -> str | None:
         proxy = self._options.proxy

@@ -17,6 +17,9 @@ class Slots:
     def __init__(self) -> None:
         self._lines: dict[object, _Line] = {}
 
+    def taken(self, key: object) -> int:
+        return self._lines[key].taken if key in self._lines else 0
+
     async def acquire(self, key: object, limit: int) -> None:
         line = self._lines.setdefault(key, _Line())
         if line.taken < limit:
@@ -51,6 +54,10 @@ class Slot:
     def __init__(self, slots: Slots, key: object, limit: int) -> None:
         self._slots, self._key, self._limit = slots, key, limit
         self._held = False
+
+    @property
+    def is_free(self) -> bool:
+        return self._slots.taken(self._key) < self._limit
 
     async def acquire(self) -> None:
         if not self._held:
