@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from adaptive_fetch.contract.reasons import FetchError
+from adaptive_fetch.contract.vocabulary import SafetyFlag
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import Climb
 from adaptive_fetch.ladder.reply import Reply
@@ -23,6 +24,7 @@ _INVITES_A_SECRET = re.compile(r"reset|invit|verif|confirm|magic|unsubscribe|act
 class Service(NamedTuple):
     name: str
     per_minute: int
+    flag: SafetyFlag | None = None  # True once it has seen the URL, whatever it answers.
 
 
 async def may_disclose(climb: Climb, step: str) -> bool:
@@ -65,6 +67,8 @@ async def ask(climb: Climb, service: Service, link: str) -> Reply:
             await climb.clock.wait(pause)
         if held := pacer.held_for(url.site):
             raise FetchError("rate_limited", f"{service.name} asked for a pause", round(held, 1))
+    if service.flag:
+        climb.trace.flags.add(service.flag)
     reply = await climb.http.get(url, audience="third_party")
     # With this header, the status is the archived site's.
     if reply.status == 429 and "memento-datetime" not in reply.headers:

@@ -15,6 +15,8 @@ from adaptive_fetch.contract.text import one_line
 from adaptive_fetch.extraction.documents.text import decode_text, load_json
 from adaptive_fetch.extraction.documents.xml import local_name, parse_xml
 
+_PASTED_HTML = re.compile(r"<(description|content:encoded)>(.*?)(?:</\1>|\Z)", re.S)
+
 
 class Entry(Struct, frozen=True, kw_only=True):
     """A post. `content` and `summary` are HTML; whatever the feed leaves out is empty."""
@@ -44,6 +46,8 @@ def parse_feed(body: bytes | str, *, url: str, charset: str | None = None) -> Fe
     if text.lstrip().startswith("{"):
         return _json_feed(load_json(text), url)
     root, complete = parse_xml(text)
+    if not complete:  # The usual fault is HTML that was pasted in as it is.
+        root, complete = parse_xml(_PASTED_HTML.sub(_as_cdata, text))
     if root is None or local_name(root) not in ("rss", "feed", "RDF"):
         return None
     prefix = root.tag.removesuffix("feed") if local_name(root) == "feed" else ""
@@ -65,6 +69,11 @@ def parse_feed(body: bytes | str, *, url: str, charset: str | None = None) -> Fe
         entries=tuple(entries),
         complete=complete,
     )
+
+
+def _as_cdata(found: re.Match[str]) -> str:
+    tag, html = found.groups()
+    return f"<{tag}><![CDATA[{html}]]></{tag}>" if "<" in html and "]]>" not in html else found[0]
 
 
 def _entry(item: Element, base: str, feed_author: str) -> Entry:

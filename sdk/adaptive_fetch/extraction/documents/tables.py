@@ -35,12 +35,14 @@ def _table(text: str) -> str | None:
     rows = [row for record in records if (row := _trimmed(record))]
     # A title or a note above the header fills one cell, perhaps with a comma in it.
     usual = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
-    start = next((at for at, row in enumerate(rows) if len(row) >= max(2, usual)), len(rows))
+    start = next(
+        (at for at, row in enumerate(rows) if len(row) >= max(2, usual) or "" in row), len(rows)
+    )
     notes, rows = rows[:start], rows[start:]
     if not rows or any(len(note) > 1 for note in notes[5:]):
         return None
     width = max(map(len, rows))
-    if width > len(rows[0]) + 1 or width * len(rows) > 4 * len(text):
+    if width > max(len(rows[0]), usual) + 1 or width * len(rows) > 4 * len(text):
         return None
     header, *body = (
         "| " + " | ".join(map(_cell, row + [""] * (width - len(row)))) + " |" for row in rows

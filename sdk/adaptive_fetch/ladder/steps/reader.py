@@ -14,11 +14,11 @@ from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge import Judgement, judge
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import LONG_WORK_BYTES, Climb
-from adaptive_fetch.ladder.copies import is_home, page_key
+from adaptive_fetch.ladder.copies import page_key
 from adaptive_fetch.ladder.reply import Reply
 from adaptive_fetch.ladder.third_party import Service, ask, may_disclose, second_hand
 
-_READER = Service("the reader", per_minute=20)
+_READER = Service("the reader", per_minute=20, flag="third_party_reader")
 _FIELDS = {"Title": "title", "URL Source": "url", "Published Time": "publishedTime"}
 _TARGET_STATUS = re.compile(r"Target URL returned error (\d{3})")
 
@@ -26,7 +26,6 @@ _TARGET_STATUS = re.compile(r"Target URL returned error (\d{3})")
 async def run(climb: Climb) -> AsyncIterator[Candidate]:
     if not await may_disclose(climb, "reader"):
         return
-    climb.trace.flags.add("third_party_reader")  # It has seen the URL, whatever it answers.
     reply = await ask(climb, _READER, f"https://r.jina.ai/{climb.url.address}")
     work = partial(_read, reply, climb.url.address, climb.options.format)
     page, judgement = await climb.shared.compute(work, long=len(reply.body) > LONG_WORK_BYTES)
@@ -54,8 +53,6 @@ def _read(reply: Reply, requested: str, format: Format) -> tuple[Page, Judgement
         return Page(), Judgement("bad_response", "the reader's answer holds no page")
     url, warning = fields.get("url", "").strip(), fields.get("warning", "")
     url = url if page_key(url) else requested
-    if is_home(page_key(url)) and not is_home(page_key(requested)):
-        return Page(), Judgement("not_found", "the reader was sent to the home page")
     page = read_markdown(fields["content"].strip("\n"), format)
     unfinished = not reply.complete or "not yet fully loaded" in warning
     page = structs.replace(

@@ -90,18 +90,21 @@ def _within_limits(sheets: Iterable[Sheet | None]) -> list[Sheet | None]:
 def _check_readable(sheets: Sequence[Sheet]) -> None:
     if not sheets:
         raise FetchError("broken_pdf", "none of its pages can be read")
-    # A scanner's stamp or a page number is no text layer.
-    written = [sheet for sheet in sheets if sheet.lines and not sheet.pictured]
-    if (
-        not written
-        and len({line.text for sheet in sheets for line in sheet.lines if len(line.text) > 15}) < 3
-    ):
+    written = [sheet for sheet in sheets if _has_text(sheet)]
+    if not written:
         raise FetchError("scanned_pdf")
     sample = "".join(
         line.text for sheet in written[:: 1 + len(written) // 10] for line in sheet.lines
     )
     if len(_UNREADABLE.findall(sample)) > len(sample) / 4:
         raise FetchError("scanned_pdf", "its fonts do not say which letters they draw")
+
+
+def _has_text(sheet: Sheet) -> bool:
+    """A scanner's stamp or a page number at the edge of a picture is no text layer."""
+    margin = (sheet.bottom - sheet.top) / 10
+    inside = (sheet.top + margin < line.y < sheet.bottom - margin for line in sheet.lines)
+    return any(inside) if sheet.pictured else bool(sheet.lines)
 
 
 def _body_type(sheets: Sequence[Sheet]) -> tuple[float, bool]:

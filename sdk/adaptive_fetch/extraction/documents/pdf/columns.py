@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from statistics import median
 
-from adaptive_fetch.extraction.documents.pdf.lines import Line
+from adaptive_fetch.extraction.documents.pdf.lines import CELL_GAP_EMS, HYPHEN, Line
 
 _COLUMN_EMS = 7  # Narrower lines are a table's cells.
 _MOST_RUNS = 200
@@ -78,11 +78,14 @@ def _are_columns(left: list[Line], right: list[Line]) -> bool:
     size = median(line.size for line in left)
     step = median(below.y - above.y for above, below in pairwise(left))
     letters = median(sum(map(str.isalpha, line.text)) / len(line.text) for line in right[:20])
-    flows = sum(line.text[0].islower() for line in left + right) > (len(left) + len(right)) / 3
+    both = left + right
+    flows = sum(line.text[0].islower() for line in both) > len(both) / 3
+    sentences = sum(line.text[-1] in ".!?。" for line in both) > 0.8 * len(both)
     filled = widths[0] * size / pitch
-    return letters > 0.5 and (
-        (flows and filled > 0.5) or (len(left) >= 3 and filled > 0.4 and step < 1.65 * size)
-    )
+    if letters < 0.5 or (flows and filled > 0.5):
+        return letters >= 0.5
+    least_filled, widest_step = (0.3, 2.1) if sentences else (0.4, 1.65)
+    return len(left) >= 3 and filled > least_filled and step < widest_step * size
 
 
 def _runs(lines: list[Line]) -> list[list[Line]]:
@@ -119,7 +122,8 @@ def _overlap(one: list[Line], other: list[Line]) -> bool:
 def _joined(first: Line, second: Line) -> Line:
     """PDFium starts a new line after a superscript, and a table's row was cut at its gaps."""
     main = first if first.size >= second.size else second
-    touching = second.left - first.right < 0.12 * main.size
-    text = first.text + ("" if touching else " ") + second.text
+    gap = (second.left - first.right) / main.size
+    text = first.text.replace(HYPHEN, "-") + ("" if gap < 0.12 else " ") + second.text
     face = first.face if first.face == second.face else "plain"
-    return Line(text, first.left, max(first.right, second.right), main.y, main.size, face)
+    gapped = first.gapped or second.gapped or gap > CELL_GAP_EMS
+    return Line(text, first.left, max(first.right, second.right), main.y, main.size, face, gapped)

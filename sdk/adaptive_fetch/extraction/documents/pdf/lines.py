@@ -7,6 +7,8 @@ from msgspec import Struct
 Face = Literal["plain", "bold", "mono"]
 # Ends a line whose last character was a hyphen, which may or may not belong to the word.
 HYPHEN = "\ufffe"
+BULLETS = "•◦▪■●‣∙\uf0b7\uf0a7"  # The last two are Word's, from symbol fonts.
+CELL_GAP_EMS = 1.4
 
 
 class Line(Struct, gc=False):
@@ -18,6 +20,7 @@ class Line(Struct, gc=False):
     y: float
     size: float
     face: Face
+    gapped: bool = False  # It has a gap wider than any space, as a table's row has.
 
 
 class Sheet(Struct):

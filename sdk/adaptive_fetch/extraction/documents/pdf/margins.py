@@ -7,9 +7,11 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from adaptive_fetch.extraction.documents.pdf.lines import Line, Sheet
+from adaptive_fetch.extraction.documents.pdf.lines import HYPHEN, Line, Sheet
 
 _MARGIN = 0.2  # Of the page's height. LaTeX's footers sit that high.
+_EDGE = 0.07
+_SLIDE_HEIGHT = 650
 _MOST_ROWS = 3
 _NUMBER = re.compile(r"(?<![\d.])\d{1,6}(?!\.?\d)")
 _BARE_NUMBER = re.compile(r"\W*(?:page |p\. ?)?(\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*", re.I)
@@ -35,9 +37,17 @@ def drop_running_text(sheets: Sequence[Sheet], body_size: float) -> None:
     # Where most pages have a running line, the others have one too: a short chapter's, say.
     places = Counter(row.place for row in running.values())
     for row in rows:
-        usual = places[row.place] >= max(enough, len(sheets) / 2)
+        usual = row.page > 0 and places[row.place] >= max(enough, len(sheets) / 2)
         if row.outermost and not row.large and (usual or _is_page_number(row, len(sheets))):
             running[id(row)] = row
+    # Where that is most of the text, as on labels or tickets, it is what the document says.
+    if 2 * sum(len(row.lines) for row in running.values()) > sum(len(s.lines) for s in sheets):
+        lone = {row.page for row in running.values() if len(sheets[row.page].lines) <= 2}
+        running = {
+            key: row
+            for key, row in running.items()
+            if row.page not in lone or _is_page_number(row, len(sheets))
+        }
     for row in running.values():
         if not (row.large and row is alike[row.place, row.text][0]):  # A title, the first time.
             dropped, sheet = set(map(id, row.lines)), sheets[row.page]
@@ -53,6 +63,8 @@ def _likenesses(row: _Row) -> Iterator[Hashable]:
     yield row.place, row.text
     if row.large:  # "Chapter 2" on page 2 is a heading.
         return
+    if row.outermost and row.place > 0 and (row.text.isupper() or _is_spread(row)):
+        yield row.place, row.text[:20], "..."  # A chapter's name, then its changing section's.
     for number in _NUMBER.finditer(row.text):
         before, after = row.text[: number.start()], row.text[number.end() :]
         offset = int(number[0]) - row.page
@@ -63,6 +75,7 @@ def _likenesses(row: _Row) -> Iterator[Hashable]:
 
 
 def _is_spread(row: _Row) -> bool:
+    """Whether parts of it stand far apart, as at the two ends of a header."""
     width = max(line.right for line in row.lines) - min(line.left for line in row.lines)
     return width > 0.7 * row.lines[0].size * len(row.text)
 
@@ -73,33 +86,38 @@ def _is_page_number(row: _Row, pages: int) -> bool:
 
 
 def _rows(page: int, sheet: Sheet, body_size: float) -> Iterator[_Row]:
-    """The rows at each edge that a gap parts from the rest of the page."""
-    margin = _MARGIN * (sheet.bottom - sheet.top)
+    height = sheet.bottom - sheet.top
     downwards = sorted(sheet.lines, key=attrgetter("y"))
     for lines, edge in ((downwards, sheet.top), (downwards[::-1], sheet.bottom)):
-        rows: list[list[Line]] = []
-        apart = 0
-        for line in lines:
-            step = abs(line.y - rows[-1][0].y) if rows else 0.0
-            if rows and step < 0.4 * line.size:
-                rows[-1].append(line)
-                continue
-            if rows and step > 1.7 * min(body_size, line.size):
-                apart = len(rows)
-            if len(rows) == _MOST_ROWS or abs(line.y - edge) > margin:
-                break
-            rows.append([line])
-        else:  # The page has nothing else, so only its very edge can be a header.
-            apart = sum(abs(row[0].y - edge) < 0.35 * margin for row in rows[:1]) or apart
-        for index, row in enumerate(rows[:apart]):
-            # Double-spaced prose has gaps everywhere, and is no header for all that.
-            if index and not _is_slight(row, body_size):
-                break
+        for index, row in enumerate(_set_apart(lines, edge, height, body_size)):
             text = " ".join(line.text for line in sorted(row, key=attrgetter("left")))
-            large = max(line.size for line in row) > 1.12 * body_size
+            # No heading stands at the very edge of a sheet of paper, but one does on a slide.
+            at_edge = abs(row[0].y - edge) < _EDGE * height and height > _SLIDE_HEIGHT
+            large = max(line.size for line in row) > (1.4 if at_edge else 1.12) * body_size
             if len(text) <= 300:
                 yield _Row(page, row, text, round((row[0].y - edge) / 4), not index, large)
 
 
-def _is_slight(row: list[Line], body_size: float) -> bool:
-    return row[0].size < body_size or (row[0].size == body_size and len(row[0].text) < 60)
+def _set_apart(lines: list[Line], edge: float, height: float, body_size: float) -> list[list[Line]]:
+    """The rows nearest an edge that a gap parts from the rest of the page."""
+    rows: list[list[Line]] = []
+    apart = 0
+    for line in lines:
+        step = abs(line.y - rows[-1][0].y) if rows else 0.0
+        if rows and step < 0.4 * line.size:
+            rows[-1].append(line)
+            continue
+        if rows and step > 1.7 * min(body_size, line.size):
+            apart = len(rows)
+        depth = abs(line.y - edge) / height if height else 1.0
+        # Double-spaced prose has gaps everywhere, and is no header for all that.
+        prose = line.size == body_size and line.text[-1] in ".,;:" + HYPHEN
+        inner = (
+            bool(rows)
+            and line.size >= body_size
+            and (depth > _EDGE or len(rows[-1][0].text + line.text) > 100)
+        )
+        if len(rows) == _MOST_ROWS or depth > _MARGIN or inner or (prose and depth > _EDGE):
+            return rows[:apart]
+        rows.append([line])
+    return rows[:1]  # The page has nothing else.

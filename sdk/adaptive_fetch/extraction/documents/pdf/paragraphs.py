@@ -4,16 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from statistics import median
 
 from msgspec import Struct
 
-from adaptive_fetch.extraction.documents.pdf.lines import HYPHEN, Face, Line
+from adaptive_fetch.extraction.documents.pdf.lines import BULLETS, HYPHEN, Face, Line
 
-_ITEM = re.compile(r"[•◦▪■●‣∙\uf0b7\uf0a7]|(?:[-–*]|\(?\d{1,3}[.)]|\(?[a-z]\)|\[\d{1,3}\]) ")
+_BULLET = re.compile(f"[{BULLETS}]")
+_ITEM = re.compile(rf"[{BULLETS}]|(?:[-–*]|\(?\d{{1,3}}[.)]|\(?[a-z]\)|\[\d{{1,3}}\]) ")
+_CAPTION = re.compile(r"(?:fig(?:ure|\.)|table|listing|algorithm) ?[\dIVX]+(?:\.\d+)?[.:] ", re.I)
+_URL_END = re.compile(r"(?:https?:/|www\.)\S*$")
+_URL_REST = re.compile(r"[a-z\d~/][\w%~-]*(?:[./=_#-]\w|/)")
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)\]」]*$")
 # Scripts that put no space between words.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _LOOK_BACK = 8
+_NARROWEST_EMS = 9  # Of a column in which text wraps by itself.
 
 
 class Block(Struct):
@@ -21,30 +27,47 @@ class Block(Struct):
     first: Line
     last: Line
     face: Face
-    full: bool = False  # Its last line fills the column, so more may follow elsewhere.
+    room: float = 1.0  # The share of the column that its last line leaves free.
 
 
-def paragraphs(runs: Sequence[list[Line]], body_size: float, typewritten: bool) -> list[Block]:
-    spacing = _line_spacing(runs, body_size)
+class Setting(Struct, frozen=True):
+    """How most of a document's text is set."""
+
+    size: float
+    typewritten: bool  # All in a monospaced font, which then does not mean code.
+    spacing: float = 1.2  # From one line of a paragraph to the next, in ems.
+    pitch: float = 0.5  # A character's width on average, in ems.
+
+
+def paragraphs(runs: Sequence[list[Line]], size: float, typewritten: bool) -> list[Block]:
+    sample = runs[:: 1 + len(runs) // 100]
+    pitches = [_pitch(line) for run in sample for line in run[:10] if line.size == size]
+    setting = Setting(size, typewritten, _line_spacing(sample, size), median(pitches or [0.5]))
     blocks: list[Block] = []
     for run in runs:
-        found = _blocks(run, spacing, typewritten)
+        found = _blocks(run, setting)
         # Footnotes or a caption may lie between the two halves of a paragraph.
-        for index, block in enumerate(found[:2]):
-            if _continue(blocks[-_LOOK_BACK:], block, body_size):
+        for index, block in enumerate(found[:3]):
+            if _CAPTION.match(block.first.text):
+                continue
+            if _continue(blocks[-_LOOK_BACK:], block, size):
                 del found[index]
                 break
-            if block.first.size == body_size:
+            if block.first.size >= size:
                 break
         blocks += found
     return blocks
+
+
+def _pitch(line: Line) -> float:
+    return (line.right - line.left) / (line.size * len(line.text))
 
 
 def _line_spacing(runs: Iterable[list[Line]], body_size: float) -> float:
     """The step between lines of a paragraph, in ems: the smallest that is common."""
     steps = Counter(
         round((below.y - above.y) / body_size, 1)
-        for run in list(runs)[:400]
+        for run in runs
         for above, below in pairwise(run)
         if above.size == below.size == body_size and len(above.text) > 20
     )
@@ -52,84 +75,126 @@ def _line_spacing(runs: Iterable[list[Line]], body_size: float) -> float:
     return min(common, default=1.2)
 
 
-def _blocks(run: list[Line], spacing: float, typewritten: bool) -> list[Block]:
+def _blocks(run: list[Line], setting: Setting) -> list[Block]:
     blocks: list[Block] = []
-    for lines in _stanzas(run, spacing, typewritten):
+    column = _right_edge(run)
+    for lines in _stanzas(run, setting):
         first = lines[0]
-        if first.face == "mono" and not typewritten and all(x.face == "mono" for x in lines):
+        if (
+            first.face == "mono"
+            and not setting.typewritten
+            and all(x.face == "mono" for x in lines)
+        ):
             _add_code(blocks, lines)
             continue
-        # A long stanza shows its own measure, as a quotation does. A short one has the column's.
-        rights = sorted([line.right for line in (lines if len(lines) > 3 else run)])
-        right = rights[-1 - len(rights) // 8]
-        face: Face = "bold" if first.face == "bold" else "plain"
-        blocks.append(block := Block([first.text], first, first, face))
+        right = column
+        if len(lines) > 3:
+            # A quotation has a measure of its own. A list or an address fills none.
+            own = _right_edge(lines)
+            filled = sum(own - line.right < 0.2 * (own - line.left) for line in lines)
+            right = own if filled >= len(lines) / 2 else max(column, own + 0.4 * (own - first.left))
+        blocks.append(block := _block(first))
         for above, line in pairwise(lines):
-            if joint := _joint(above, line, right, block):
-                block.pieces += (joint.strip("\0"), line.text)
-                block.last = line
-                if line.face != "bold":
-                    block.face = "plain"
-            else:
-                face = "bold" if line.face == "bold" else "plain"
-                blocks.append(block := Block([line.text], line, line, face))
-        block.full = right - block.last.right < 0.25 * (right - block.last.left)
+            if (joint := _joint(above, line, right, block, setting)) is None:
+                blocks.append(block := _block(line))
+                continue
+            block.pieces += (joint, line.text)
+            block.last = line
+            if line.face != "bold":
+                block.face = "plain"
+        block.room = (right - block.last.right) / max(1.0, right - block.last.left)
     return blocks
 
 
-def _stanzas(run: list[Line], spacing: float, typewritten: bool) -> list[list[Line]]:
+def _block(line: Line) -> Block:
+    return Block([line.text], line, line, "bold" if line.face == "bold" else "plain")
+
+
+def _right_edge(lines: list[Line]) -> float:
+    """Where full lines end, but for the few that stick out."""
+    return sorted([line.right for line in lines])[-1 - len(lines) // 8]
+
+
+def _stanzas(run: list[Line], setting: Setting) -> list[list[Line]]:
     """Cut a run at extra space, at a change of size, and around code."""
     stanzas = [[run[0]]]
     for above, line in pairwise(run):
         size = above.size
-        parted = line.y - above.y > (spacing + 0.22) * size or abs(line.size - size) > 0.12 * size
-        if not parted and line.face != above.face and not typewritten:
-            # A URL or a name in the middle of a sentence can fill a line too.
-            parted = (
-                above.face == "mono"
-                and not line.text[0].islower()
-                and len(stanzas[-1]) > 1
-                and stanzas[-1][0].face == "mono"
-            ) or (line.face == "mono" and (above.text[-1] == ":" or line.left > above.left + size))
-        if parted and above.text[-1] != HYPHEN:
+        spacing = setting.spacing if size < 1.15 * setting.size else max(setting.spacing, 1.3)
+        extra = (line.y - above.y) / size - spacing
+        if abs(line.size - size) > 0.12 * size:
+            parted = True
+        elif (
+            line.face != above.face
+            and "mono" in (line.face, above.face)
+            and not setting.typewritten
+        ):
+            parted = extra > 0.22 or _borders_code(stanzas[-1], line)
+        else:  # A formula or a superscript pushes the lines of a sentence apart too.
+            parted = extra > 0.22 and not (extra < 0.5 and _runs_on(above, line))
+        if parted and not (above.text[-1] == HYPHEN and extra < 1 and line.text[0].islower()):
             stanzas.append([line])
         else:
             stanzas[-1].append(line)
     return stanzas
 
 
-def _joint(above: Line, line: Line, right: float, block: Block) -> str:
-    """What stands between two lines: NUL for nothing, or "" where a paragraph ends."""
-    ending, text, size = above.text[-1], line.text, line.size
-    if ending == HYPHEN:
-        return "\0"
-    room, width = right - above.right, right - above.left
-    # The first word would have fitted above, so the author broke the line.
-    word = text.find(" ") + 1 or len(text)
-    unspaced = ending > "\u0dff" and _UNSPACED.match(ending)
-    broken = room > 0.1 * width + (2 if unspaced else 0.5 * word) * size
-    if text[0].islower() and room < 0.4 * width and text[1:2] != ")" and not _is_row(above):
-        return "\0" if unspaced else " "
-    finished = _SENTENCE_END.search(above.text[-4:])
-    if _ITEM.match(text) and (broken or finished or _ITEM.match(block.first.text) or text[0] > "–"):
+def _runs_on(above: Line, line: Line) -> bool:
+    words = above.text[-1].isalpha() and line.text[0].islower() and above.face == "plain"
+    return words and above.right >= line.right - line.size and len(above.text) > 40
+
+
+def _borders_code(stanza: list[Line], line: Line) -> bool:
+    """A URL or a name in the middle of a sentence can fill a line too."""
+    above = stanza[-1]
+    if line.face == "mono":
+        return above.text[-1] == ":" or line.left > above.left + above.size
+    return len(stanza) > 1 and stanza[0].face == "mono" and not line.text[0].islower()
+
+
+def _joint(above: Line, line: Line, right: float, block: Block, setting: Setting) -> str | None:
+    """What stands between two lines, or None where a paragraph ends."""
+    if above.text[-1] == HYPHEN:
         return ""
+    text, size = line.text, line.size
+    room, width = right - above.right, right - above.left
+    tabular = line.gapped or _has_leaders(above.text)
+    if text[0].islower() and room < 0.4 * width and text[1:2] != ")" and not tabular:
+        return _space(above.text, text)
+    # The first word would have fitted above, so the author broke the line.
+    word = 4 if _UNSPACED.match(text) else text.find(" ") + 1 or len(text)
+    broken = room > 0.1 * width + 0.5 * word * size or width < _NARROWEST_EMS * size
+    finished = _SENTENCE_END.search(above.text[-4:])
+    if _BULLET.match(text) or (
+        _ITEM.match(text) and (broken or finished or _ITEM.match(block.first.text))
+    ):
+        return None
     # A heading in bold, with no extra space above or below it.
     if block.face == "bold" != line.face and (broken or len(above.text) < 60):
-        return ""
+        return None
     if line.face == "bold" != above.face and finished and right - line.right > 0.3 * width:
-        return ""
-    if finished and (broken or (line.left > above.left + 0.7 * size and block.first is not above)):
-        return ""
-    if broken or _is_row(above) or _is_row(line):
+        return None
+    indented = line.left > above.left + 0.7 * size and block.first is not above
+    if finished and (broken or indented) and not tabular:
+        return None
+    # Rows whose gaps were not seen are still wider than their characters.
+    sparse = min(_pitch(above), _pitch(line)) > 1.2 * setting.pitch and text[0] < "\u0e00"
+    if broken or tabular or above.gapped or _has_leaders(text) or (sparse and not text.isupper()):
         return "\n"
-    return "\0" if unspaced or (text[0] > "\u0dff" and _UNSPACED.match(text)) else " "
+    return _space(above.text, text)
 
 
-def _is_row(line: Line) -> bool:
-    """A line of a table or of a table of contents: wider than its letters, or with leaders."""
-    text = line.text
-    if line.right - line.left > 0.68 * line.size * len(text) > 4 * line.size:
-        return not _UNSPACED.search(text) and not text.isupper()
+def _space(before: str, after: str) -> str:
+    if before[-1] == HYPHEN or (before[-1] in "–—" and before[-2:-1].isalnum()):
+        return ""
+    if before[-1] in "/._-=#?" and _URL_END.search(before[-200:]) and _URL_REST.match(after):
+        return ""
+    unspaced = max(before[-1], after[0]) > "\u0dff" and _UNSPACED.search(before[-1] + after[0])
+    return "" if unspaced else " "
+
+
+def _has_leaders(text: str) -> bool:
+    """As in a table of contents."""
     return ". . . ." in text or "....." in text
 
 
@@ -152,20 +217,22 @@ def _continue(earlier: list[Block], block: Block, body_size: float) -> bool:
         return False
     for before in reversed(earlier):
         end = before.last
+        if _CAPTION.match(before.first.text):
+            continue
         if end.size != start.size:
             if end.size > start.size or start.size != body_size:
                 return False
             continue
-        if before.face != "plain" or _is_row(end) or _SENTENCE_END.search(end.text[-4:]):
+        if before.face != "plain" or _has_leaders(end.text) or _SENTENCE_END.search(end.text[-4:]):
             return False
-        tight = end.text[-1] == HYPHEN or _UNSPACED.match(end.text[-1])
-        hyphenated = end.text[-1] == "-" and end.text[-2:-1].isalpha()
-        prose = len(before.pieces) > 1 and before.pieces[-2] == " " and not _is_row(start)
-        if not (before.full or hyphenated) or not (tight or prose or start.text[0].islower()):
+        prose = _UNSPACED.match(end.text[-1]) or (
+            before.pieces[-2:-1] == [" "]
+            and (block.pieces[1:2] == [" "] or _SENTENCE_END.search(start.text[-4:]))
+        )
+        goes_on = before.room < 0.4 if start.text[0].islower() else prose and before.room < 0.25
+        if not goes_on and end.text[-1] != HYPHEN:
             return False
-        if hyphenated:  # PDFium marks only the hyphens that it sees a next line for.
-            before.pieces[-1] = before.pieces[-1][:-1] + HYPHEN
-        before.pieces += ["" if tight or hyphenated else " ", *block.pieces]
-        before.last, before.full = block.last, block.full
+        before.pieces += [_space(end.text, start.text), *block.pieces]
+        before.last, before.room = block.last, block.room
         return True
     return False

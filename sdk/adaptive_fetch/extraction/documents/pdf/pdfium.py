@@ -47,8 +47,9 @@ class Document:
                     return None
                 box = raw.FS_RECTF()
                 raw.FPDF_GetPageBoundingBox(page, box)
-                sheet = TextLayer(text).sheet((box.left, box.top, box.right, box.bottom))
-                if raw.FPDFText_CountChars(text) < _FEW_CHARACTERS:
+                layer = TextLayer(text)
+                sheet = layer.sheet((box.left, box.top, box.right, box.bottom))
+                if layer.count < _FEW_CHARACTERS:
                     sheet.pictured = _pictured(page)
                 return sheet
             finally:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from adaptive_fetch.contract.vocabulary import Format
+from adaptive_fetch.extraction.documents.pdf.lines import BULLETS
 from adaptive_fetch.extraction.documents.pdf.paragraphs import Block
 from adaptive_fetch.extraction.documents.pdf.spelling import Speller
 from adaptive_fetch.extraction.documents.text import fenced
 from adaptive_fetch.extraction.html import escape
 
-_MARKER = re.compile(r"[•◦▪■●‣∙\uf0b7\uf0a7] *|[-–*] +|(\d{1,3}[.)] )")
+_MARKER = re.compile(rf"[{BULLETS}] *|[-–] +|(\d{{1,3}}[.)] )")
 
 
 def render(blocks: Sequence[Block], body_size: float, format: Format) -> tuple[str, str | None]:

@@ -44,13 +44,18 @@ class Speller:
             mended = [parts[0]]
             for before, after in pairwise(parts):
                 head, tail = before[-60:].rpartition(" ")[2], after[:60].partition(" ")[0]
-                mended += ("-" if self._is_compound(head, tail) else "", after)
+                mended += (self._hyphen(head, tail), after)
             text = "".join(mended)
         return (
             _LEADERS.sub(" … ", text).replace("  ", " ")
             if ". . ." in text or "....." in text
             else text
         )
+
+    def _hyphen(self, head: str, tail: str) -> str:
+        if tail in ("and", "und", "oder"):  # As in "pre- and post-war".
+            return "- "
+        return "-" if self._is_compound(head, tail) else ""
 
     def _is_compound(self, head: str, tail: str) -> bool:
         head, tail = head.lstrip(_PUNCTUATION), tail.rstrip(_PUNCTUATION)

@@ -15,7 +15,7 @@ from typing import Any
 
 import pypdfium2.raw as raw
 
-from adaptive_fetch.extraction.documents.pdf.lines import Face, Line, Sheet
+from adaptive_fetch.extraction.documents.pdf.lines import CELL_GAP_EMS, HYPHEN, Face, Line, Sheet
 
 Box = tuple[float, ...]  # Left, top, right and bottom, in the PDF's coordinates.
 _Span = tuple[Line, int, int]  # A line, and where it starts and ends in the page's text.
@@ -26,6 +26,8 @@ def _quick(function: Any, returns: Any = ctypes.c_int) -> Any:
     return ctypes.PYFUNCTYPE(returns)(ctypes.cast(function, ctypes.c_void_p).value or 0)
 
 
+_count_chars = _quick(raw.FPDFText_CountChars)
+_get_text = _quick(raw.FPDFText_GetText)
 _char_box = _quick(raw.FPDFText_GetLooseCharBox)
 _char_matrix = _quick(raw.FPDFText_GetMatrix)
 _char_index = _quick(raw.FPDFText_GetCharIndexFromTextIndex)
@@ -37,6 +39,7 @@ _BOX, _MATRIX = struct.Struct("4f").unpack_from, struct.Struct("6f").unpack_from
 
 # PDFium ends a line with CR LF, or with U+FFFE in place of a hyphen.
 _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
+_WORD = re.compile(r"\S+")
 _MONO = re.compile(
     rb"mono(?!type)|courier|consol|menlo|monaco|typewriter|code|nimbusmon|cursor|zi4"
     rb"|(cm|sf|tx|t1x|ec)(sl|i|s|b)?tt",
@@ -51,9 +54,9 @@ class TextLayer:
     def __init__(self, handle: Any) -> None:
         self._handle = ctypes.cast(handle, ctypes.c_void_p)
         self._buffer = ctypes.create_string_buffer(256)
-        count = max(0, raw.FPDFText_CountChars(handle))
+        self.count = count = max(0, _count_chars(self._handle))
         units = (ctypes.c_ushort * (count + 1))()
-        length = max(0, raw.FPDFText_GetText(handle, 0, count, units) - 1)
+        length = max(0, _get_text(self._handle, 0, count, units) - 1)
         self._text = bytes(units)[: 2 * length].decode("utf-16-le", "surrogatepass")
         if len(self._text) != length:  # Keep surrogates apart, since PDFium counts each.
             self._text = "".join(map(chr, units[:length]))
@@ -91,31 +94,32 @@ class TextLayer:
             if first[0] > last[0]:  # Right-to-left text.
                 first, last = last, first
             if math.isfinite(first[0] + last[2] + y + size):
-                line = Line(text, first[0], last[2], y, size, face)
+                line = Line(_marked(text), first[0], last[2], y, size, face)
                 spans.setdefault(turn, []).append((line, start, end))
         return spans
 
     def _parted(self, spans: list[_Span]) -> list[Line]:
         """Cut the lines that PDFium joined across a gutter, where columns are drawn row by row."""
-        wide = [span for span in spans if span[0].right - span[0].left > 18 * span[0].size]
-        if not any(map(self._gaps, wide[1::3])):
+        if not any(map(self._gaps, spans[1::3])):
             return [line for line, _, _ in spans]
         gaps = [self._gaps(span) for span in spans]
-        edges = Counter(round(x / 4) for each in gaps for x in each)
+        edges = Counter(x // 4 for each in gaps for x in each)
         lines = []
         for (line, start, end), each in zip(spans, gaps, strict=True):
-            for x in each:
-                if sum(edges[round(x / 4) + near] for near in (-1, 0, 1)) < 2 and len(edges) > 3:
-                    continue
-                places = [at for at in range(start, end) if not self._text[at].isspace()]
-                cut = bisect_left(places, x, key=lambda at: self._box(at)[2])
-                if 0 < cut < len(places):
-                    last, following = places[cut - 1], places[cut]
-                    lines.append(self._part(start, last + 1))
-                    start = following
-                    line = self._part(start, end)
+            begins = line.left + _COLUMN_EMS * line.size
+            for x in each if len(each) <= 3 else ():
+                aligned = len(edges) <= 3 or sum(edges[x // 4 + near] for near in (-1, 0, 1)) > 1
+                if aligned and begins < x and (cut := self._cut(start, end, x)):
+                    lines.append(self._part(start, start + len(self._text[start:cut].rstrip())))
+                    line, start = self._part(cut, end), cut
             lines.append(line)
         return lines
+
+    def _cut(self, start: int, end: int, x: float) -> int | None:
+        """Where the first word at or beyond `x` starts."""
+        words = [found.start() for found in _WORD.finditer(self._text, start, end)]
+        index = bisect_left(words, x, key=lambda at: self._box(at)[2])
+        return words[index] if 0 < index < len(words) else None
 
     def _part(self, start: int, end: int) -> Line:
         middle = self._letter((start + end) // 2)
@@ -123,12 +127,19 @@ class TextLayer:
         faces = {self._face(at) for at in (self._letter(start), middle, self._letter(end - 1))}
         face: Face = faces.pop() if len(faces) == 1 else "plain"
         return Line(
-            self._text[start:end], self._box(start)[0], self._box(end - 1)[2], y, size, face
+            _marked(self._text[start:end]),
+            self._box(start)[0],
+            self._box(end - 1)[2],
+            y,
+            size,
+            face,
         )
 
     def _gaps(self, span: _Span) -> list[float]:
-        """Where a line goes on after a gap that could be a gutter."""
+        """Where a line goes on after a gap that could be a gutter. Marks it as `gapped`."""
         line, start, end = span
+        if self._text.find(" ", start, end) < 0:
+            return []
         if self._shifted:
             start, end = _char_index(self._handle, start), _char_index(self._handle, end - 1) + 1
         count = _count_rects(self._handle, start, end - start)
@@ -140,8 +151,11 @@ class TextLayer:
         for index in range(count):
             _rect(self._handle, index, *into)
             runs.append((left.value, right.value))
-        gutter, column = _GUTTER_EMS * line.size, line.left + _COLUMN_EMS * line.size
-        return [x for (_, ended), (x, _) in pairwise(runs) if x - ended > gutter and x > column][:3]
+        gaps = {x: (x - ended) / line.size for (_, ended), (x, _) in pairwise(runs)}
+        line.gapped = max(gaps.values()) > CELL_GAP_EMS
+        # Every space of a monospaced font is as wide as a narrow gutter.
+        least = CELL_GAP_EMS if line.face == "mono" else _GUTTER_EMS
+        return [x for x, ems in gaps.items() if ems > least]
 
     def _letter(self, at: int) -> int:
         """PDFium's index of a drawn character here. The spaces that it adds have no font."""
@@ -169,6 +183,11 @@ class TextLayer:
     def _face(self, index: int) -> Face:
         length = _font_info(self._handle, index, self._buffer, 256, None)
         return _face_of(self._buffer.value) if 0 < length <= 256 else "plain"
+
+
+def _marked(text: str) -> str:
+    """PDFium marks a line's last hyphen only between letters, and where it drew the next line."""
+    return text[:-1] + HYPHEN if text[-1] in "-\xad\u2010" and text[-2:-1].isalnum() else text
 
 
 @lru_cache(maxsize=512)

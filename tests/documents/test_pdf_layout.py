@@ -1,0 +1,212 @@
+from itertools import chain, zip_longest
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from documents.pdfs import lines, pdf, text, wrapped
+from documents.reading import read
+from support.pages import PARAGRAPHS, TITLE
+
+WHOLE = "\n\n".join(PARAGRAPHS)
+
+
+def content(*pages, format="markdown", **more):
+    return read(pdf(*pages, **more), format=format).content
+
+
+def row_by_row(*columns):
+    return [piece for piece in chain(*zip_longest(*columns)) if piece]
+
+
+def test_lines_become_paragraphs_under_their_heading():
+    page = read(pdf([text(TITLE, y=730, size=18), *lines(wrapped(PARAGRAPHS, 90))]))
+    assert (page.title, page.content) == (TITLE, f"# {TITLE}\n\n{WHOLE}")
+
+
+@pytest.mark.parametrize("step", [11, 14, 24])
+def test_any_line_spacing_gives_the_same_paragraphs(step):
+    assert content(lines(wrapped(PARAGRAPHS, 70), step=step)) == WHOLE
+
+
+def test_an_indent_alone_starts_a_paragraph():
+    rows = [(n, row) for each in PARAGRAPHS for n, row in enumerate(wrapped([each], 60))]
+    drawn = [text(row, 72 if n else 87, 700 - 12 * at) for at, (n, row) in enumerate(rows)]
+    assert content(drawn) == WHOLE
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda left, right: left + right,
+        lambda left, right: right + left,
+        row_by_row,
+        lambda left, right: row_by_row(right, left),
+        lambda left, right: (left + right)[::-1],
+    ],
+    ids=["left first", "right first", "by rows", "by rows from the right", "backwards"],
+)
+@pytest.mark.parametrize("width", [32, 50])
+def test_two_columns_are_read_down_each_however_they_were_drawn(draw, width):
+    rows = wrapped(PARAGRAPHS, width)
+    half = len(rows) // 2
+    columns = draw(lines(rows[:half]), lines(rows[half:], x=320))
+    title = text(f"{TITLE} on the coasts of Europe", 130, 735, size=16)
+    assert content([*columns, title]) == f"# {TITLE} on the coasts of Europe\n\n{WHOLE}"
+
+
+def test_three_columns_drawn_by_rows():
+    rows = wrapped(PARAGRAPHS, 33)
+    third = len(rows) // 3 + 1
+    columns = [lines(rows[n * third :][:third], x=40 + 185 * n) for n in range(3)]
+    assert content(row_by_row(*columns)).split() == WHOLE.split()
+
+
+def test_text_across_the_page_stays_above_and_below_the_columns():
+    first, *middle, last = PARAGRAPHS
+    rows = wrapped(middle, 48)
+    columns = row_by_row(lines(rows[:7], y=650), lines(rows[7:], 320, 650))
+    page = [*lines(wrapped([first], 110)), *columns, *lines(wrapped([last], 110), y=520)]
+    assert content(page) == WHOLE
+
+
+def test_columns_of_separate_sentences():
+    left, right = ([f"{side} column, line {n}." for n in range(8)] for side in ("Left", "Right"))
+    found = content(row_by_row(lines(left, step=14), lines(right, x=320, step=14)))
+    assert found.split() == " ".join(left + right).split()
+
+
+@pytest.mark.parametrize("step", [12, 20])
+def test_a_table_is_read_by_rows(step):
+    rows = [(f"Mill on the river {name}", f"{n}50 sacks", "1790") for n, name in enumerate("ABCDE")]
+    columns = [
+        lines(cells, 72 + 200 * n, step=step) for n, cells in enumerate(zip(*rows, strict=True))
+    ]
+    found = content(row_by_row(*columns))
+    assert [line for line in found.split("\n") if line] == [" ".join(row) for row in rows]
+
+
+@pytest.mark.parametrize("count", [2, 3, 7])
+def test_running_lines_go_and_paragraphs_continue_over_pages(count):
+    rows = wrapped(PARAGRAPHS, 40)
+    each = -(-len(rows) // count)
+    pages = [
+        [
+            text("Journal of Milling, volume 12", y=760, size=9),
+            *lines(rows[n * each :][:each]),
+            text(f"Page {n + 41} of 90", 280, 40),
+            text("DRAFT", 200, 300, size=60, turn="0.7 0.7 -0.7 0.7"),
+        ]
+        for n in range(count)
+    ]
+    assert content(*pages) == WHOLE
+
+
+def test_a_header_that_names_each_pages_topic_goes():
+    topics = ["Dams", "Gates", "Ponds", "Stones", "Wheels"]
+    pages = [
+        [text(topic, y=750), text(str(n + 7), 520, 750), *lines(wrapped([PARAGRAPHS[n]], 70))]
+        for n, topic in enumerate(topics)
+    ]
+    assert content(*pages) == WHOLE
+
+
+def test_numbered_headings_and_footnotes_at_the_edges_stay():
+    pages = [
+        [
+            text(f"Chapter {n + 1}", y=720, size=16),
+            *lines(wrapped([PARAGRAPHS[n]], 70), y=690),
+            text(f"{n + 1} {note}", y=80, size=8),
+        ]
+        for n, note in enumerate(["See the survey.", "As told by a miller.", "Since rebuilt."])
+    ]
+    found = content(*pages)
+    assert found.count("# Chapter") == 3
+    assert all(note in found for note in ("the survey", "a miller", "rebuilt"))
+
+
+def test_pages_that_hold_one_line_each_keep_it():
+    labels = [f"Parcel number {n}" for n in range(1, 7)]
+    assert content(*([text(label, y=760)] for label in labels)).split("\n\n") == labels
+
+
+def test_pages_that_repeat_each_other_keep_their_text():
+    assert content(*[lines(wrapped(PARAGRAPHS, 100), y=750)] * 4) == "\n\n".join([WHOLE] * 4)
+
+
+def test_a_footnote_does_not_cut_a_sentence():
+    rows = wrapped([" ".join(PARAGRAPHS[:2])], 60)
+    first = [*lines(rows[:2]), text("1 The oldest is from the seventh century.", y=200, size=7)]
+    assert content(first, lines(rows[2:])).startswith(" ".join(PARAGRAPHS[:2]))
+
+
+@pytest.mark.parametrize(
+    ("end", "start", "word"),
+    [
+        ("unprofit-", "able", "unprofitable"),
+        ("with-", "out", "without"),
+        ("well-", "known", "well-known"),
+        ("tide-", "powered", "tide-powered"),
+        ("Anglo-", "Saxon", "Anglo-Saxon"),
+        ("1790-", "1850", "1790-1850"),
+        ("state-of-", "the-art", "state-of-the-art"),
+    ],
+)
+@pytest.mark.parametrize("next_page", [False, True])
+def test_a_hyphen_at_a_lines_end_stays_only_in_a_compound(end, start, word, next_page):
+    rows = [
+        f"Every tide-powered mill on the coast was {end}",
+        f"{start} and stayed so for many years.",
+    ]
+    pages = [lines(rows[:1], y=300), lines(rows[1:])] if next_page else [lines(rows)]
+    assert (
+        content(*pages)
+        == f"Every tide-powered mill on the coast was {word} and stayed so for many years."
+    )
+
+
+def test_code_and_lists_keep_their_shape():
+    page = [
+        *lines(wrapped(PARAGRAPHS[:2], 90)),
+        text("for tide in tides:", y=600, face="mono"),
+        text("grind(*tide)", 96, 588, face="mono"),
+        *lines(["• a dam", "• a wheel"], y=560),
+    ]
+    assert content(page).endswith(
+        "```\nfor tide in tides:\n    grind(*tide)\n```\n\n- a dam\n\n- a wheel"
+    )
+
+
+def test_a_typewritten_document_is_prose():
+    assert content(lines(wrapped(PARAGRAPHS, 70), face="mono")) == WHOLE
+
+
+def test_a_page_turned_on_its_side():
+    rows = wrapped(PARAGRAPHS, 90)
+    page = [text(row, 72 + 12 * n, 72, turn="0 1 -1 0") for n, row in enumerate(rows) if row]
+    assert content(page, page_entries="/Rotate 90") == WHOLE
+
+
+def test_text_that_looks_like_markup_stays_text():
+    words = "# 1 <script>alert(1)</script> [a](b) *c*"
+    assert "<script>" not in MarkdownIt().render(content([text(words)]))
+    assert content([text(words)], format="text") == words
+
+
+PIECES = st.tuples(
+    st.sampled_from(range(-50, 650, 67)),
+    st.sampled_from(range(-50, 850, 13)),
+    st.sampled_from([0, 0.01, 6, 10, 10, 10, 30]),
+    st.sampled_from(["plain", "bold", "mono"]),
+    st.sampled_from(["1 0 0 1"] * 6 + ["0 1 -1 0", "-1 0 0 -1", "1 1 -1 1"]),
+    st.sampled_from(["", "-", " long enough to be the line of a column", ".", " • ", " 1."]),
+)
+
+
+@given(st.lists(PIECES, max_size=30, unique_by=lambda piece: piece[:2]))
+def test_no_layout_loses_or_repeats_a_word(pieces):
+    page = [text(f"w{n}x{piece[-1]}", *piece[:-1]) for n, piece in enumerate(pieces)]
+    found = content([*page, *lines(wrapped(PARAGRAPHS[:1], 80), y=400)], format="text")
+    for n, piece in enumerate(pieces):
+        assert found.count(f"w{n}x") == 1 or piece[2] < 1
