@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from adaptive_fetch_cli.flags import Parser, add_fetcher_flags, fetcher_options
@@ -87,7 +88,8 @@ def _urls(parser: Parser, flags: argparse.Namespace) -> tuple[list[str], bool]:
     for name in lists:
         shown = "standard input" if name == "-" else name
         try:
-            urls += read_list(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes())
+            data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+            urls += read_list(data, partial(print, f"{shown}: warning:", file=sys.stderr))
         except OSError as error:
             parser.error(f"cannot read {shown}: {error.strerror}")
         except ValueError as error:

@@ -3,45 +3,72 @@
 import csv
 import json
 import re
+from collections.abc import Callable
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 # A URL may hold a typed space or a comma, so only a scheme after a gap starts another.
 _BETWEEN_URLS = re.compile(r"""(?<=[^\s,;])[,;]?\s+(?=["'<]?https?://)""", re.I)
 _HEADING = re.compile(r"(?:page[ _]?)?(?:urls?|links?|address|href)", re.I)
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_GAP = "\t ,;\x1a\xa0\ufeff"
+
+_Lines = list[tuple[int, str]]
 
 
-def read_list(data: bytes) -> list[str]:
-    """One URL a line, or the `url` column of a table. Raises ValueError where it is unclear."""
+def read_list(data: bytes, warn: Callable[[str], object]) -> list[str]:
+    """One URL a line, or the `url` column of a table. Raises ValueError for what is no list.
+
+    A doubtful line costs the others nothing: it is named to `warn`, and gets a result of its own.
+    """
     # JSON's rule reads a byte order mark, so it also covers PowerShell's and Excel's UTF-16.
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    text = data.decode(json.detect_encoding(data), errors="surrogateescape")
+    if "\0" in text:
+        raise ValueError("this is not a text file; save the list as text or CSV")
     lines = [
-        (number, line)
+        (number, line.lstrip("\ufeff"))
         for number, line in enumerate(text.splitlines(), 1)
-        if line.strip(" \t,;\x1a\xa0\ufeff") and not line.lstrip().startswith("#")
+        if line.lstrip(_GAP)[:1] not in ("", "#")
     ]
+    column = _url_column(lines)
     urls = []
-    for number, line in _url_column(lines) or lines:
-        line = _BULLET.sub("", _COMMENT.sub("", line).strip())
-        for url in filter(None, _BETWEEN_URLS.split(line)):
-            if "\ufffd" in url or "\0" in url:
-                raise ValueError(f"line {number} is not UTF-8; save the list as UTF-8 text")
-            if "\t" in url:
-                raise ValueError(f"line {number} has several columns; head one of them 'url'")
+    for number, line in lines if column is None else column:
+        for url in _urls_on(line):
+            if _UNDECODED.search(url):
+                warn(f"line {number} is not UTF-8; save the list as UTF-8")
+            elif column is None and " " in url and "://" in url:
+                warn(f"line {number} is read as one URL, spaces and all; head a table with 'url'")
             urls.append(url)
     return urls
 
 
-def _url_column(lines: list[tuple[int, str]]) -> list[tuple[int, str]] | None:
-    for delimiter in "\t;," if lines else "":
-        rows = csv.reader((line + "\n" for _, line in lines), delimiter=delimiter)
-        try:
-            for column, heading in enumerate(next(rows)):
-                if _HEADING.fullmatch(heading.strip()):
-                    if delimiter not in lines[0][1]:  # The only column: its commas are a URL's.
-                        return [(lines[0][0], ""), *lines[1:]]
-                    cells = ("".join(row[column : column + 1]) for row in rows)
-                    return [(1, ""), *((lines[rows.line_num - 1][0], cell) for cell in cells)]
-        except csv.Error as error:
-            raise ValueError(f"line {lines[rows.line_num - 1][0]}: {error}") from None
+def _urls_on(line: str) -> list[str]:
+    line = _BULLET.sub("", _COMMENT.sub("", line.strip()).strip())
+    # A tab parts a spreadsheet's cells. A URL parser would drop it, and glue them together.
+    cells = [cell.strip() for cell in line.split("\t") if cell.strip()]
+    cells = [cell for cell in cells if "://" in cell] or cells
+    return [url for cell in cells for url in _BETWEEN_URLS.split(cell)]
+
+
+def _url_column(lines: _Lines) -> _Lines | None:
+    """The cells under a `url` heading, which a title or two may precede."""
+    for index, (_, line) in enumerate(lines[:5]):
+        if "://" in line:
+            break
+        for delimiter in "\t;,|":
+            for column, heading in enumerate(line.split(delimiter)):
+                if _HEADING.fullmatch(heading.strip(" \"'")):
+                    rows = lines[index + 1 :]
+                    # Where it is the only column, a comma is part of the URL.
+                    return _cells(rows, delimiter, column) if delimiter in line else rows
     return None
+
+
+def _cells(lines: _Lines, delimiter: str, column: int) -> _Lines:
+    rows = csv.reader(
+        (f"{line}\n" for _, line in lines), delimiter=delimiter, skipinitialspace=True
+    )
+    try:
+        return [(lines[rows.line_num - 1][0], "".join(row[column : column + 1])) for row in rows]
+    except csv.Error as error:
+        raise ValueError(f"line {lines[rows.line_num - 1][0]}: {error}") from None

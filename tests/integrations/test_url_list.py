@@ -1,0 +1,51 @@
+import pytest
+
+from adaptive_fetch_cli.url_list import read_list
+
+A, B = "https://example.com/a,b;c?x=1#top", "example.com/café menu"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        f"{A}\n{B}".encode(),
+        f"{A}\r{B}\r".encode(),
+        f"# saved\r\n\r\n  {A}\t\r\n\xa0{B}  # lunch\r\n".encode("utf-8-sig"),
+        f"{A}\r\n{B}\r\n".encode("utf-16"),
+        "# café\n".encode("cp1252") + f"{A}\n{B}\n".encode(),
+        f"{A}\n".encode("utf-8-sig") + f"{B}\n".encode("utf-8-sig"),
+        f"- {A}\n2. {B}\n".encode(),
+        f"URL\n{A}\n{B}\n".encode(),
+        f'title,url\n"One, two","{A}"\n,\nThree #3,{B}\n'.encode(),
+        f'Link;Note\n"{A}";first\n{B};\n'.encode(),
+        f'Reading list\nurl,title\n"{A}",One\n{B},Two\n'.encode("utf-8-sig"),
+        f"1\t{A}\tA title\n{B}\n".encode(),
+        f"id\turl\n1\t{A}\n2\t{B}\n".encode("utf-16"),
+    ],
+)
+def test_a_list_as_people_save_it(data):
+    assert read_list(data, pytest.fail) == [A, B]
+
+
+def test_several_urls_on_a_line_are_not_read_as_one():
+    assert read_list(f"{A} {A}, {A}\t{A}".encode(), pytest.fail) == [A] * 4
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        (B.encode("cp1252"), "line 3 is not UTF-8"),
+        (b"https://a.test/,A title", "line 3 is read as"),
+    ],
+)
+def test_a_doubtful_line_is_named_and_costs_no_other(line, message):
+    warnings = []
+    urls = read_list(b"%s\n\n%s\n%s" % (A.encode(), line, A.encode()), warnings.append)
+    assert (len(urls), urls[0], urls[2]) == (3, A, A)
+    [warning] = warnings
+    assert warning.startswith(message)
+
+
+def test_a_workbook_is_refused():
+    with pytest.raises(ValueError, match="not a text file"):
+        read_list(b"PK\x03\x04\x14\x00\x06\x00\xff\xfe", pytest.fail)
