@@ -1,4 +1,6 @@
-# Sourced from the project's root by `tour` and `tests/run`: makes .venv and installs into it.
+# Sourced from the project's root by the scripts that install: makes VENV and installs into it.
+
+VENV=${VENV:-.venv}
 
 has() { command -v "$1" >/dev/null 2>&1; }
 
@@ -19,14 +21,14 @@ system_packages() {
 make_venv() {
     local python
     if has uv; then
-        uv venv --quiet --clear --python "${PYTHON:->=3.11}" .venv
+        uv venv --quiet --clear --python "${PYTHON:->=3.11}" "$VENV"
         return
     fi
     for python in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11}; do
         if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
             "$python" -c 'import ensurepip' 2>/dev/null || system_packages python3-venv
-            "$python" -m venv --clear .venv
-            .venv/bin/python -m pip install --quiet 'pip>=25.1'
+            "$python" -m venv --clear "$VENV"
+            "$VENV/bin/python" -m pip install --quiet 'pip>=25.1'
             return
         fi
     done
@@ -36,15 +38,23 @@ make_venv() {
 
 # install NAME PIP_ARGUMENTS...: does nothing if NAME was installed from this pyproject.toml.
 install() {
-    local stamp=".venv/installed-$1"
+    local stamp="$VENV/installed-$1"
     shift
     cmp -s pyproject.toml "$stamp" && return
-    echo "Installing into .venv ..." >&2
-    [ -x .venv/bin/python ] || make_venv
+    echo "Installing into $VENV ..." >&2
+    [ -x "$VENV/bin/python" ] || make_venv
     if has uv; then
-        uv pip install --quiet --python .venv/bin/python "$@"
+        uv pip install --quiet --python "$VENV/bin/python" "$@"
     else
-        .venv/bin/python -m pip install --quiet "$@"
+        "$VENV/bin/python" -m pip install --quiet "$@"
     fi
     cp pyproject.toml "$stamp"
+}
+
+# Replaces the shell by a command that has only loopback, where a network namespace can be had.
+offline() {
+    if has ip && unshare --net true 2>/dev/null; then
+        exec unshare --net sh -c 'ip link set lo up && exec "$@"' offline "$@"
+    fi
+    exec "$@"
 }

@@ -1,11 +1,15 @@
 """One fetch's cookies. They are never shared with another fetch, Chrome or a third party."""
 
+import re
 from typing import TYPE_CHECKING
 
 from adaptive_fetch.transport import Headers
 
 if TYPE_CHECKING:
     from http.cookiejar import CookieJar
+
+# Browsers drop a cookie with a control character; sent back, it would spoil the request.
+_SENDABLE = re.compile(r"[\t\x20-\x7e\x80-\xff]*")
 
 
 class Cookies:
@@ -34,7 +38,7 @@ class Cookies:
             self._jar = CookieJar(DefaultCookiePolicy(strict_ns_domain=strict, strict_domain=True))
         for source, lines in self._unparsed:
             message = Message()
-            for line in lines:
+            for line in filter(_SENDABLE.fullmatch, lines):
                 message["Set-Cookie"] = line
             response = addinfourl(BytesIO(), message, source)
             self._jar.extract_cookies(response, Request(source))  # type: ignore[arg-type]

@@ -14,6 +14,8 @@ _SCHEMES = ("http", "https", "socks5", "socks5h")
 def normalise_proxy(proxy: str) -> str:
     """`scheme://[user:password@]host[:port]`, with the credentials percent-encoded."""
     scheme, _, rest = proxy.strip().partition("://") if "://" in proxy else ("http", "", proxy)
+    if not proxy.strip().isprintable():
+        raise ValueError("proxy must be a URL, without control characters")
     # People paste passwords as they are, with "@", "/" or "#", so the last "@" ends them.
     credentials, at, host = rest.strip().rpartition("@")
     encoded = ":".join(quote(unquote(part), safe="") for part in credentials.split(":", 1))

@@ -1,0 +1,140 @@
+"""Each feature through each interface, on small and large inputs; and a cold command line."""
+
+import argparse
+import asyncio
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+from mcp import Client, StdioServerParameters
+from tests.benchmarks.corpus import load
+from tests.benchmarks.inputs import generated
+from tests.benchmarks.serving import serve
+
+from adaptive_fetch import Fetcher, SyncFetcher
+from adaptive_fetch_langchain import AdaptiveFetchLoader, AdaptiveFetchTool
+
+BIN = Path(sys.executable).parent
+OPTIONS = {"allow_hosts": ["127.0.0.1"], "rate_per_host": None}
+FLAGS = ["--allow-host", "127.0.0.1", "--rate-per-host", "none"]
+# Kind, size, and how many URLs make one measurement.
+INPUTS = [
+    *(("article", 20, 200), ("article", 4000, 8), ("shell", 20, 20), ("shell", 4000, 3)),
+    *(("pdf", 2, 60), ("pdf", 200, 3), ("feed", 20, 100), ("feed", 2000, 8)),
+    *(("json", 20, 200), ("json", 20_000, 8), ("csv", 20, 200), ("csv", 20_000, 5)),
+    *(("topic", 20, 3), ("topic", 2000, 3)),
+]
+
+
+async def open_interfaces(stack):
+    """Each takes URLs and says whether all were read. All but the CLI stay warm between calls."""
+    fetcher = await stack.enter_async_context(Fetcher(**OPTIONS))
+    blocking = stack.enter_context(SyncFetcher(**OPTIONS))
+    tool = stack.enter_context(AdaptiveFetchTool(fetcher=blocking))
+    server = StdioServerParameters(command=str(BIN / "adaptive-fetch-mcp"), args=FLAGS)
+    client = await stack.enter_async_context(Client(server))
+
+    async def sdk(urls):
+        return all([(await fetcher.fetch(url)).ok for url in urls])
+
+    async def sync(urls):
+        return all(blocking.fetch(url).ok for url in urls)
+
+    async def agent(urls):
+        calls = (
+            {"type": "tool_call", "id": "1", "name": tool.name, "args": {"url": u}} for u in urls
+        )
+        return all(tool.invoke(call).artifact.ok for call in calls)
+
+    async def mcp(urls):
+        return not any([(await client.call_tool(tool.name, {"url": u})).is_error for u in urls])
+
+    async def sdk_batch(urls):
+        return all(result.ok for result in await fetcher.fetch_all(urls))
+
+    async def sync_batch(urls):
+        return all(result.ok for result in blocking.fetch_all(urls))
+
+    async def loader(urls):
+        documents = AdaptiveFetchLoader(urls, fetcher=blocking, show_progress=False).load()
+        return len(documents) == len(urls)
+
+    async def cli(urls):
+        command = [BIN / "adaptive-fetch", *FLAGS, "--quiet", *urls]
+        return subprocess.run(command, stdout=subprocess.DEVNULL).returncode == 0
+
+    return {
+        **{"SDK": sdk, "sync": sync, "tool": agent, "MCP": mcp},
+        **{"SDK batch": sdk_batch, "sync batch": sync_batch, "loader": loader, "CLI batch": cli},
+    }
+
+
+async def compare(rows, repeats):
+    async with AsyncExitStack() as stack:
+        interfaces = await open_interfaces(stack)
+        print(f"\n{'ms for each URL':22}", *(f"{name:>10}" for name in interfaces))
+        for label, urls in rows.items():
+            times = {name: [] for name in interfaces}
+            for turn in range(repeats + 1):  # The first turn warms up.
+                for number, (name, read) in enumerate(interfaces.items()):
+                    # New URLs each time, or the tool's cache would answer.
+                    fresh = [f"{url}?n={turn}-{number}-{n}" for n, url in enumerate(urls)]
+                    started = time.perf_counter()
+                    assert await read(fresh), f"{name} could not read {label}"
+                    times[name].append((time.perf_counter() - started) * 1000 / len(urls))
+            cells = (f"{statistics.median(each[1:]):10.2f}" for each in times.values())
+            print(f"{label:22}", *cells, flush=True)
+
+
+def cold_start(url, repeats=11):
+    """Median seconds of each command. Trafilatura's reads the page from its standard input."""
+    page = subprocess.check_output(
+        [
+            sys.executable,
+            "-c",
+            f"import urllib.request as r; print(r.urlopen({url!r}).read().decode())",
+        ]
+    )
+    commands = {
+        "adaptive-fetch": [BIN / "adaptive-fetch", "--allow-host", "127.0.0.1", url],
+        "trafilatura": [BIN / "trafilatura", "--markdown"],
+    }
+    times = {name: [] for name in commands}
+    for _ in range(repeats):
+        for name, command in commands.items():
+            started = time.perf_counter()
+            assert subprocess.run(command, input=page, capture_output=True, check=True).stdout
+            times[name].append(time.perf_counter() - started)
+    return {name: statistics.median(each) for name, each in times.items()}
+
+
+def run(data, repeats=3, only=""):
+    made = {(kind, size, count): generated(kind, size) for kind, size, count in INPUTS}
+    real = load(data, ["news"])
+    with serve([*real, *(page for page, _ in made.values())]) as [origin]:
+        with SyncFetcher(**OPTIONS, browser="never") as fetcher:
+            # Only pages that stop at HTTP: a saved page must never be loaded in a browser.
+            results = fetcher.fetch_all(origin + page.path for page in real)
+        static = [r.url for r in results if r.verdict == "strong_ok" and len(r.attempts) == 1]
+        rows = {"real news pages": static} | {
+            f"{kind}, {len(page.body) / 1000:,.0f} KB" if kind != "shell" else f"shell of {size}": [
+                origin + path
+            ]
+            * count
+            for (kind, size, count), (page, path) in made.items()
+        }
+        asyncio.run(compare({name: urls for name, urls in rows.items() if only in name}, repeats))
+        cold = cold_start(static[0])
+    print("\nA cold call:", ", ".join(f"{name} {s * 1000:.0f} ms" for name, s in cold.items()))
+    return cold
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", help="the folder that holds corpus/")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--only", default="", help="only rows whose name holds this")
+    run(**vars(parser.parse_args()))
