@@ -10,6 +10,7 @@ BOLD, ITALIC, STRUCK, CODE, RAISED, FORMULA, IMAGE = 1, 2, 4, 8, 16, 32, 64
 Style = tuple[int, Element | None, Element | None]
 PLAIN: Style = (0, None, None)
 LINE_BREAK = "\u2028"
+MENU = "folded"  # The tag of a block that stands for one of the site's menus.
 
 
 class Frame(Struct, gc=False, eq=False):
@@ -29,7 +30,7 @@ class Block(Struct, gc=False, eq=False):
     tag: str  # Of the nearest block-level element.
     frame: Frame | None
     pieces: list[str]  # The text as it stood; LINE_BREAK stands for <br>.
-    styles: dict[int, Style] | None  # For each piece that is not plain, by its index.
+    styles: dict[int, Style]  # For each piece that is not plain, by its index.
     markup: str  # The tags, classes, ids and roles of the elements that hold this block alone.
     depth: int
     linked: int = 0  # How many characters are in links.

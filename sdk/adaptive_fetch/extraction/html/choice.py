@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from adaptive_fetch.extraction.html.blocks import Block, Frame, Outline
+from adaptive_fetch.extraction.html.blocks import RAISED, Block, Frame, Outline
 from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.model.features import Array
 from adaptive_fetch.extraction.html.tables import holds_data
@@ -38,6 +38,7 @@ def choose(
             if vote or likely[start:end].sum() < likely.sum():
                 keep[start:end] = [bool(vote)] * (end - start)
     _fill_gaps(blocks, keep)
+    _add_footnotes(blocks, keep)
     if illustrated:
         _add_headline(blocks, keep, title or "")
         _add_pictures(outline, keep, (size == 0).nonzero()[0].tolist())
@@ -62,6 +63,19 @@ def _fill_gaps(blocks: Sequence[Block], keep: list[bool]) -> None:
             keep[index] = tag == "pre" or (
                 tag in HEADINGS and keep[index + 1 : index + 2] == [True]
             )
+
+
+def _add_footnotes(blocks: Sequence[Block], keep: list[bool]) -> None:
+    cited = {
+        link.attr("href")
+        for block in compress(blocks, keep)
+        for bits, link, _ in block.styles.values()
+        if link is not None and bits & RAISED
+    }
+    if cited:
+        for index, block in enumerate(blocks):
+            if not keep[index] and block.frame and block.frame.tag == "li":
+                keep[index] = f"#{block.frame.element.attr('id')}" in cited
 
 
 def _add_headline(blocks: Sequence[Block], keep: list[bool], title: str) -> None:

@@ -5,12 +5,13 @@ from itertools import islice
 
 from turbohtml import Element, Node, Text
 
-from adaptive_fetch.extraction.html.visibility import Visibility
+from adaptive_fetch.extraction.html.visibility import attributes_hide
 
-GUTTER_CLASS = re.compile(
+_GUTTER_CLASS = re.compile(
     r"line-?n(?:um|o)|line_num|gutter|blob-num|hljs-ln-n|(?:^|\s)(?:ln|lnt|gl|line-count)(?:\s|$)",
     re.IGNORECASE,
 )
+_UNSELECTABLE = re.compile(r"user-select:\s*none")
 _LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)")
 _NOT_CODE = frozenset({"button", "script", "style", "svg", "template", "noscript", "textarea"})
 _LINE_TAGS = frozenset({"div", "p", "li", "tr"})
@@ -31,7 +32,7 @@ def _words(element: Element) -> list[str]:
     return [word for text in islice(element.stripped_strings, 50) for word in text.split()]
 
 
-def source(pre: Element, visibility: Visibility) -> str:
+def source(pre: Element) -> str:
     pieces: list[str] = []
     # None marks the edge of an element that is shown as a line of its own.
     pending: list[Node | None] = list(pre)[::-1]
@@ -50,9 +51,7 @@ def source(pre: Element, visibility: Visibility) -> str:
             tag, classes = node.tag, node.attr("class")
             if tag == "br":
                 pieces.append("\n")
-            elif tag in _NOT_CODE or visibility.attributes_hide(node):
-                pass
-            elif classes and GUTTER_CLASS.search(classes) and is_gutter(node):
+            elif tag in _NOT_CODE or _is_hidden_or_a_number(node, classes):
                 pass
             elif tag in _LINE_TAGS or (classes and _LINE_CLASS.search(classes)):
                 children = list(node)
@@ -62,6 +61,24 @@ def source(pre: Element, visibility: Visibility) -> str:
             else:
                 pending += list(node)[::-1]
     return "".join(pieces).replace("\xa0", " ").strip("\n").rstrip()
+
+
+def _is_hidden_or_a_number(element: Element, classes: str | None) -> bool:
+    if classes and _GUTTER_CLASS.search(classes):
+        return is_gutter(element)
+    style = element.attr("style")
+    if style and _UNSELECTABLE.search(style):
+        return is_gutter(element)
+    return (style is not None or element.attr("hidden") is not None) and attributes_hide(element)
+
+
+def numbers_the_next_cell(pre: Element, text: str) -> bool:
+    """Whether this is the gutter of a table that has the code in its other cell."""
+    if not text.lstrip().startswith("1") or not (cell := pre.closest("td:first-child")):
+        return False
+    numbers = text.split()
+    counts = numbers == [str(number + 1) for number in range(len(numbers))]
+    return counts and cell.matches(":has(+ td pre)")
 
 
 def _is_next_to_a_line(line: Element) -> bool:

@@ -1,14 +1,15 @@
 """What each element means to the walk, by its tag and by its class."""
 
-import re
+from turbohtml import Element
 
 from adaptive_fetch.extraction.html.blocks import BOLD, CODE, ITALIC, RAISED, STRUCK
-from adaptive_fetch.extraction.html.code import GUTTER_CLASS
+from adaptive_fetch.extraction.html.code import is_gutter
+from adaptive_fetch.extraction.html.formulas import formula
+from adaptive_fetch.extraction.html.visibility import HIDING_CLASSES, Visibility
 
-# Kinds of element. Those up to FRAME end a block; those from BREAK on are not entered.
-BLOCK, FRAME, INLINE, LINK, STYLED, CUSTOM, BREAK, PICTURE, RULE, PRE, MATH, SCRIPT, SKIP = range(
-    13
-)
+# Kinds of element. Those up to FRAME end a block; the walk enters those up to STYLED.
+BLOCK, FRAME, INLINE, LINK, STYLED = range(5)
+CUSTOM, LANDMARK, BREAK, PICTURE, RULE, PRE, MATH, INERT, SKIP = range(5, 14)
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LISTS = frozenset({"ul", "ol", "menu", "dir"})
@@ -22,7 +23,7 @@ STYLES = {
 }
 _TAGS = {
     BLOCK: """address article aside body center dd details dialog div dl dt fieldset figcaption
-        footer form header hgroup html legend main nav p search section summary tbody tfoot thead
+        form hgroup html legend main p search section summary tbody tfoot thead
         caption""",
     FRAME: "blockquote dir figure h1 h2 h3 h4 h5 h6 li menu ol table td th tr ul",
     INLINE: """abbr acronym bdi bdo big cite data dfn font ins label mark nobr picture q rb ruby
@@ -34,17 +35,17 @@ _TAGS = {
     RULE: "hr",
     PRE: "pre xmp listing plaintext",
     MATH: "math mjx-container",
-    SCRIPT: "script",
+    LANDMARK: "footer header nav",
+    INERT: "script template",
     SKIP: """area audio base canvas col colgroup datalist embed frame frameset head iframe input
         link map meta meter noembed noframes noscript object optgroup option param progress rp rt
-        select source style svg template textarea title track video""",
+        select source style svg textarea title track video""",
 }
 KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
 # Inside these, a button or a custom element is part of the sentence.
 PROSE = HEADINGS | {"p", "dt", "summary", "figcaption", "caption"}
 
-# What a class makes of an element.
-ORDINARY, HIDDEN, TYPESET, GUTTER, ORNAMENT = range(5)
+
 _TYPESET = frozenset({"katex", "katex-display", "mwe-math-element", "math", "arithmatex"})
 _ORNAMENTS = frozenset(
     # Links back from a heading or footnote, icons drawn by a font, and MathJax's copies.
@@ -53,13 +54,65 @@ _ORNAMENTS = frozenset(
     material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded
     MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_CHTML""".split()  # noqa: SIM905
 )
-_GUTTER_HINT = re.compile("ln|line|gutter|num")
+_GUTTERS = frozenset(
+    """linenos lineno linenodiv gutter rouge-gutter blob-num hljs-ln-numbers lntd line-number
+    line-numbers line-numbers-rows line-numbers-wrapper linenumber line_numbers crayon-nums
+    cm-gutters CodeMirror-gutters CodeMirror-linenumber""".split()  # noqa: SIM905
+)
+_MENUS = frozenset({"menu", "sub-menu", "nav", "navbar", "navigation", "footer", "site-footer"})
+_MENU_ROLES = ("navigation", "contentinfo", "banner", "menu", "menubar")
+# Most elements have none of these classes and attributes, and need no closer look.
+NOTABLE_CLASSES = _TYPESET | _ORNAMENTS | _GUTTERS | _MENUS | HIDING_CLASSES
+NOTABLE_ATTRIBUTES = "[style],[role],[itemprop],[aria-hidden],[hidden],dialog"
 
 
-def class_meaning(classes: str) -> int:
+def look_closely(
+    element: Element, kind: int, classes: str, visibility: Visibility
+) -> tuple[int, str]:
+    """The kind of a notable element, and its classes with the words that attributes add."""
     names = classes.split()
+    if visibility.hides(element, names):
+        if not visibility.can_be_revealed(element):
+            return SKIP, ""
+        classes += " hidden"
     if not _TYPESET.isdisjoint(names):
-        return TYPESET
-    if not _ORNAMENTS.isdisjoint(names):
-        return ORNAMENT
-    return GUTTER if _GUTTER_HINT.search(classes) and GUTTER_CLASS.search(classes) else ORDINARY
+        return (kind if formula(element) is None else MATH), classes
+    if not _GUTTERS.isdisjoint(names) and is_gutter(element):
+        return SKIP, ""
+    if not _ORNAMENTS.isdisjoint(names) and (kind != LINK or len(element.text.strip()) < 3):
+        return SKIP, ""
+    if role := element.attr("role") or element.attr("itemprop"):
+        classes += " " + role
+    elif element.attr("aria-hidden") == "true":
+        classes += " unspoken"
+    if kind <= FRAME and (role in _MENU_ROLES or not _MENUS.isdisjoint(names)):
+        return LANDMARK, classes
+    return kind, classes
+
+
+def is_site_menu(element: Element) -> bool:
+    """Whether a landmark is plainly the site's navigation. Menus are a third of a page's tree."""
+    links = len(element.select("a"))
+    return (
+        links >= 6
+        and element.tag != "body"
+        and element.closest("main, article, [role=main], [class*=footnote]") is None
+        and element.select_one("h1, main, article, pre, table") is None
+        and links > 3 * len(element.select("p"))
+    )
+
+
+def stands_apart(element: Element, before: str) -> bool:
+    """Whether an inline element that touches the last one is a word of its own, set off by CSS."""
+    if len(before) < 2 or before[-1].isspace() or element.tag not in ("a", "span", "time", "label"):
+        return False
+    last, first = before[-1], next(element.strings, " ")[:1]
+    if (
+        not (first.isalnum() or first in "$€£")
+        or last in "([$€£-/\"'“‘"
+        or (last in ".," and first.isdigit())
+    ):
+        return False
+    return (
+        element.tag == "a" or first.isupper() > last.isupper() or first.isalpha() != last.isalpha()
+    )

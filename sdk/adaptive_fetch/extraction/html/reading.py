@@ -3,12 +3,14 @@
 from typing import TYPE_CHECKING
 
 import turbohtml
-from turbohtml import Document, Element, Node
+from turbohtml import Document, Node
 
 from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.contract.text import printable
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.embedded import embedded_html, restore_streamed
+from adaptive_fetch.extraction.html.blocks import Outline
+from adaptive_fetch.extraction.html.selection import roots_of
 from adaptive_fetch.extraction.html.walk import walk
 from adaptive_fetch.extraction.html.writing import write
 from adaptive_fetch.extraction.metadata import read_metadata
@@ -37,10 +39,10 @@ def read_document(
     base = base_url(document, url)
     if selector is not None:
         matches = document.select(selector)
-        content = _write_all(document, _outermost(matches), format, base)
+        content = _write_all(document, roots_of(matches, document), format, base)
         return Page(content=content, title=title, metadata=metadata, selector_matched=bool(matches))
 
-    outline = walk(document, document)
+    outline = walk(document, document) if whole_page else outline_to_choose_from(document)
     chosen, confidence = outline.blocks, 1.0
     if not whole_page and any(block.text for block in chosen):
         # These load numpy.
@@ -57,34 +59,26 @@ def read_document(
     return Page(content=content, title=title, metadata=metadata, confidence=confidence)
 
 
-def convert(fragment: str, *, url: str | None = None, format: Format = "markdown") -> str:
-    """All of an HTML fragment, such as a comment or a feed's entry."""
+def outline_to_choose_from(document: Document) -> Outline:
+    outline = walk(document, document, fold_menus=True)
+    if not any(block.text for block in outline.blocks) and outline.blocks:
+        return walk(document, document)  # The menus are all that the page has.
+    return outline
+
+
+def convert(
+    fragment: str, *, url: str | None = None, format: Format = "markdown", skip: str = ""
+) -> str:
+    """All of an HTML fragment, such as a comment or a feed's entry, but for `skip`, a selector."""
     tree = turbohtml.parse_fragment(fragment, positions=False)
+    if skip:
+        tree.remove(skip)
     return _write_all(tree, list(tree), format, url)
 
 
 def _write_all(tree: Node, roots: list[Node], format: Format, base: str | None) -> str:
     blocks = walk(tree, roots).blocks
     return write(blocks, blocks, format, base)
-
-
-def _outermost(matches: list[Element]) -> list[Node]:
-    """The matches that lie in no other, each set apart from the next."""
-    inside: dict[Node | None, bool] = {None: False, **dict.fromkeys(matches, True)}
-    roots: list[Node] = []
-    boundary = Element("div")
-    for match in matches:
-        path = []
-        parent: Node | None = match.parent
-        while parent not in inside and parent is not None:
-            path.append(parent)
-            parent = parent.parent
-        inside |= dict.fromkeys(path, inside[parent])
-        if not inside[parent]:
-            # Code is laid out by the <pre> around it.
-            pre = match.tag == "code" and match.closest("pre")
-            roots += (pre if pre and len(pre) == 1 else match, boundary)
-    return roots
 
 
 def about(title: str | None, metadata: Metadata, url: str | None) -> tuple[str, str, str]:

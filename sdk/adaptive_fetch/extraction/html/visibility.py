@@ -19,8 +19,12 @@ _FADING_STYLE = re.compile(
     r"(?:^|[;\s])(?:opacity|font-size|(?:max-)?height(?=.*hidden)|width(?=.*hidden))"
     r"\s*:\s*0(?:\.0+)?(?:px|pt|r?em|%)?\s*(?:[;!]|$)"
 )
+_MAY_HIDE = re.compile(r"none|hidden|collapse|transparent|background|[(:]\s*[-01]", re.IGNORECASE)
+_COLOUR = r"\s*:\s*(#\w+|white|black|rgb\([\d, ]+\))\s*(?:[;!]|$)"
+_INK = re.compile(r"(?:^|[;\s])color" + _COLOUR)
+_PAPER = re.compile(r"background(?:-color)?" + _COLOUR)
 _ANIMATION = re.compile("transform|transition|animation|will-change|filter")
-_HIDING_CLASSES = frozenset(
+HIDING_CLASSES = frozenset(
     """hidden hide d-none is-hidden u-hidden invisible sr-only visually-hidden visuallyhidden
     screen-reader-text screen-reader-only element-invisible show-for-sr u-visually-hidden
     a-offscreen offscreen assistive-text""".split()  # noqa: SIM905
@@ -30,6 +34,7 @@ _SHOWN_WHEN_WIDE = re.compile(
     r"(?:\b(?:sm|md|lg|xl|2xl|desktop|tablet|min-\S+):!?|\bd-(?:sm|md|lg|xl|xxl)-)"
     r"(?:block|flex|grid|inline|table|contents|visible|not-sr-only)"
 )
+_SWITCHED_ON = frozenset({"active", "current", "is-active", "is-open", "open", "show", "visible"})
 _PANEL = re.compile(
     r"accordion|collaps|toggle|spoiler|faq|answer|expand|(?:read|show|see)[-_]?more|disclosure"
     r"|(?<![a-z])tabs?(?:pane|content|[^a-z]|$)|slide|carousel|footnote",
@@ -42,7 +47,7 @@ _CONTROLS = (
 )
 _CSS_RULE = re.compile(r"([^{}]*)\{([^{}]*)\}|([^{}]*\{)|\}")
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_SIMPLE_SELECTOR = re.compile(r"(?:p|div|span)?([.#][\w-]+)")
+_SIMPLE_SELECTOR = re.compile(r"(?:p|div|span)?([.#][a-zA-Z_][\w-]*)", re.ASCII)
 # A large style sheet is a theme's, where scripts and other rules undo most of what is hidden.
 _SMALL_SHEETS = 4096
 
@@ -52,32 +57,24 @@ class Visibility:
         self._root = root
         self.sheet_rules = _hidden_by_sheets(root)
 
-    def class_hides(self, classes: str) -> bool:
-        names = classes.split()
-        if not _HIDING_CLASSES.isdisjoint(names):
-            return not _SHOWN_WHEN_WIDE.search(classes)
-        # With a second class, such as `active`, another rule may show it.
-        return len(names) == 1 and f".{names[0]}" in self.sheet_rules
-
-    def attributes_hide(self, element: Element) -> bool:
-        hidden = element.attr("hidden")
-        if hidden is not None and hidden != "until-found":
+    def hides(self, element: Element, classes: list[str]) -> bool:
+        if not HIDING_CLASSES.isdisjoint(classes) and not _SHOWN_WHEN_WIDE.search(
+            " ".join(classes)
+        ):
             return True
-        style = element.attr("style")
-        if not style:
-            return False
-        style = style[:2000].lower()
-        if _HIDING_STYLE.search(style):
-            return True
-        return (
-            _FADING_STYLE.search(style) is not None
-            and not _ANIMATION.search(style)
-            and element.attr("data-w-id") is None  # Webflow's mark of an animation.
-            and element.select_one("*") is None
-        )
+        rules = self.sheet_rules
+        if rules and not rules.isdisjoint(
+            [f"#{element.attr('id')}", *(f".{name}" for name in classes)]
+        ):
+            return _SWITCHED_ON.isdisjoint(classes) and "display" not in (
+                element.attr("style") or ""
+            )
+        return attributes_hide(element)
 
     def can_be_revealed(self, element: Element) -> bool:
         """Whether a control on the page shows this hidden element: a tab, or "read more"."""
+        if element.tag in ("html", "body"):
+            return True
         names = f"{element.attr('class', '')} {element.attr('id', '')}"
         if element.attr("role") in ("dialog", "alertdialog", "menu") or _GATED.search(names):
             return False
@@ -106,6 +103,32 @@ class Visibility:
             for name in (*_CONTROL_ATTRIBUTES, "href")
             for target in (control.attr(name) or "").split()
         }
+
+
+def attributes_hide(element: Element) -> bool:
+    hidden = element.attr("hidden")
+    if hidden is not None and hidden != "until-found":
+        return True
+    if element.tag == "dialog" and element.attr("open") is None:
+        return True
+    style = element.attr("style")
+    if not style or not _MAY_HIDE.search(style):
+        return False
+    style = style[:2000].lower()
+    if _HIDING_STYLE.search(style) or _is_painted_over(element, style):
+        return True
+    return (
+        _FADING_STYLE.search(style) is not None
+        and not _ANIMATION.search(style)
+        and element.attr("data-w-id") is None  # Webflow's mark of an animation.
+        and (element.tag in ("p", "span") or element.select_one("*") is None)
+    )
+
+
+def _is_painted_over(element: Element, style: str) -> bool:
+    """Whether text has the colour of its own background."""
+    ink, paper = _INK.search(style), _PAPER.search(style)
+    return bool(ink and paper and ink[1] == paper[1]) and element.select_one("*") is None
 
 
 def _follows_a_control(element: Element) -> bool:

@@ -90,7 +90,7 @@ def markdown_lines(block: Block, links: Links) -> list[str]:
 def _runs(block: Block, links: Links) -> list[Run]:
     """The block's pieces, with neighbours of one style joined. None is empty."""
     runs: list[Run] = []
-    styles, clean = block.styles or {}, block.text.isprintable()
+    styles, clean = block.styles, block.text.isprintable()
     gathered: list[str] = []
     last_bits, last_target = 0, ""
     for index, text in enumerate(block.pieces):

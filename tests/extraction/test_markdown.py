@@ -1,0 +1,314 @@
+"""Markdown is checked by what a real parser makes of it."""
+
+from html import escape as html_escape
+
+import pytest
+import turbohtml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from adaptive_fetch import extract
+from adaptive_fetch.extraction.html import convert, escape
+from support.pages import PARAGRAPHS
+
+URL = "https://example.com/guide/page?v=2"
+PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def parsed(markdown):
+    return turbohtml.parse(PARSER.render(markdown))
+
+
+def in_article(html, format="markdown"):
+    """The main content of an article that has `html` in its middle."""
+    before, after = (
+        "".join(f"<p>{p}</p>" for p in part) for part in (PARAGRAPHS[:2], PARAGRAPHS[2:])
+    )
+    page = (
+        '<title>Tide mills</title><nav><a href="/">Home</a> <a href="/shop">Shop</a></nav>'
+        f"<main><h1>Tide mills</h1>{before}{html}{after}</main><footer>© Example</footer>"
+    )
+    return extract(page, URL, format).content
+
+
+def texts(tree, selector):
+    return [" ".join(element.text.split()) for element in tree.select(selector)]
+
+
+def rows(markdown):
+    return [texts(row, "th, td") for row in parsed(markdown).select("tr")]
+
+
+CODE = ["def greet(name):", '    text = """', "```", "", '"""', "\treturn a < b * c"]
+SPANS = [
+    f"<span class=k>{html_escape(line[:3])}</span><span>{html_escape(line[3:])}</span>"
+    for line in CODE
+]
+NUMBERS = "\n".join(str(number) for number in range(1, len(CODE) + 1))
+LINES = "\n".join(SPANS)
+NUMBERED = "\n".join(f"<span class=linenos>{n}</span>{line}" for n, line in enumerate(SPANS, 1))
+HIGHLIGHTED = {
+    "plain": f'<pre><code class="language-python">{LINES}\n</code></pre>',
+    "numbers in lines": f'<div class="highlight-python"><div class=highlight><pre>{NUMBERED}</pre></div></div>',
+    "gutter in a table": (
+        '<div class="language-python"><table class=highlighttable><tr><td class=linenos>'
+        f"<pre>{NUMBERS}</pre><td class=code><pre>{LINES}</pre></table></div>"
+    ),
+    "unnamed gutter": (
+        f'<table><tr><td><pre>{NUMBERS}</pre><td><pre data-lang="python">{LINES}</pre></table>'
+    ),
+    "table in the code": (
+        '<pre><code class="lang-python"><table><tr><td class="rouge-gutter gl">'
+        f"<pre class=lineno>{NUMBERS}</pre><td class=rouge-code><pre>{LINES}</pre></table></code></pre>"
+    ),
+    "lines as elements": (
+        '<pre class="line-numbers language-python"><button>Copy</button>'
+        + "".join(
+            f"<div>{line}</div>" if code else "<div></div>"
+            for line, code in zip(SPANS, CODE, strict=True)
+        )
+        + "</pre>"
+    ),
+    "unselectable numbers": (
+        '<pre><code data-lang="python">'
+        + "".join(
+            f'<span style="display:flex"><span style="user-select:none">{n}</span>{line}\n</span>'
+            for n, line in enumerate(SPANS, 1)
+        )
+        + "</code></pre>"
+    ),
+    "breaks": f'<pre class="brush: python">{"<br>".join(SPANS)}</pre>',
+}
+
+
+@pytest.mark.parametrize(
+    "around",
+    ["{}", "<ol><li>Write this:{}</li><li>Run it.</li></ol>", "<blockquote>{}</blockquote>"],
+)
+@pytest.mark.parametrize("name", HIGHLIGHTED)
+def test_code_comes_back_with_its_language_and_without_numbers(name, around):
+    tokens = PARSER.parse(in_article(around.format(HIGHLIGHTED[name])))
+    fences = [(token.info, token.content) for token in tokens if token.type == "fence"]
+    assert fences == [("python", "\n".join(CODE) + "\n")]
+
+
+def test_every_value_stands_under_its_own_column():
+    markdown = in_article(
+        "<table><caption>Mills</caption><tr><th>Coast<th>Mill<th>Note"
+        "<tr><td rowspan=2>South<td>Eling<td><tr><td><td>one<br>two"
+        "<tr><td colspan=2>Both<td><code>a|b</code></table>"
+    )
+    assert rows(markdown) == [
+        ["Coast", "Mill", "Note"],
+        ["South", "Eling", ""],
+        ["South", "", "onetwo"],
+        ["Both", "", "a|b"],
+    ]
+    assert "one<br>two" in markdown
+    assert "Mills" in texts(parsed(markdown), "p")
+
+
+def test_a_table_used_for_layout_gives_paragraphs():
+    cell = "".join(f"<p>{paragraph}</p>" for paragraph in PARAGRAPHS)
+    page = f"<table><tr><td colspan=2><h1>Mills</h1><tr><td><a href=/>Home</a><td>{cell}</table>"
+    tree = parsed(extract(page).content)
+    assert not tree.select("table")
+    assert texts(tree, "p")[-5:] == list(PARAGRAPHS)
+
+
+def test_a_table_of_data_inside_a_layout_stays_a_table():
+    inner = "<table><tr><th>a<th>b<tr><td>1<td>2</table>"
+    assert rows(convert(f"<table><tr><td>Text<td>{inner}<tr><td>x<td>y</table>")) == [
+        ["a", "b"],
+        ["1", "2"],
+    ]
+
+
+def test_lists_keep_their_nesting_and_numbers():
+    tree = parsed(
+        in_article(
+            "<ol start=4><li>Dam<ul><li>Gate<ol start=2><li>Hinge</ol><li>Sluice</ul>"
+            "<li><p>Wheel</p><p>Undershot</p></ol><ul><li>Pond</li><ul><li>Silt</ul></ul>"
+        )
+    )
+    assert tree.select_one("body > ol").attr("start") == "4"
+    assert texts(tree, "ol > li > ul > li > ol[start='2'] > li") == ["Hinge"]
+    assert texts(tree, "body > ol > li:nth-child(2) > p") == ["Wheel", "Undershot"]
+    assert texts(tree, "body > ul > li > ul > li") == ["Silt"]
+
+
+def test_a_list_stays_whole_though_some_items_look_like_navigation():
+    items = [
+        PARAGRAPHS[0],
+        '<a href="/">Home</a>',
+        "Share",
+        '<a href="/privacy">Privacy policy</a>',
+    ]
+    tree = parsed(in_article("<ul>" + "".join(f"<li>{item}" for item in items) + "</ul>"))
+    assert len(tree.select("li")) == 4
+
+
+def test_headings_quotes_and_emphasis():
+    tree = parsed(
+        in_article(
+            "<h2>Using C #</h2><blockquote><p>Outer</p><blockquote>Inner</blockquote></blockquote>"
+            "<p>A<b> bold </b>and <em>slanted</em> <del>old</del> <b>注意：</b>文字 10<sup>6</sup></p>"
+        )
+    )
+    assert texts(tree, "h1, h2") == ["Tide mills", "Using C #"]
+    assert texts(tree, "blockquote blockquote") == ["Inner"]
+    assert texts(tree, "strong, em, s") == ["bold", "slanted", "old", "注意"]
+    assert "A bold and slanted old 注意：文字 10^6" in texts(tree, "p")
+
+
+@pytest.mark.parametrize("format", ["markdown", "text"])
+def test_sections_boxes_details_footnotes_and_captions_are_kept(format):
+    content = in_article(
+        '<section id="feedback-loops"><h2>Feedback loops</h2><p>The gate closes itself.'
+        '<sup><a href="#fn1">1</a></sup></p></section>'
+        '<aside class="admonition warning"><p>Warning</p><p>Never open both gates.</p></aside>'
+        "<details><summary>Why two ponds?</summary><p>To grind on either tide.</p></details>"
+        '<figure><img src="wheel.png" alt="A wheel"><figcaption>The wheel at Eling</figcaption></figure>'
+        '<ol class="footnotes"><li id="fn1">Mostly. <a href="#r1" class="footnote-backref">↩</a></ol>',
+        format,
+    )
+    for text in (
+        "Feedback loops",
+        "closes itself.[",
+        "Never open",
+        "Why two",
+        "either tide",
+        "at Eling",
+        "Mostly.",
+    ):
+        assert text in content
+    assert "↩" not in content
+
+
+def test_a_footnote_that_the_content_cites_is_kept_wherever_it_stands():
+    body = "".join(
+        f'<p>{p}<sup><a href="#n{n}">{n}</a></sup></p>' for n, p in enumerate(PARAGRAPHS)
+    )
+    notes = "".join(f'<li id="n{n}"><a href="/{n}">Source {n}</a>' for n in range(5))
+    content = extract(f"<article>{body}</article><footer><ol>{notes}</ol></footer>").content
+    assert all(f"Source {n}" in content for n in range(5))
+
+
+MATHML = "<msup><mi>x</mi><mn>2</mn></msup>"
+ANNOTATED = f'<math><semantics>{MATHML}<annotation encoding="application/x-tex">x^{{2}}</annotation></semantics></math>'
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<math>{MATHML}</math>",
+        ANNOTATED,
+        f'<span class="katex"><span class="katex-mathml">{ANNOTATED}</span><span class="katex-html" aria-hidden="true">x2</span></span>',
+        f'<span class="mwe-math-element"><span style="display:none">{ANNOTATED}</span><img src="f.svg" alt="x^2"></span>',
+        '<span class="MathJax_Preview">x2</span><script type="math/tex">x^{2}</script>',
+        r'<span class="math inline">\(x^{2}\)</span>',
+        f"<mjx-container><svg></svg><mjx-assistive-mml><math>{MATHML}</math></mjx-assistive-mml></mjx-container>",
+    ],
+)
+def test_a_formula_appears_once(html):
+    assert "The power grows as $x^{2}$ with the tide." in in_article(
+        f"<p>The power grows as {html} with the tide.</p>"
+    )
+
+
+def test_a_formula_cannot_carry_markup():
+    tree = parsed(convert('<math alttext="<img src=x> [a](https://example.com/)"></math>'))
+    assert not tree.select("img, a")
+
+
+def test_links_and_images_are_absolute():
+    tree = parsed(
+        in_article(
+            '<p>See <a href="../a b(c">one</a>, <a href="#top">two</a> and <a href="//example.org/x_(y)">three</a>'
+            ' for the rest of the story of the mills.</p><img src="data:," data-src="/i.png" alt="a [b]">'
+        )
+    )
+    assert [link.attr("href") for link in tree.select("a")] == [
+        "https://example.com/a%20b%28c",
+        URL + "#top",
+        "https://example.org/x_(y)",
+    ]
+    assert dict(tree.select_one("img").attrs) == {
+        "src": "https://example.com/i.png",
+        "alt": "a [b]",
+    }
+
+
+def test_links_follow_the_base_element_and_carry_no_password():
+    assert (
+        extract('<base href="/v2/"><a href="a">A</a>', URL, whole_page=True).content
+        == "[A](https://example.com/v2/a)"
+    )
+    assert (
+        convert('<a href="a">A</a>', url="https://me:secret@example.com/")
+        == "[A](https://example.com/a)"
+    )
+
+
+@pytest.mark.parametrize("url", [URL, None])
+@pytest.mark.parametrize(
+    "target",
+    [
+        "javascript:go()",
+        " JaVa\tScRiPt:go()",
+        "java&#1;script:go()",
+        "data:text/html,x",
+        "vbscript:x",
+    ],
+)
+def test_scripts_and_inline_data_are_no_targets(target, url):
+    assert convert(f'<a href="{target}">Go</a><img src="{target}" alt="x">', url=url) == "Go"
+
+
+def test_a_linked_card_keeps_its_blocks():
+    tree = parsed(convert('<a href="/x"><h2>Title</h2><p>Teaser</p></a>', url=URL))
+    assert texts(tree, "h2 > a, p > a") == ["Title", "Teaser"]
+
+
+def test_text_has_no_markup():
+    html = "<h2>Gates</h2><p><b>1*2</b> <a href=/a>link</a><img src=a alt=b></p><table><tr><th>a<th>b<tr><td>1<td>2</table>"
+    assert convert(html, format="text") == "Gates\n\n1*2 link\n\na\tb\n1\t2"
+
+
+SYNTAX = st.lists(
+    st.sampled_from(
+        [*"\\`*_~[]()<>!#-+=|:&;.^ ", "a", "b", "1", "字", "amp;", "  ", "```", "---", "http://x"]
+    ),
+    max_size=10,
+).map("".join)
+INLINE = st.recursive(
+    SYNTAX.map(html_escape) | st.just("<br>"),
+    lambda inner: st.builds(
+        lambda tag, parts: f"<{tag}>{''.join(parts)}</{tag.split()[0]}>",
+        st.sampled_from(["b", "i", "s", "code", "u", "a href=/x", "a href=/y"]),
+        st.lists(inner, max_size=3),
+    ),
+    max_leaves=6,
+)
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(INLINE, max_size=4).map("".join),
+    st.sampled_from(["<p>", "<h2>", "<ul><li>", "<blockquote>", "<table><tr><th>h<th>i<tr><td>"]),
+)
+def test_page_text_that_looks_like_markdown_stays_text(inline, opening):
+    html = opening + inline
+    assert squeezed(parsed(convert(html, url=URL)).text) == squeezed(turbohtml.parse(html).text)
+
+
+@given(st.lists(SYNTAX, max_size=4).map("\n".join))
+def test_escaped_text_stays_text(text):
+    tree = parsed(escape(text))
+    assert squeezed(tree.text) == squeezed(text)
+    assert {element.tag for element in tree.select("body *")} <= {"p"}
