@@ -1,0 +1,1 @@
+"""One module a platform. Each has `read(link)`, and a row in `../table.py`."""

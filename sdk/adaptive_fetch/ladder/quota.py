@@ -1,0 +1,74 @@
+"""Each public API's own rate limit, and the quotas that are spent, for the life of a Fetcher."""
+
+import time
+from collections import deque
+from collections.abc import Sequence
+from datetime import datetime
+
+from adaptive_fetch.endpoints.exchange import Answer, Limit
+
+# How long to stay away from an API that refuses and does not say for how long.
+UNSTATED_PAUSE = 3600.0
+_TIDY_EVERY = 1024
+_LONGEST_WINDOW = 86_400.0
+
+
+class Quotas:
+    """Keeps the times, as `Pacer` does; its callers do the waiting."""
+
+    def __init__(self) -> None:
+        self._turns: dict[str, deque[float]] = {}
+        self._held_until: dict[str, float] = {}
+        self._tidy_at = _TIDY_EVERY
+
+    def held_for(self, api: str) -> float:
+        return max(0.0, self._held_until.get(api, 0.0) - time.monotonic())
+
+    def hold(self, api: str, seconds: float) -> None:
+        self._held_until[api] = time.monotonic() + max(seconds, self.held_for(api))
+
+    def take_turn(self, api: str, limits: Sequence[Limit]) -> float:
+        """Count a request and return 0 if one may go now; or else the seconds until one may."""
+        self._tidy(now := time.monotonic())
+        wait = self.held_for(api)
+        if not limits:
+            return wait
+        turns = self._turns.setdefault(api, deque())
+        for limit in limits:
+            if len(turns) >= limit.requests:
+                wait = max(wait, turns[-limit.requests] + limit.seconds - now)
+        if wait <= 0:
+            turns.append(now)
+            if len(turns) > max(limit.requests for limit in limits):
+                turns.popleft()
+        return max(0.0, wait)
+
+    def _tidy(self, now: float) -> None:
+        if len(self._turns) + len(self._held_until) >= self._tidy_at:
+            stale = now - _LONGEST_WINDOW
+            self._turns = {api: each for api, each in self._turns.items() if each[-1] > stale}
+            self._held_until = {api: end for api, end in self._held_until.items() if end > now}
+            self._tidy_at = 2 * (len(self._turns) + len(self._held_until)) + _TIDY_EVERY
+
+
+def pause_asked(answer: Answer, retry_after: float | None) -> float | None:
+    """The seconds to stay away, by an answer's status and rate-limit headers."""
+    if "memento-datetime" in answer.headers:  # An archive replays what a site once answered.
+        return None
+    headers = {name.replace("rate-limit", "ratelimit"): v for name, v in answer.headers.items()}
+    if answer.status >= 400 and retry_after is not None:
+        return retry_after
+    if answer.status == 429 or headers.get("x-ratelimit-remaining", "").strip() in ("0", "0.0"):
+        return _until_reset(headers.get("x-ratelimit-reset", "")) or UNSTATED_PAUSE
+    return None
+
+
+def _until_reset(reset: str) -> float | None:
+    """APIs give seconds since 1970, seconds from now, or an ISO date."""
+    try:
+        is_date = ":" in reset
+        value = datetime.fromisoformat(reset).timestamp() if is_date else float(reset)
+    except (ValueError, OverflowError, OSError):
+        return None
+    seconds = value - time.time() if value > _LONGEST_WINDOW else value
+    return min(seconds, _LONGEST_WINDOW) if seconds > 0 else None
