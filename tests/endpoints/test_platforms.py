@@ -1,6 +1,7 @@
 """Each platform through the replay transport: its content, and each way in which it can fail."""
 
 import json
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from adaptive_fetch import Result, SyncFetcher
 from adaptive_fetch.contract.text import printable
+from documents.pdfs import lines, pdf, wrapped
 from endpoints.samples import (
     ANSWERS,
     ARXIV,
@@ -77,12 +79,15 @@ FAILURES = {
 }
 
 
-@each_platform
-@pytest.mark.parametrize("failure", ["nothing", *FAILURES])
-async def test_the_page_is_read_when_the_api_fails(sample, failure):
+ANY_DOCUMENT = {("wayback", each) for each in ("not json", "null", "another shape", "a list")}
+
+
+@pytest.mark.parametrize(
+    ("name", "failure"), sorted(set(product(SAMPLES, ["nothing", *FAILURES])) - ANY_DOCUMENT)
+)
+async def test_the_page_is_read_when_the_api_fails(name, failure):
+    sample = SAMPLES[name]
     answer = sample.nothing if failure == "nothing" else FAILURES[failure]
-    if "web.archive" in sample.url and failure in ("not json", "null", "another shape", "a list"):
-        pytest.skip("a capture may be any document")
     answers = {next(iter(sample.answers)): answer, sample.url.partition("#")[0]: article()}
     result, _ = await read(sample.url, answers, contact="ops@example.com")
     assert (result.verdict, result.source) == ("strong_ok", "fetch")
@@ -249,6 +254,18 @@ async def test_an_abstract_alone_is_weak_after_html_and_pdf_were_tried():
     result, asked = await read("https://arxiv.org/abs/2104.12255", {f"{ARXIV}2104.12255": PAPER})
     assert (result.verdict, result.metadata.author) == ("weak_ok", "Ann Lee")
     assert [url.split("/")[3] for url in asked] == ["api", "html", "pdf", "abs"]
+
+
+@pytest.mark.parametrize("html", [(404, "No HTML"), "<p>The conversion to HTML failed.</p>"])
+async def test_a_paper_without_html_is_read_from_its_pdf(html):
+    answers = {
+        f"{ARXIV}2104.12255": PAPER,
+        "https://arxiv.org/html/2104.12255": html,
+        "https://arxiv.org/pdf/2104.12255": pdf(lines(wrapped(PARAGRAPHS, 90))),
+    }
+    result, _ = await read("https://arxiv.org/abs/2104.12255", answers)
+    assert (result.verdict, result.title) == ("strong_ok", "On kilns")
+    assert_in_order(result.content, ["Kilns are hot.", *PARAGRAPHS])
 
 
 async def test_the_full_text_does_not_need_the_arxiv_api():

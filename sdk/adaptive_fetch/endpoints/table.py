@@ -29,7 +29,7 @@ TABLE = (
     _row("github", "github.com www.github.com gist.github.com"),
     _row("hackernews", "news.ycombinator.com"),
     _row("lobsters", "lobste.rs"),
-    _row("npm", "www.npmjs.com"),
+    _row("npm", "npmjs.com www.npmjs.com"),
     _row("openlibrary", "openlibrary.org www.openlibrary.org"),
     _row("reddit", "reddit.com *.reddit.com redd.it"),
     _row(

@@ -20,6 +20,7 @@ from adaptive_fetch.safety.urls import Url, parse_url
 
 MOST_REQUESTS = 64
 LONGEST_WAIT = 3.5  # For an API's next turn. Beyond that, the page is the quicker way.
+LONGEST_WAIT_FOR_MORE = 12.0  # With the post in hand, its replies are worth more patience.
 PAUSE_AFTER_TIMEOUT = 60.0
 MOST_YTDLP_PROCESSES = 2
 _PROBE_TIMEOUT = 5.0
@@ -132,7 +133,8 @@ class ApiClient:
         token = named_headers(climb.options.headers or {}, url.origin)
         if has_token := "authorization" in map(str.lower, token):
             name += " with a token"
-        patience_ends = anyio.current_time() + min(LONGEST_WAIT, self._seconds)
+        patience = LONGEST_WAIT_FOR_MORE if self.first else LONGEST_WAIT
+        patience_ends = anyio.current_time() + min(patience, self._seconds)
         async with in_line(climb, ("api", name), api.at_once):
             await self._take_turn(name, Api() if has_token else api, patience_ends)
             reply = await self._exchange(url, request, name)

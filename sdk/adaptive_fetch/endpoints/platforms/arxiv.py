@@ -27,11 +27,13 @@ def read(link: Link) -> Reading:
         raise
     except Unavailable:  # The API is slow to give turns, and the full text does not need it.
         document = Document(site_name="arXiv")
+    cause = "there is none yet"
     for form in ("html", "pdf"):
         url = f"https://arxiv.org/{form}/{paper}"
         try:
             page = (yield Request(url, headers={"Accept": "*/*"}, page_url=url)).page
-        except Unavailable:
+        except Unavailable as error:
+            cause = str(error) if form == "pdf" else cause
             continue
         # Where there is no HTML version, or no PDF yet, a short notice stands in its place.
         if page.kind == "pdf" or (not page.partial and len(page.content) > _LONGEST_NOTICE):
@@ -39,7 +41,7 @@ def read(link: Link) -> Reading:
     if not document.title:
         raise Unavailable("neither a description nor the full text could be had")
     document.partial = True
-    document.warnings.append("The full text could not be read; this is the abstract.")
+    document.warnings.append(f"This is the abstract. The full text could not be read: {cause}.")
     return document
 
 
