@@ -71,6 +71,12 @@ def test_text_across_the_page_stays_above_and_below_the_columns():
     assert content(page) == WHOLE
 
 
+def test_short_lines_below_the_columns_come_after_both():
+    rows = wrapped(PARAGRAPHS, 50)
+    page = [*lines(rows[:12]), *lines(rows[12:], x=320), *lines(["• a dam", "• a wheel"], y=520)]
+    assert content(page) == f"{WHOLE}\n\n- a dam\n\n- a wheel"
+
+
 def test_columns_of_separate_sentences():
     left, right = ([f"{side} column, line {n}." for n in range(8)] for side in ("Left", "Right"))
     found = content(row_by_row(lines(left, step=14), lines(right, x=320, step=14)))
@@ -85,6 +91,19 @@ def test_a_table_is_read_by_rows(step):
     ]
     found = content(row_by_row(*columns))
     assert [line for line in found.split("\n") if line] == [" ".join(row) for row in rows]
+
+
+def test_a_table_of_phrases_is_not_two_columns():
+    terms = ["open the sluice gate", "stop", "dress the upper stone", "wait", "shut the sea gate"]
+    means = [
+        "lets water to the wheel",
+        "ends it",
+        "cuts new furrows in it",
+        "rests",
+        "holds the tide",
+    ]
+    found = content(row_by_row(lines(terms), lines(means, x=200)))
+    assert found.split("\n") == [" ".join(row) for row in zip(terms, means, strict=True)]
 
 
 @pytest.mark.parametrize("count", [2, 3, 7])

@@ -8,6 +8,7 @@ from adaptive_fetch.ladder.clock import Clock
 from documents.reading import fetch
 from support.pages import CHALLENGE, PARAGRAPHS, PAYWALL, TITLE, article
 from support.replay import replay
+from support.server import resolver
 
 pytestmark = pytest.mark.anyio
 
@@ -186,6 +187,24 @@ async def test_neither_learns_of_a_private_or_secret_url(url, redirected):
     result = await fetch(URL if redirected else url, http=http, allow_private_network=True, **BOTH)
     assert outside(http) == [] and "third_party_reader" not in result.safety_flags
     assert result.verdict == "challenge" and sum("was not asked" in w for w in result.warnings) == 2
+
+
+@pytest.mark.parametrize(("address", "requests"), [("10.0.0.7", 0), ("93.184.215.14", 1)])
+async def test_a_name_that_resolves_to_a_private_address_is_private(address, requests):
+    recording = replay({URL: WALL})
+
+    class Resolving:
+        async def send(self, request):
+            await request.resolve(request.host, request.port)
+            return await recording.send(request)
+
+        async def aclose(self):
+            pass
+
+    names = resolver({"example.com": [address], "r.jina.ai": ["93.184.215.14"]})
+    options = {"allow_private_network": True, "allow_third_party_reader": True}
+    await fetch(URL, http=Resolving(), resolver=names, **options)
+    assert len(outside(recording)) == requests
 
 
 async def test_a_slug_is_not_taken_for_a_secret():

@@ -60,8 +60,8 @@ def parse_feed(body: bytes | str, *, url: str, charset: str | None = None) -> Fe
     if channel is root and not items and "atom" not in str(root.attrib).lower():
         return None  # Other formats call their root "feed" too.
     base = _absolute(root.get("xml:base"), url) or url
-    fields = _children(channel)
-    entries = (_entry(item, base, _author(channel)) for item in items if "cut" not in item.attrib)
+    fields, author = _children(channel), _author(channel)
+    entries = (_entry(item, base, author) for item in items if "cut" not in item.attrib)
     return Feed(
         title=_title(fields.get("title")),
         link=_link(channel, base),

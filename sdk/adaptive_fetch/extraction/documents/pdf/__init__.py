@@ -24,7 +24,7 @@ MAX_LINES = 500_000
 MAX_SECONDS = 30.0  # Half the default deadline, so that what was read is still returned.
 
 _NO_TITLE = re.compile(
-    r"^(untitled|unknown|unspecified|no title|microsoft \w+ - |powerpoint pres)"
+    r"^\(?(anonymous|untitled|unknown|unspecified|no title|microsoft \w+ - |powerpoint pres)"
     r"|\.[a-z]{2,4}$|^\W*$",
     re.I,
 )
@@ -65,7 +65,7 @@ def read_pdf(body: bytes, format: Format) -> Page:
         content=content,
         title=heading if _NO_TITLE.search(title) else title,
         metadata=Metadata(
-            author=None if author.lower() in ("", "anonymous", "unknown") else author,
+            author=None if author.lower().strip("()") in ("", "anonymous", "unknown") else author,
             description="" if _NO_TITLE.search(subject) else subject,
             published="-".join(date.groups()) if date else None,
         ),

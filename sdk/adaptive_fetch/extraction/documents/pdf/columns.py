@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from itertools import groupby, pairwise
 from operator import attrgetter
-from statistics import median
+from statistics import median, median_low
 
 from adaptive_fetch.extraction.documents.pdf.lines import CELL_GAP_EMS, HYPHEN, Line
 
 _COLUMN_EMS = 7  # Narrower lines are a table's cells.
 _MOST_RUNS = 200
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_WORDS = re.compile(r"\w\W? \W?\w+\W? \W?\w|[\u0e00-\u0e7f\u3040-\u9fff]{6}")
 _by_y = attrgetter("y")
 
 
@@ -20,6 +21,10 @@ def in_reading_order(lines: list[Line], depth: int = 0) -> list[list[Line]]:
     if gutter is None:
         return _runs(lines)
     drawn = {id(line): index for index, line in enumerate(lines)}
+
+    def as_drawn(some: list[Line]) -> list[Line]:
+        return sorted(some, key=lambda line: drawn[id(line)])
+
     # Lines that cross the gutter part the page into bands, each of which may be in columns.
     bands = groupby(sorted(lines, key=_by_y), key=lambda line: line.left < gutter < line.right)
     runs: list[list[Line]] = []
@@ -30,18 +35,18 @@ def in_reading_order(lines: list[Line], depth: int = 0) -> list[list[Line]]:
             whole.append(band.pop(0))
         left = [line for line in band if line.left < gutter]
         right = [line for line in band if line.left >= gutter]
-        if crossing or not _are_columns(left, right):
+        if crossing or _drawn_in_order(as_drawn(band), gutter) or not _are_columns(left, right):
             whole += band
             continue
         if sum(bool(_RIGHT_TO_LEFT.search(line.text)) for line in band) > len(band) / 2:
             left, right = right, left
-        runs += _runs(sorted(whole, key=lambda line: drawn[id(line)]))
+        runs += _runs(as_drawn(whole))
         whole = []
         for column in (left, right):
-            runs += in_reading_order(sorted(column, key=lambda line: drawn[id(line)]), depth + 1)
+            runs += in_reading_order(as_drawn(column), depth + 1)
     if not runs:
         return _runs(lines)
-    return runs + _runs(sorted(whole, key=lambda line: drawn[id(line)]))
+    return runs + _runs(as_drawn(whole))
 
 
 def _gutter(lines: list[Line]) -> float | None:
@@ -63,29 +68,50 @@ def _ends_paragraph(above: Line, band: list[Line]) -> bool:
     return alone and line.size == above.size and line.y - above.y < 1.5 * line.size
 
 
+def _drawn_in_order(drawn: list[Line], gutter: float) -> bool:
+    """Whether a stretch of the left side comes first, and the sides seldom alternate."""
+    sides = [list(side) for _, side in groupby(drawn, key=lambda line: line.left < gutter)]
+    first = next((side for side in sides if len(side) > 1), None)
+    return first is not None and first[0].left < gutter and len(drawn) >= 3 * len(sides)
+
+
 def _are_columns(left: list[Line], right: list[Line]) -> bool:
     """Whether both sides are running text. A table, or terms with meanings, is read by rows."""
     if len(left) < 2 or len(right) < 2 or right[0].y > left[-1].y or left[0].y > right[-1].y:
         return False
-    widths = []
-    for side in (left, right):
-        ems = sorted((line.right - line.left) / line.size for line in side)
-        widths.append(ems[len(ems) * 2 // 3])
-    if min(widths) < _COLUMN_EMS or min(widths) < 0.6 * max(widths):
+    pitch = median_low(line.left for line in right) - median_low(line.left for line in left)
+    # Lines that run from gutter to gutter on both sides, whatever else is among them.
+    if all(_full_lines(side, pitch) >= max(5, len(side) / 5) for side in (left, right)):
+        return True
+    narrow, wide = sorted(widths := (_measure(left), _measure(right)))
+    if narrow < _COLUMN_EMS or narrow < 0.75 * wide:
         return False
     # Text fills its column, and is set close. A table's rows are padded and its cells short.
-    pitch = min(line.left for line in right) - min(line.left for line in left)
     size = median(line.size for line in left)
-    step = median(below.y - above.y for above, below in pairwise(left))
-    letters = median(sum(map(str.isalpha, line.text)) / len(line.text) for line in right[:20])
-    both = left + right
-    flows = sum(line.text[0].islower() for line in both) > len(both) / 3
-    sentences = sum(line.text[-1] in ".!?。" for line in both) > 0.8 * len(both)
     filled = widths[0] * size / pitch
-    if letters < 0.5 or (flows and filled > 0.5):
-        return letters >= 0.5
-    least_filled, widest_step = (0.3, 2.1) if sentences else (0.4, 1.65)
-    return len(left) >= 3 and filled > least_filled and step < widest_step * size
+    step = median(below.y - above.y for above, below in pairwise(left)) / size
+    both = left + right
+    if sum(line.text[-1] in ".!?。" for line in both) > 0.8 * len(both):  # A sentence a line.
+        return len(left) >= 3 and filled > 0.3 and step < 2.1
+    if all(sum(line.text[0].islower() for line in side) > len(side) / 3 for side in (left, right)):
+        return filled > 0.5
+    return len(left) >= 4 and filled > 0.4 and step < 1.65
+
+
+def _full_lines(lines: list[Line], pitch: float) -> int:
+    full = (line for line in lines if 0.82 * pitch < line.right - line.left < pitch)
+    return sum(not line.gapped and line.text.count(" ") >= 4 for line in full)
+
+
+def _measure(lines: list[Line]) -> float:
+    """The width in ems that most of the lines fill with words, or 0 if there is none."""
+    ems = [(line.right - line.left) / line.size for line in lines]
+    width = sorted(ems)[len(ems) * 3 // 4]
+    filling = [
+        line for line, each in zip(lines, ems, strict=True) if 0.8 < each / max(width, 1) < 1.2
+    ]
+    worded = sum(not line.gapped and _WORDS.search(line.text) is not None for line in filling)
+    return width if worded > 0.55 * len(lines) else 0.0
 
 
 def _runs(lines: list[Line]) -> list[list[Line]]:
