@@ -12,9 +12,8 @@ from adaptive_fetch.endpoints.rendering import render
 from adaptive_fetch.judge import Judgement, judge
 from adaptive_fetch.ladder.api_client import ApiClient, in_line
 from adaptive_fetch.ladder.candidate import Candidate
-from adaptive_fetch.ladder.climb import Climb
+from adaptive_fetch.ladder.climb import LONG_TEXT_BYTES, Climb
 
-_LONG_WORK_BYTES = 100_000
 _LONG_WORK_REPLIES = 100
 _MOST_SITES = 10_000
 _MOST_MISSES = 3
@@ -86,7 +85,7 @@ async def _candidate(document: Document, client: ApiClient, climb: Climb) -> Can
     size = max(len(answer.body), len(client.latest.body) if client.latest else 0)
     page = await climb.shared.compute(
         partial(render, document, href, climb.options.format),
-        long=size > _LONG_WORK_BYTES or len(document.replies) > _LONG_WORK_REPLIES,
+        long=size > LONG_TEXT_BYTES or len(document.replies) > _LONG_WORK_REPLIES,
         processes=climb.options.processes,
     )
     has_the_text = not page.partial

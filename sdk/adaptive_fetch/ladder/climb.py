@@ -22,8 +22,9 @@ from adaptive_fetch.safety.allowlist import parse_allowlist
 from adaptive_fetch.safety.guard import Guard
 from adaptive_fetch.safety.urls import Url, parse_url
 
-# Bodies above this take long enough to be worth a thread.
+# Bodies above these take long enough to be worth a thread. Most of a page's bytes are not text.
 LONG_WORK_BYTES = 1_000_000
+LONG_TEXT_BYTES = 100_000
 
 
 class Climb:
@@ -49,7 +50,9 @@ class Climb:
         """Extract and judge a body of any type. `url` is the page's own, if the reply is a copy."""
         final_url = url or reply.url.href
         work = partial(read_reply, reply, final_url, url or reply.asked.href, self.wanted)
-        long = len(reply.body) > LONG_WORK_BYTES or b"%PDF-" in reply.body[:1024]
+        media_type = _media_type(reply.headers)
+        most = LONG_WORK_BYTES if media_type == "text/html" else LONG_TEXT_BYTES
+        long = len(reply.body) > most or b"%PDF-" in reply.body[:1024]
         page, judgement = await self.shared.compute(
             work, long=long, processes=self.options.processes
         )
@@ -61,7 +64,7 @@ class Climb:
             page=page,
             judgement=judgement,
             status=reply.status,
-            content_type=_media_type(reply.headers),
+            content_type=media_type,
             bytes=len(reply.body),
             retry_after=reply.retry_after if reply.status >= 400 else None,
         )

@@ -19,12 +19,12 @@ from adaptive_fetch.safety.redaction import redact_password, scrub
 _FLAGS: tuple[SafetyFlag, ...] = get_args(SafetyFlag)
 _A_PERSON_COULD_PASS = {"challenge", "login", "paywall", "consent"}
 _HOW = {
-    "public_endpoint": " from a public endpoint",
-    "reader": " through a third-party reader",
-    "archive": " from an archived copy",
-    "browser_isolated": " in an isolated Chrome",
-    "browser_user": " in the user's Chrome",
-    "network_api": " from data that the page loaded",
+    "public_endpoint": ", from a public endpoint",
+    "reader": ", through a third-party reader",
+    "archive": ", from an archived copy",
+    "browser_isolated": ", in an isolated Chrome",
+    "browser_user": ", in the user's Chrome",
+    "network_api": ", from data that the page loaded",
 }
 
 

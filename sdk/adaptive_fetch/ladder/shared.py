@@ -16,6 +16,8 @@ from adaptive_fetch.safety.proxies import EnvironmentProxies
 from adaptive_fetch.transport import BrowserTransport, HttpTransport
 
 _T = TypeVar("_T")
+# Threads share the GIL and each holds a large document, but a few long PDFs must leave one free.
+_MOST_THREADS = 6
 
 
 class Shared:
@@ -60,8 +62,7 @@ class Shared:
             async with Slot(self.slots, ("processes", processes), processes):
                 return await to_process.run_sync(work, cancellable=True)
         if long:
-            # More threads would only share the GIL, and each would hold a large page.
-            async with Slot(self.slots, "threads", 2):
+            async with Slot(self.slots, "threads", _MOST_THREADS):
                 return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
         # Short work costs less than a thread's hand-over. One piece runs in a turn of the loop.
         async with Slot(self.slots, "loop", 1):

@@ -14,7 +14,7 @@ from adaptive_fetch.extraction.html import convert
 from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge import judge
 from adaptive_fetch.ladder.candidate import Candidate
-from adaptive_fetch.ladder.climb import LONG_WORK_BYTES, Climb
+from adaptive_fetch.ladder.climb import LONG_TEXT_BYTES, Climb
 from adaptive_fetch.ladder.copies import advertised, follow, is_home, page_key
 from adaptive_fetch.ladder.reply import Reply
 
@@ -45,7 +45,7 @@ async def run(climb: Climb) -> AsyncIterator[Candidate]:
             continue
         charset = split_content_type(reply.headers.get("content-type"))[1]
         work = partial(parse_feed, reply.body, url=reply.url.href, charset=charset)
-        feed = await climb.shared.compute(work, long=len(reply.body) > LONG_WORK_BYTES)
+        feed = await climb.shared.compute(work, long=len(reply.body) > LONG_TEXT_BYTES)
         reason = "the feed has no entry for the page" if feed else "this is not a feed"
         if feed and (entry := _own_entry(feed.entries, climb.url.href, own)):
             text = convert(entry.content or entry.summary, format="text")

@@ -13,7 +13,7 @@ from adaptive_fetch.extraction.documents.text import decode_text, load_json
 from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge import Judgement, judge
 from adaptive_fetch.ladder.candidate import Candidate
-from adaptive_fetch.ladder.climb import LONG_WORK_BYTES, Climb
+from adaptive_fetch.ladder.climb import LONG_TEXT_BYTES, Climb
 from adaptive_fetch.ladder.copies import page_key
 from adaptive_fetch.ladder.reply import Reply
 from adaptive_fetch.ladder.third_party import Service, ask, may_disclose, second_hand
@@ -28,7 +28,7 @@ async def run(climb: Climb) -> AsyncIterator[Candidate]:
         return
     reply = await ask(climb, _READER, f"https://r.jina.ai/{climb.url.address}")
     work = partial(_read, reply, climb.url.address, climb.options.format)
-    page, judgement = await climb.shared.compute(work, long=len(reply.body) > LONG_WORK_BYTES)
+    page, judgement = await climb.shared.compute(work, long=len(reply.body) > LONG_TEXT_BYTES)
     candidate = Candidate(
         source="reader",
         url=reply.asked.href,
