@@ -30,7 +30,7 @@ class Parser(argparse.ArgumentParser):
         from adaptive_fetch import redact
 
         message = redact("".join(filter(str.isprintable, message)))
-        self.exit(2, f"{self.prog}: error: {message}\nSee {self.prog} --help.\n")
+        self.exit(2, f"{self.prog}: error: {message} (see --help)\n")
 
 
 def add_fetcher_flags(parser: argparse.ArgumentParser) -> None:

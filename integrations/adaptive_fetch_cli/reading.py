@@ -4,9 +4,11 @@ The fetches run in SyncFetcher's thread, so a pager that blocks the output times
 """
 
 import argparse
+import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -35,6 +37,9 @@ def read_all(
                 for result in results:
                     with interruption.put_off():
                         output.add(result)
+                    if not gc.isenabled():
+                        gc.freeze()  # Neither the batch nor the exit need scan the modules.
+                        gc.enable()
         except KeyboardInterrupt:
             pass
         output.close()
@@ -125,8 +130,9 @@ class _Interruption(ExitStack):
     _is_writing = False
 
     def __enter__(self) -> "_Interruption":
-        for number in (signal.SIGINT, signal.SIGTERM):
-            self.callback(signal.signal, number, signal.signal(number, self._handle))
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                self.callback(signal.signal, number, signal.signal(number, self._handle))
         return self
 
     def _handle(self, number: int, _frame: object) -> None:

@@ -28,7 +28,7 @@ def read_list(data: bytes, warn: Callable[[str], object]) -> list[str]:
     lines = [
         (number, line.lstrip("\ufeff"))
         for number, line in enumerate(text.splitlines(), 1)
-        if line.lstrip(_GAP)[:1] not in ("", "#")
+        if line.strip(_GAP) and not line.lstrip(_GAP).startswith(("#", "```"))
     ]
     column = _url_column(lines)
     urls = []

@@ -240,6 +240,17 @@ def test_a_shared_sync_fetcher_keeps_its_connection(load, site):
     assert site.connections == 1
 
 
+def test_closing_a_shared_sync_fetcher_in_mid_load_is_no_silent_end(stalling):
+    async def main():
+        with SyncFetcher(**LOCAL) as fetcher:
+            documents = AdaptiveFetchLoader(stalling, fetcher=fetcher).alazy_load()
+            await anext(documents)
+        with pytest.raises(RuntimeError, match="closed during the load"):
+            await anext(documents)
+
+    asyncio.run(main())
+
+
 def test_a_shared_fetcher_serves_async_and_sync_calls_on_its_own_loop(site):
     url = site.add("/a", article())
 

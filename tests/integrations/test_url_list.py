@@ -14,7 +14,7 @@ A, B = "https://example.com/a,b;c?x=1#top", "example.com/café menu"
         f"{A}\r\n{B}\r\n".encode("utf-16"),
         "# café\n".encode("cp1252") + f"{A}\n{B}\n".encode(),
         f"{A}\n".encode("utf-8-sig") + f"{B}\n".encode("utf-8-sig"),
-        f"- {A}\n2. {B}\n".encode(),
+        f"```text\n- {A}\n2. {B}\n```".encode(),
         f"URL\n{A}\n{B}\n".encode(),
         f'title,url\n"One, two","{A}"\n,\nThree #3,{B}\n'.encode(),
         f'Link;Note\n"{A}";first\n{B};\n'.encode(),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 Span = tuple[int, int]
 
 _LANDMARK = re.compile(
-    r"^(?:[ \t]*(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}(?!.*`)|~{3,})(?P<info>.*)"
+    r"^(?:[ \t]*(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}+(?!.*`)|~{3,})(?P<info>.*)"
     r"| {0,3}(?P<hashes>#{1,6})[ \t](?P<title>.*)"
     r"|(?:\A|(?<=\n\n))(?P<underlined>\w.*)\n(?P<rule>=+|-{2,})[ \t]*$)",
     re.M,
