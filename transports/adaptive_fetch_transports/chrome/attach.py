@@ -39,6 +39,8 @@ def _active_ports() -> list[str]:
 
 async def _discover(cdp_url: str) -> str:
     given = urlsplit(cdp_url)
+    if not given.hostname:
+        raise ValueError("it has no host")
     base = given.path.rstrip("/").removesuffix("/json/version").removesuffix("/json")
     credentials, at, host = given.netloc.rpartition("@")
     headers = [(b"Authorization", b"Basic " + base64.b64encode(unquote_to_bytes(credentials)))]

@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack, contextmanager, suppress
 from functools import partial
 
 import anyio
-from anyio.abc import SocketAttribute, TaskGroup
+from anyio.abc import TaskGroup
 
 from adaptive_fetch.transport import FetchError
 from adaptive_fetch_transports.chrome.attach import attach
@@ -22,6 +22,7 @@ from adaptive_fetch_transports.chrome.tab import Tab
 from adaptive_fetch_transports.chrome.websocket import STREAM_ERRORS, WebSocket
 
 SPARE_TABS = 2
+PULSE_SECONDS = 5.0
 _CLOSING_SECONDS = 5.0
 
 
@@ -84,6 +85,10 @@ class Browser:
         loan = self._spares.popleft() if isolated and self._spares else self._open(isolated)
         try:
             yield loan
+        except FetchError as error:
+            if self.usable and error.reason == "timeout":
+                self._tasks.start_soon(contained, self._check_pulse)
+            raise
         finally:
             loan.returned.set()
             # In somebody else's Chrome a spare would show as a window.
@@ -149,14 +154,17 @@ class Browser:
     ) -> tuple[GuardProxy, dict[str, str]]:
         browser, socket = self._connection.browser, self._connection.socket
         # The address by which we reach Chrome is the one by which it can reach us.
-        listener = await anyio.create_tcp_listener(local_host=socket.local_address)
-        proxy = GuardProxy(socket.remote_address)
-        tasks.start_soon(contained, partial(proxy.listen, listener))
-        host = f"[{socket.local_address}]" if ":" in socket.local_address else socket.local_address
+        try:
+            proxy = GuardProxy(socket.local_address, socket.remote_address)
+        except OSError as error:
+            raise FetchError(
+                "connection", f"no local port could be opened ({error.strerror})"
+            ) from None
+        tasks.start_soon(contained, proxy.listen)
         context = await browser.call(
             "Target.createBrowserContext",
             disposeOnDetach=True,
-            proxyServer=f"http://{host}:{listener.extra(SocketAttribute.local_port)}",
+            proxyServer=proxy.url,
             proxyBypassList="<-loopback>",  # Or else Chrome would reach loopback directly.
         )
         stack.push_async_callback(self._close, "Target.disposeBrowserContext", **context)
@@ -165,7 +173,11 @@ class Browser:
 
     async def _close(self, method: str, **params: str) -> None:
         with suppress(FetchError):
-            try:
-                await self._connection.browser.call(method, **params)
-            except Unanswered:
-                self._end()
+            await self._connection.browser.call(method, **params)
+
+    async def _check_pulse(self) -> None:
+        """After a timeout: was it the page that hung, or Chrome, which then has to be replaced?"""
+        try:
+            await self._connection.browser.call("Browser.getVersion", PULSE_SECONDS)
+        except Unanswered:
+            self._end()

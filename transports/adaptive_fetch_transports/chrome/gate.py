@@ -5,6 +5,7 @@ the caller's headers stop here. In the user's Chrome every request does.
 """
 
 import base64
+import re
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
@@ -107,12 +108,15 @@ class Gate:
         headers = {name.lower(): value.strip().lower() for name, value in pairs}
         if is_top and status == 407:
             raise FetchError("proxy", PROXY_REFUSED)
+        redirects = status in _REDIRECTS and "location" in headers
+        if redirects and re.match(r"(?!https?:)[a-z][a-z\d+.-]*:", headers["location"]):
+            raise FetchError("unsupported_scheme", "a redirect leads to such a URL")
         is_page = (
             headers.get("content-type", "text/html").startswith(_HTML)
             and not headers.get("content-disposition", "").startswith("attachment")
             and status not in (204, 205)
         )
-        if is_page or (status in _REDIRECTS and "location" in headers):
+        if is_page or redirects:
             return session.post("Fetch.continueRequest", requestId=id)
         if is_top:
             try:

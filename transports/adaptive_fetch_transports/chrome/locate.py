@@ -39,7 +39,7 @@ def find_program(path: str | os.PathLike[str] | None, platform: str = sys.platfo
         given = Path(os.path.expanduser(path))  # noqa: PTH111 (it never raises)
         if given.suffix == ".app":
             given = _inside(given)
-        if found := shutil.which(given) or shutil.which(os.fspath(path)):
+        if found := shutil.which(str(given)) or shutil.which(os.fspath(path)):
             return found
         raise FetchError("chrome_missing", f"chrome_path is not a program ({os.fspath(path)})")
     for place in (*_COMMANDS, *_usual_places(platform)):

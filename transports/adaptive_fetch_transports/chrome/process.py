@@ -15,8 +15,8 @@ import anyio
 from adaptive_fetch.transport import FetchError
 
 _START_SECONDS = 30.0
-# A path for a Unix socket has about 100 bytes, and Chrome adds 45 to its temporary folder.
-_LONGEST_TEMPORARY_PATH = 55
+# A path for a Unix socket has about 100 bytes, and Chrome adds 45 to the profile's.
+_LONGEST_TEMPORARY_PATH = 30
 
 _FEATURES_OFF = (
     # Services that call home
@@ -79,7 +79,9 @@ def command(program: str, profile: str) -> list[str]:
 async def launched(program: str) -> AsyncIterator[str]:
     """Chrome's WebSocket URL. Threads do the waiting, as some event loops run no subprocess."""
     try:
-        profile = tempfile.mkdtemp(prefix="adaptive-fetch-")
+        short = sys.platform == "win32" or len(tempfile.gettempdir()) <= _LONGEST_TEMPORARY_PATH
+        elsewhere = "/tmp" if not short and os.access("/tmp", os.W_OK) else None
+        profile = tempfile.mkdtemp(prefix="adaptive-fetch-", dir=elsewhere)
     except OSError:
         raise FetchError("chrome_missing", "no temporary folder can be written") from None
     keeper = None
@@ -104,9 +106,7 @@ async def launched(program: str) -> AsyncIterator[str]:
 
 def _start_keeper(program: str, profile: str) -> "subprocess.Popen[bytes]":
     # Whatever Chrome would write to the home folder, which may be read-only, goes with the profile.
-    folders = ["XDG_CONFIG_HOME", "XDG_CACHE_HOME"]
-    if len(profile) <= _LONGEST_TEMPORARY_PATH:
-        folders.append("TMPDIR")
+    folders = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "TMPDIR")
     keeper = subprocess.Popen(
         [_python(), "-I", "-S", str(Path(__file__).with_name("keeper.py"))],
         stdin=subprocess.PIPE,

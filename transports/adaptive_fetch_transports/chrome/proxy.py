@@ -6,12 +6,13 @@ through untouched, so Chrome checks certificates as ever.
 """
 
 import re
+import socket
 from contextlib import suppress
 from functools import partial
 from urllib.parse import SplitResult, urlsplit
 
 import anyio
-from anyio.abc import ByteStream, Listener, SocketAttribute, SocketStream
+from anyio.abc import ByteStream, SocketStream
 from anyio.streams.buffered import BufferedByteStream
 
 from adaptive_fetch.transport import BrowserRequest, FetchError
@@ -30,27 +31,42 @@ def endpoint(url: str) -> tuple[str, int]:
 
 
 class GuardProxy:
-    def __init__(self, chrome_address: str) -> None:
+    """Listens on `own_address`, and serves only `chrome_address`."""
+
+    def __init__(self, own_address: str, chrome_address: str) -> None:
         self.request: BrowserRequest | None = None  # Nothing passes before a render begins.
         # Chrome sees only a closed connection, so the cause is kept here.
         self.failures: dict[tuple[str, int], FetchError] = {}
         self.was_reached = False
         self._chrome_address = chrome_address
+        family, host = socket.AF_INET, own_address
+        if ":" in own_address:
+            family, host = socket.AF_INET6, f"[{own_address}]"
+        self._listener = socket.create_server((own_address, 0), family=family)
+        self._listener.setblocking(False)
+        self.url = f"http://{host}:{self._listener.getsockname()[1]}"
 
-    async def listen(self, listener: Listener[SocketStream]) -> None:
-        try:
-            await listener.serve(lambda stream: contained(partial(self._serve, stream)))
-        finally:
-            await anyio.aclose_forcefully(listener)
+    async def listen(self) -> None:
+        # anyio's own listener makes asyncio log an error if it is cancelled as a client arrives.
+        with self._listener:
+            async with anyio.create_task_group() as tasks:
+                while True:
+                    await anyio.wait_readable(self._listener)
+                    with suppress(OSError):
+                        tasks.start_soon(contained, partial(self._serve, *self._listener.accept()))
 
-    async def _serve(self, stream: SocketStream) -> None:
-        try:
-            with suppress(*STREAM_ERRORS, ValueError):
-                if stream.extra(SocketAttribute.remote_address)[0] == self._chrome_address:
-                    self.was_reached = True
-                    await self._forward(BufferedByteStream(stream))
-        finally:
-            await anyio.aclose_forcefully(stream)
+    async def _serve(self, client: socket.socket, address: tuple[str, int]) -> None:
+        with client, suppress(*STREAM_ERRORS, ValueError):
+            if address[0] != self._chrome_address:
+                return
+            self.was_reached = True
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            with anyio.CancelScope(shield=True):
+                stream = await SocketStream.from_socket(client)
+            try:
+                await self._forward(BufferedByteStream(stream))
+            finally:
+                await anyio.aclose_forcefully(stream)
 
     async def _forward(self, near: BufferedByteStream) -> None:
         head = await near.receive_until(b"\r\n\r\n", _LONGEST_HEAD)

@@ -75,11 +75,17 @@ class Tab:
             self._proxy.request = request
         self._follow_events()
         self._apply_request(self.session)
-        # Unlike the commands before it, this one shows that the gate is up and the tab alive.
         await self.session.call(
             "Fetch.enable", patterns=self.gate.patterns(), handleAuthRequests=True
         )
+        # Only the tab's own process answers this, so one that died while it waited shows now.
+        await self.session.call("Runtime.getIsolateId")
         self.spawn(self._navigate)
+
+    def raise_failure(self) -> None:
+        failure = self.session.failure or self.gate.refusal or (not self.gate.file and self.failure)
+        if failure:
+            raise FetchError(failure.reason, failure.detail)
 
     def spawn(self, work: Callable[[], Awaitable[object]]) -> None:
         self._tasks.start_soon(contained, work)

@@ -1,14 +1,19 @@
 """The default browser transport."""
 
 import os
+from contextlib import suppress
 
 import anyio
 
 from adaptive_fetch.transport import BrowserRequest, BrowserResponse, FetchError
 from adaptive_fetch_transports.chrome.background import detach
-from adaptive_fetch_transports.chrome.browser import Browser
+from adaptive_fetch_transports.chrome.browser import SPARE_TABS, Browser
 from adaptive_fetch_transports.chrome.locate import find_program
 from adaptive_fetch_transports.chrome.render import Render
+
+
+class _DiedIdle(FetchError):
+    """The failure came before the page was asked for, so trying again repeats no request."""
 
 
 class ChromeTransport:
@@ -27,29 +32,33 @@ class ChromeTransport:
 
     async def render(self, request: BrowserRequest) -> BrowserResponse:
         deadline = anyio.current_time() + request.timeout
+        # A Chrome or a spare tab that died while it was idle costs this fetch nothing.
+        for _ in range(SPARE_TABS):
+            with suppress(_DiedIdle):
+                return await self._render(request, deadline)
+        return await self._render(request, deadline)
+
+    async def _render(self, request: BrowserRequest, deadline: float) -> BrowserResponse:
         isolated = request.session == "isolated"
         attached = bool(self._cdp_url) or not isolated
-        # A Chrome or a spare tab that died while it was idle costs this fetch nothing.
-        for last_try in (False, False, True):
-            browser = self._browser(attached)
-            with anyio.CancelScope(deadline=deadline) as scope:
-                await browser.connected.get()
-            if scope.cancelled_caught:
-                raise FetchError(*(_NOT_ALLOWED if attached else _NOT_STARTED))
-            render = None
-            try:
-                with browser.lend(isolated=isolated) as loan:
-                    with anyio.CancelScope(deadline=deadline):
-                        tab = await loan.tab.get()
-                        await tab.begin(request)
-                        render = Render(tab, request, deadline)
-                    if render is None:
-                        raise FetchError("timeout", "Chrome opened no tab in time")
-                    return await render.run()
-            except FetchError as error:
-                if last_try or render or error.reason != "chrome_crashed":
-                    raise
-        raise AssertionError
+        browser, begun = self._browser(attached), False
+        with anyio.CancelScope(deadline=deadline) as connecting:
+            await browser.connected.get()
+        if connecting.cancelled_caught:
+            raise FetchError(*(_NOT_ALLOWED if attached else _NOT_STARTED))
+        try:
+            with browser.lend(isolated=isolated) as loan:
+                with anyio.CancelScope(deadline=deadline):
+                    tab = await loan.tab.get()
+                    await tab.begin(request)
+                    begun = True
+                if not begun:
+                    raise FetchError("timeout", "Chrome opened no tab in time")
+                return await Render(tab, request, deadline).run()
+        except FetchError as error:
+            if begun or error.reason != "chrome_crashed":
+                raise
+            raise _DiedIdle(error.reason, error.detail) from None
 
     async def aclose(self) -> None:
         browsers, self._browsers = self._browsers, []

@@ -110,9 +110,7 @@ class Person:
             self._wall, self._until = reading, now + self._climb.options.human_timeout
             self._limit.deadline = self._until + self._climb.options.timeout
             self._held.enter_context(self._climb.clock.stopped())
-        elif self._is_the_page(reading) or (
-            reading.candidate.ok and await self._cleared_elsewhere(reading)
-        ):
+        elif self._is_the_page(reading) or await self._cleared_elsewhere(reading):
             return None
         left = self._until - anyio.current_time()
         return Wait(left, self._in_front.set) if left > 0 else None
@@ -144,6 +142,8 @@ class Person:
     async def _cleared_elsewhere(self, reading: Reading) -> bool:
         """A login often ends on a dashboard, which is not the page that was asked for."""
         assert self._wall is not None
+        if not reading.candidate.ok:
+            return False
         url = parse_url(reading.response.url)
         homes = (self._climb.url.host, parse_url(self._wall.response.url).host)
         # On another site the person is in the middle of a login, which a new one could upset.

@@ -1,9 +1,8 @@
 // Runs before a page's own scripts, and closes the ways out that neither proxy nor gate can see.
 (isolated, socketQuestion) => {
-  // WebRTC sends UDP to any address that the page names.
-  for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) {
-    delete globalThis[name];
-  }
+  // WebRTC and WebTransport send UDP to any address, and a shared worker belongs to no one tab.
+  const OFF = ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport", "SharedWorker"];
+  for (const name of OFF) delete globalThis[name];
   // A download that a script makes up has no request to refuse.
   globalThis.navigation?.addEventListener("navigate", (event) => {
     if (event.downloadRequest !== null) event.preventDefault();
@@ -11,6 +10,12 @@
   if (isolated) {
     globalThis.open = () => null;
     return;
+  }
+
+  // A service worker would outlive our tab, and so its gate.
+  if (globalThis.ServiceWorkerContainer) {
+    ServiceWorkerContainer.prototype.register = () =>
+      Promise.reject(new DOMException("Service workers are off in this tab", "SecurityError"));
   }
 
   // The user's Chrome has no proxy of ours, and shows the gate no WebSocket. So the gate is asked

@@ -15,7 +15,7 @@
   const CONTROL = "button, summary, [role=button], [role=tab], [aria-expanded], a[href^='#'], [onclick]";
 
   const out = [];
-  let size = 0, letters = 0, loading = false;
+  let size = 0, loading = false;
   const emit = (text) => { out.push(text); size += text.length; };
   const ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"};
   const escaped = (text) => text.replace(/[&<>"]/g, (each) => ESCAPES[each]);
@@ -26,6 +26,7 @@
     return (node) => get.call(node);
   };
   const childrenOf = property(Node, "childNodes"), attributesOf = property(Element, "attributes");
+  const typeOf = property(Node, "nodeType"), nameOf = property(Element, "localName");
 
   // ---- What a control reveals
 
@@ -72,12 +73,13 @@
     if (style.display === "none" || style.contentVisibility === "hidden") return true;
     if (style.display === "contents" || element === element.ownerDocument.body) return false;
     // What fades or slides in as it scrolls into view starts out transparent.
-    const moves = style.transform !== "none" || style.translate !== "none"
-      || style.animationName !== "none" || parseFloat(style.transitionDuration) > 0;
+    const animated = style.animationName !== "none" || parseFloat(style.transitionDuration) > 0;
+    const moves = animated || style.transform !== "none" || style.translate !== "none";
     if (style.opacity === "0" && !moves) return true;
     if (parseFloat(/blur\(([\d.]+)/.exec(style.filter)?.[1]) >= 2 && !moves) return true;
     const box = element.getBoundingClientRect();
     if (!box.width && !box.height && around.revealed) return false;  // It has no layout yet.
+    if (!box.width && element.offsetWidth && !animated) return true;  // It is scaled to nothing.
     const placed = style.position === "absolute" || style.position === "fixed";
     if (!placed && box.height && box.top >= around.clippedBelow) return true;
     const clips = /hidden|clip/.test(style.overflow) && style.display !== "inline";
@@ -149,14 +151,13 @@
 
   const write = (node, around) => {
     if (size > limit) return;
-    if (node.nodeType === Node.TEXT_NODE) {
+    if (typeOf(node) === Node.TEXT_NODE) {
       if (!around.legible && node.data.trim()) return;
-      letters += node.data.trim().length;
       loading ||= !around.revealed && !around.faded && node.data.length < 60 && LOADING.test(node.data);
       return emit(escaped(node.data));
     }
-    if (node.nodeType !== Node.ELEMENT_NODE) return;
-    let name = String(node.localName);
+    if (typeOf(node) !== Node.ELEMENT_NODE) return;
+    let name = nameOf(node);
     if (DROPPED.has(name) || (around.framed && /^(script|title|meta|base|link)$/.test(name))) return;
     if (name === "script") {
       openTag(node, name, around);
@@ -206,5 +207,5 @@
   const page = {background: dark ? null : "rgb(255, 255, 255)", clippedBelow: Infinity, legible: true};
   if (document.documentElement) write(document.documentElement, page);
   if (size > limit) return "too_large";
-  return {url: location.href, html: out.join("").toWellFormed(), letters, loading};
+  return {url: location.href, html: out.join("").toWellFormed(), loading};
 }

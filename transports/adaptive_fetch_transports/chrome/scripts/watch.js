@@ -12,7 +12,7 @@
 
   const LONGEST_TIMER = 3500, LONGEST_PATIENT_TIMER = 10000, LONGEST_INTERVAL = 1100;
   const REPEAT_GRACE = 250, BACKGROUND_WORK = 3500, STORAGE_WORK = 100, LOAD_EVENT = 1500;
-  const ANSWER_WITHIN = 100, SCROLL_STEPS = 30, FRAME = 17;
+  const ANSWER_WITHIN = 100, SCROLL_STEPS = 30, FRAME = 17, SENTENCE = 20, BUSY = 2000;
 
   // Pages replace these, so keep Chrome's own.
   const {Promise, Map, Set, Proxy, Error, MutationObserver, Event, Reflect: {apply, construct}} = window;
@@ -23,7 +23,7 @@
 
   const pending = new Set();  // Of {due, delay, repeats}.
   const fired = new Set(), seenText = new Set(), noisy = new Map();
-  let growth = 0, changes = 0, letters = 0, mostLetters = 0, removedLetters = 0;
+  let growth = 0, changes = 0, letters = 0, mostLetters = 0;
   let progressAt = 0, parsedAt = null, wantsLoad = false, scrolls = false, workers = 0;
   let wake = () => {};
 
@@ -72,8 +72,8 @@
     let novel = false;
     const add = (text) => {
       letters += text.length;
-      const key = text.length + text.slice(-60);
-      if (text && !seenText.has(key)) { seenText.add(key); novel = true; }
+      novel ||= text.length >= SENTENCE || (text !== "" && !seenText.has(text));
+      if (text.length < SENTENCE) seenText.add(text);
     };
     const added = new Set(), edited = new Set();
     for (const record of records) {
@@ -84,11 +84,7 @@
         add(text);
       }
       for (const node of record.addedNodes) added.add(node);
-      for (const node of record.removedNodes) {
-        const count = lettersOf(textOf(node)).length;
-        letters -= count;
-        removedLetters += count;
-      }
+      for (const node of record.removedNodes) letters -= lettersOf(textOf(node)).length;
     }
     for (const node of added) {
       let parent = node.parentNode;
@@ -96,12 +92,11 @@
       if (!parent) add(lettersOf(textOf(node)));
     }
     // A carousel or a ticker swaps its text, but does not add to it.
-    if (novel && (letters > mostLetters || scrolling)) { growth++; progressAt = now(); }
+    if (letters > mostLetters && (novel || letters >= mostLetters + SENTENCE)) { growth++; progressAt = now(); }
     if (letters > mostLetters) mostLetters = letters;
   });
   const observe = (root) => observer.observe(root, {
-    subtree: true, childList: true, characterData: true, characterDataOldValue: true,
-    attributeFilter: ["class", "style", "hidden", "open"],
+    subtree: true, childList: true, attributes: true, characterData: true, characterDataOldValue: true,
   });
 
   // ---- Hooks
@@ -219,8 +214,8 @@
 
   // After all that is queued, such as a framework's next slice of rendering.
   const idle = () => new Promise((resolve) => {
-    whenIdle(resolve, {priority: "background"});
-    later(resolve, ANSWER_WITHIN);
+    whenIdle(() => resolve(true), {priority: "background"});
+    later(() => resolve(now() > progressAt + BUSY), ANSWER_WITHIN);
   });
   const refreshDelay = () =>
     parseFloat(document.querySelector("meta[http-equiv=refresh i]")?.content) * 1000;
@@ -243,8 +238,7 @@
     while (!quiet && now() < until) {
       if (!isQuiet(patient)) await new Promise((resolve) => { wake = resolve; later(resolve, FRAME); });
       const before = growth;
-      await idle();
-      quiet = growth === before && isQuiet(patient);
+      quiet = await idle() && growth === before && isQuiet(patient);
     }
     let alive = workers > 0 || frames.length > 0 || refreshDelay() >= 0;
     for (const work of pending) alive ||= !work.noise && !work.expires;
@@ -269,27 +263,35 @@
     return best;
   };
 
+  const textsIn = (root) => {
+    const found = [], walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let node; (node = walker.nextNode());) {
+      if (lettersOf(textOf(node)).length > 2) found.push(node.data);
+    }
+    return found;
+  };
+
   // Goes down a screen at a time. Answers "end", "more", or "recycled" where rows gave way to others.
-  let scrolling = false;
   const scroll = async () => {
     const box = scroller();
     if (!box) return null;
     const frame = () => new Promise((resolve) => { nextFrame(() => later(resolve)); later(resolve, 250); });
-    const height = box.scrollHeight, removed = removedLetters, before = growth, had = letters;
+    const height = box.scrollHeight;
     const atEnd = () => box.scrollTop + box.clientHeight >= height - 1;
     // A smaller window could have scrolled it.
     if (atEnd()) document.dispatchEvent(new Event("scroll", {bubbles: true}));
-    scrolling = true;
+    const before = changes, had = atEnd() ? [] : textsIn(box);
     let steps = 0;
     for (let from = -1; steps < SCROLL_STEPS && !atEnd() && box.scrollTop > from; steps++) {
       from = box.scrollTop;
       box.scrollBy({top: Math.min(box.clientHeight, innerHeight), behavior: "instant"});
       await frame();
     }
-    scrolling = false;
     if (steps) progressAt = now();
-    const lost = removedLetters - removed;
-    if (growth > before + 1 && lost > 200 && letters - had < lost / 2) return "recycled";
+    if (changes !== before) {
+      const left = new Set(textsIn(box)), lost = had.filter((text) => !left.has(text));
+      if (lost.length >= 5 && lost.length > had.length / 4) return "recycled";
+    }
     return steps === SCROLL_STEPS ? "more" : "end";
   };
 

@@ -1,0 +1,3 @@
+export default {
+  template: "<p>These notes come in a chunk of their own, which is loaded only when it is needed.</p>",
+};

@@ -1,0 +1,268 @@
+"""What is read from a rendered page: all that a reader can see or reveal, and no more."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from adaptive_fetch import SyncFetcher
+from adaptive_fetch_transports.chrome import render
+from chrome.kit import AUTO, BINARIES, LATE, STORY, app, data, has_story
+from support.pages import LOGIN, PARAGRAPHS, PAYWALL, TITLE, article, page
+from support.server import Reply
+
+
+def in_order(content, texts):
+    places = [content.find(text) for text in texts]
+    return all(content.count(text) == 1 for text in texts) and places == sorted(places)
+
+
+def test_shadow_roots_slots_and_frames_are_read_once_each_and_in_order(fetcher, site, other_site):
+    one, two, three, four, five = PARAGRAPHS
+    site.add(
+        "/in/frame", app(f"setTimeout(add, 200, {json.dumps(four)})", '<a href="near">A link</a>')
+    )
+    foreign = other_site.add("/", page("<p>Words of another origin.</p>"))
+    body = f"""<h1>{TITLE}</h1><x-outer><p slot="end">{three}</p><p slot="none">Unslotted.</p></x-outer>
+        <iframe src="/in/frame"></iframe><iframe srcdoc="<p>{five}</p>"></iframe>
+        <iframe sandbox srcdoc="<p>{LATE}</p>"></iframe><iframe src="{foreign}"></iframe>"""
+    script = f"""const outer = document.querySelector('x-outer').attachShadow({{mode: 'open'}});
+        outer.innerHTML = `<p>{one}</p><x-inner></x-inner><slot name=end>Fallback.</slot>`;
+        outer.querySelector('x-inner').attachShadow({{mode: 'open'}}).innerHTML = `{two}`"""
+    result = fetcher.fetch(site.add("/", app(script, body)), whole_page=True)
+    assert in_order(result.content, [*PARAGRAPHS, LATE]), result.content
+    assert f"({site.url}/in/near)" in result.content
+    assert not any(text in result.content for text in ("Unslotted", "Fallback", "another origin"))
+
+
+UNSEEN = [
+    "display: none",
+    "visibility: hidden",
+    "opacity: 0",
+    "font-size: 0",
+    "color: white",
+    "color: transparent",
+    "background: navy; color: navy",
+    "position: absolute; left: -9999px",
+    "position: absolute; top: -9999px",
+    "position: absolute; clip: rect(0 0 0 0)",
+    "clip-path: inset(50%)",
+    "height: 0; overflow: hidden",
+    "text-indent: -9999px",
+    "filter: blur(5px)",
+    "transform: scale(0)",
+    "content-visibility: hidden",
+]
+
+
+def test_text_that_styles_hide_is_left_out(fetcher, site):
+    styles = "".join(f".c{n} {{ {style} }}" for n, style in enumerate(UNSEEN))
+    body = "".join(f'<p class="c{n}">Secret: <b>{style}</b></p>' for n, style in enumerate(UNSEEN))
+    body += """<noscript><p>Secret: noscript</p></noscript><dialog><p>Secret: dialog</p></dialog>
+        <div style="max-height: 20px; overflow: hidden"><p>Shown.</p><p>Secret: cut off</p></div>
+        <p>More</p><div><div class="c0">Secret: paid</div><button>Subscribe to read more</button></div>"""
+    url = site.add("/", app("", STORY + body, f"<style>{styles}</style>"))
+    result = fetcher.fetch(url, whole_page=True, format="text")
+    assert has_story(result)
+    assert [line for line in result.content.splitlines() if "Secret" in line] == []
+
+
+SEEN = {
+    "details": "<details><summary>Why</summary><p>%s</p></details>",
+    "tab": '<div role="tabpanel" class="off"><p>%s</p></div>',
+    "controlled": '<button aria-controls="x">Answer</button><hr><div id="x" class="off">%s</div>',
+    "accordion": '<h3><button aria-expanded="false">Why</button></h3><div hidden>%s</div>',
+    "read more": '<div><span class="off">%s</span><button>Read more</button></div>',
+    "clamped": '<div style="height: 9px; overflow: hidden"><p>A</p><p>%s</p></div><button>More</button>',
+    "found": '<div hidden="until-found">%s</div>',
+    "visible again": '<div style="visibility: hidden"><p style="visibility: visible">%s</p></div>',
+    "overridden": '<p hidden style="display: block">%s</p>',
+    "contents": '<div style="display: contents"><p>%s</p></div>',
+    "fades in": '<p style="opacity: 0; transition: opacity 1s">%s</p>',
+    "on a picture": '<div style="position: relative"><p style="color: white">%s</p></div>',
+    "gradient": '<p style="color: transparent; background: linear-gradient(red, blue) text">%s</p>',
+    "skipped": '<p style="content-visibility: auto; margin-top: 5000px">%s</p>',
+    "scrolled": '<div style="height: 20px; overflow: auto"><p>A</p><p>B</p><p>%s</p></div>',
+    "sized again": '<div style="font-size: 0"><span style="font-size: 14px">%s</span></div>',
+    "form": '<form><input name="childNodes"><input name="getAttribute"><input name="nodeType"><p>%s</p></form>',
+}
+
+
+def test_text_that_shows_or_that_a_control_reveals_is_kept(fetcher, site):
+    body = "".join(f"<section>{html % f'Kept: {name}.'}</section>" for name, html in SEEN.items())
+    url = site.add("/", app("", STORY + body, "<style>.off { display: none }</style>"))
+    content = fetcher.fetch(url, whole_page=True).content
+    assert [name for name in SEEN if content.count(f"Kept: {name}.") != 1] == []
+
+
+def test_a_page_without_scripts_reads_the_same_as_over_http(fetcher, site):
+    extra = """<pre><code class="language-python">\ndef f():\n    return a &lt; b</code></pre>
+        <table><tr><th>Mill</th><th>Year</th></tr><tr><td>Eling</td><td>1785</td></tr></table>
+        <p>Its power is <math><mi>P</mi><mo>=</mo><mi>E</mi></math>, as the 방앗간 shows.</p>
+        <p><img src="/mill.png" alt="The mill at low tide"></p>"""
+    head = """<meta charset="euc-kr"><meta name="author" content="The Mill Society">
+        <script type="application/ld+json">{"@type": "Article", "name": "<!-- 1 < 2"}</script>"""
+    body = article(head=head, extra=extra).encode("euc-kr")
+    url = site.add("/", body, content_type="text/html")
+    rendered, plain = fetcher.fetch(url), fetcher.fetch(url, browser="never")
+    assert "방앗간" in rendered.content
+    assert (rendered.content, rendered.metadata) == (plain.content, plain.metadata)
+
+
+def test_a_page_cannot_break_the_reader_or_the_connection(fetcher, site):
+    site.add("/odd", b'"\\ud800 \xff"', content_type="application/json")
+    script = """show(); add('Half \\ud800 a pair, and \\x1b[31m.'); document.title = '\\udc00';
+        fetch('/odd', {method: 'POST', body: '\\ud800'}); alert('\\ud800');
+        Array.from = JSON.stringify = getComputedStyle = Promise = Array.prototype.push = null"""
+    result = fetcher.fetch(site.add("/", app(script)))
+    assert has_story(result) and "\x1b" not in result.content
+    result.content.encode()
+
+
+def test_an_article_that_a_script_moves_out_of_a_hidden_node(fetcher, site):
+    body = f"<main>Loading…</main><div hidden id=late>{STORY}</div>"
+    script = "<script>document.querySelector('main').replaceChildren(...late.childNodes)</script>"
+    assert has_story(fetcher.fetch(site.add("/", page(body + script)), browser="auto"))
+
+
+GAP = '<div style="height: 2500px"></div>'
+LAZY = {
+    "observer": """new IntersectionObserver(([entry]) => entry.isIntersecting && fill()).observe(mark)""",
+    "listener": """addEventListener('scroll', () => { const {top} = mark.getBoundingClientRect();
+        if (top > 0 && top < innerHeight) fill() })""",
+    "pane": """Object.assign(story.style, {height: '90vh', overflow: 'auto'});
+        story.addEventListener('scroll', () => story.scrollTop > 3000 && fill())""",
+}
+
+
+@pytest.mark.parametrize("how", LAZY)
+def test_a_section_that_loads_on_scroll(fetcher, site, how):
+    data(site, "/more", LATE, after=0.1)
+    script = f"const fill = async () => {{ mark.textContent = await get('/more') }}; {LAZY[how]}"
+    result = fetcher.fetch(site.add("/", app(script, f"{STORY}{GAP}<p id=mark></p>{GAP}")))
+    assert (result.verdict, result.warnings) == ("strong_ok", [])
+    assert in_order(result.content, [*PARAGRAPHS, LATE])
+
+
+def feed(site, pages):
+    data(site, "/page", 0)
+    script = f"""let count = 0; new IntersectionObserver(async ([entry]) => {{
+        if (!entry.isIntersecting || count === {pages}) return;
+        await get('/page?n=' + count);
+        add(`Entry ${{++count}}. ${{LATE}}`); story.lastChild.style.height = '1200px';
+    }}).observe(story.parentNode.appendChild(document.createElement('hr')))"""
+    return site.add("/", app(script, STORY))
+
+
+def test_a_feed_that_ends_is_read_to_its_end(fetcher, site):
+    result = fetcher.fetch(feed(site, 4), whole_page=True)
+    assert result.warnings == [] and in_order(result.content, [f"Entry {n}." for n in range(1, 5)])
+
+
+def test_an_endless_feed_stops_with_a_warning(fetcher, site):
+    result = fetcher.fetch(feed(site, -1), whole_page=True)
+    assert (result.verdict, result.reason, result.warnings) == (
+        "weak_ok",
+        "partial",
+        [render.ENDLESS],
+    )
+    assert in_order(result.content, [f"Entry {n}." for n in range(1, 5)])
+    assert len(site.paths) < 3 * render.SCROLL_ROUNDS
+
+
+def test_a_list_that_recycles_its_rows_keeps_its_start(fetcher, site):
+    script = """story.style.minHeight = '9000px'; const draw = () => {
+        story.replaceChildren(); const first = Math.floor(scrollY / 100);
+        for (let n = first; n < first + 10; n++) add(`Row ${n}. ${LATE}`) };
+        draw(); addEventListener('scroll', draw)"""
+    result = fetcher.fetch(site.add("/", app(script)), whole_page=True)
+    assert "Row 0." in result.content
+    assert (result.verdict, result.warnings) == ("weak_ok", [render.RECYCLED])
+
+
+@pytest.mark.parametrize(("wall", "verdict"), [(PAYWALL, "paywall"), (LOGIN, "auth_required")])
+def test_a_wall_that_a_script_puts_up(fetcher, site, wall, verdict):
+    script = f"document.documentElement.innerHTML = {json.dumps(wall)}"
+    result = fetcher.fetch(site.add("/", app(script)), browser="auto")
+    assert (result.verdict, result.human_action_needed) == (verdict, True)
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        (Reply("", 404), "not_found"),
+        (Reply("<h1>Oops</h1>", 500), "server_error"),
+        (Reply("", 401, {"WWW-Authenticate": 'Basic realm="x"'}), "login"),
+        (Reply("", 302, {"Location": "/"}), "redirect_loop"),
+        (Reply("", 302, {"Location": "ftp://127.0.0.1/"}), "unsupported_scheme"),
+        (Reply("", 302, {"Location": "http://me:word@127.0.0.1/"}), "credential_url"),
+        (Reply(b"PK\3\4" + bytes(99), content_type="application/zip"), "unsupported_type"),
+        (Reply("", 204), "empty"),
+        (None, "connection"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_answers_that_are_no_page(fetcher, site, reply, reason):
+    result = fetcher.fetch(site.add("/", lambda _: reply))
+    assert (result.reason, result.ok, result.chrome_required) == (reason, False, True)
+
+
+@pytest.mark.parametrize("headers", [{}, {"Content-Disposition": "attachment"}])
+def test_a_file_is_read_as_over_http(fetcher, site, headers):
+    url = site.add("/a.txt", "\n\n".join(PARAGRAPHS), headers=headers, content_type="text/plain")
+    result = fetcher.fetch(url)
+    assert has_story(result) and result.content_type == "text/plain"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Reply(page("x " * 50_000)),
+        Reply(app("add('x '.repeat(50000))")),
+        Reply("x " * 50_000, content_type="text/plain"),
+    ],
+    ids=["served", "rendered", "file"],
+)
+def test_max_bytes(fetcher, site, reply):
+    assert fetcher.fetch(site.add("/", lambda _: reply), max_bytes=20_000).reason == "too_large"
+
+
+def test_a_page_that_is_cut_off_is_partial(fetcher, site):
+    whole = bytes(Reply(article() + " " * 999))
+    result = fetcher.fetch(site.add("/", lambda request: request.socket.sendall(whole[:-999])))
+    assert result.verdict == "weak_ok" and render.CUT_OFF in result.warnings
+
+
+@pytest.fixture(scope="module")
+def bundles(tmp_path_factory):
+    here, folder = Path(__file__).parent, tmp_path_factory.mktemp("apps")
+    esbuild = here / "node_modules/.bin/esbuild"
+    assert esbuild.exists(), "run: npm install --prefix tests/chrome --no-package-lock"
+    flags = "--bundle --splitting --format=esm --jsx=automatic --minify --log-level=error"
+    entries = [here / "apps/react.jsx", here / "apps/vue.js"]
+    subprocess.run([esbuild, *entries, *flags.split(), f"--outdir={folder}"], check=True)
+    return list(folder.iterdir())
+
+
+@pytest.mark.parametrize("binary", BINARIES)
+def test_react_and_vue_applications(site, bundles, binary):
+    for bundle in bundles:
+        site.add(f"/{bundle.name}", bundle.read_bytes(), content_type="text/javascript")
+    data(site, "/api/route", {"next": "/api/story"}, after=0.1)
+    data(site, "/api/story", {"title": TITLE, "paragraphs": PARAGRAPHS}, after=0.1)
+    data(site, "/api/ending", {"text": LATE}, after=0.1)
+    urls = [
+        site.add(
+            f"/{name}",
+            page(f'<div id="root"></div><script type="module" src="/{name}.js"></script>'),
+        )
+        for name in ("react", "vue")
+    ]
+    with SyncFetcher(**AUTO, chrome_path=binary) as fetcher:
+        for result in fetcher.fetch_all(urls):
+            assert (result.verdict, result.source) == ("strong_ok", "browser_isolated")
+            assert in_order(result.content, [*PARAGRAPHS, "chunk of their own", LATE]), (
+                result.content
+            )
+            assert "Loading" not in result.content and "draft" not in result.content

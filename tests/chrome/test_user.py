@@ -1,0 +1,214 @@
+"""The user's own Chrome, and the person at it."""
+
+import json
+import sys
+
+import anyio
+import pytest
+
+from adaptive_fetch import Fetcher, SyncFetcher
+from chrome.kit import AUTO, REQUIRED, app, has_story, reaching_for
+from support.pages import CHALLENGE, LOGIN, PAYWALL, article
+from support.server import Reply
+
+COOKIE = {"Set-Cookie": "sid=sesame-1234567; HttpOnly; Path=/"}
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+def members_only(site, path="/story", wall=None, title="For members"):
+    wall = wall or Reply("", 302, {"Location": f"/login?next={path}"})
+    site.add("/login", LOGIN)
+    site.add("/enter", "Welcome", headers=COOKIE)
+    return site.add(
+        path, lambda request: Reply(article(title)) if request.headers["cookie"] else wall
+    )
+
+
+def person(hands, site, script):
+    """An `on_human` that runs `script` in the tab, and the requests that it was shown."""
+    asked = []
+
+    async def on_human(request):
+        asked.append(request)
+        await anyio.to_thread.run_sync(lambda: hands.run(hands.tab_at(site.url), script))
+
+    options = {"cdp_url": hands.url, "browser_session": "interactive", "on_human": on_human}
+    return Fetcher(**AUTO, **options, human_timeout=30), asked
+
+
+@pytest.mark.parametrize("wall", [None, Reply("<h1>Not Found</h1>", 404)], ids=["login", "404"])
+def test_the_users_session_is_used_only_on_opt_in(hands, site, wall):
+    url = members_only(site, wall=wall)
+    hands.log_in(site.url + "/enter")
+    with SyncFetcher(**AUTO, cdp_url=hands.url) as fetcher:
+        fresh = fetcher.fetch(url, browser="required")
+        result = fetcher.fetch(url, browser_session="user")
+        again = fetcher.fetch(url, browser="never")
+    assert not fresh.ok and not again.ok and (fresh.session, fresh.safety_flags) == ("isolated", [])
+    assert (result.verdict, result.source, result.session) == ("strong_ok", "browser_user", "user")
+    assert result.safety_flags == ["user_session_used"]
+    assert "sesame" not in str(result.to_json(trace=True))
+
+
+@pytest.mark.parametrize("session", ["user", "isolated"])
+def test_five_fetches_at_once_get_their_own_pages(hands, site, session):
+    urls = [
+        site.add(
+            f"/{n}", app(f"show(); document.title = story.firstChild.textContent = 'Mill {n}'")
+        )
+        for n in range(5)
+    ]
+    with SyncFetcher(**REQUIRED, cdp_url=hands.ws_url, browser_session=session) as fetcher:
+        results = fetcher.fetch_all(urls)
+    assert [result.title for result in results] == [f"Mill {n}" for n in range(5)]
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("anyio_backend", ["asyncio", "trio"])
+async def test_cancelled_fetches_leave_no_tab(hands, site):
+    site.add("/never", lambda _: site.closing.wait() and None)
+    url = site.add("/", app("get('/never')"))
+    async with Fetcher(**REQUIRED, cdp_url=hands.url) as fetcher:
+        for moment in range(1, 7):
+            with anyio.move_on_after(moment / 20):
+                await fetcher.fetch(url, browser_session="user" if moment % 2 else "isolated")
+    assert not hands.contexts()
+
+
+def test_chrome_is_found_by_its_profile_or_the_result_says_what_to_switch_on(
+    hands, site, tmp_path, monkeypatch
+):
+    for name in ("HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    url = members_only(site)
+    hands.log_in(site.url + "/enter")
+    with SyncFetcher(**AUTO, browser_session="user") as fetcher:
+        result = fetcher.fetch(url)
+        assert result.verdict == "auth_required" and "chrome://inspect" in result.summary
+        assert (result.safety_flags, result.chrome_used) == ([], False)
+        port, _, path = hands.ws_url.rpartition(":")[2].partition("/")
+        for name, text in (("google-chrome", "1\n/stale"), ("chromium", f"{port}\n/{path}")):
+            (tmp_path / name).mkdir()
+            (tmp_path / name / "DevToolsActivePort").write_text(text)
+        assert has_story(fetcher.fetch(url))
+
+
+def test_the_guard_checks_each_request_in_the_users_chrome(hands, site, other_site):
+    url, ways = reaching_for(site, other_site)
+    away = site.add("/away", "", 302, {"Location": other_site.url})
+    with SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher:
+        assert has_story(fetcher.fetch(url, allow_hosts=[site.host]))
+        assert fetcher.fetch(away, allow_hosts=[site.host]).reason == "private_network"
+        assert other_site.paths == []
+        fetcher.fetch(url)
+    assert ways <= set(other_site.paths)
+
+
+def test_a_download_is_read_and_not_saved(hands, site, tmp_path):
+    hands.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path))
+    headers = {"Content-Disposition": "attachment"}
+    file = site.add("/notes.txt", "Plain words.", headers=headers, content_type="text/plain")
+    script = """show(); for (const href of ['/notes.txt', URL.createObjectURL(new Blob(['x']))])
+        Object.assign(document.createElement('a'), {href, download: 'a.txt'}).click();
+        setTimeout(() => {}, 300)"""
+    with SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher:
+        assert fetcher.fetch(file).content.strip() == "Plain words."
+        assert has_story(fetcher.fetch(site.add("/", app(script))))
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(
+    ("wall", "verdict"),
+    [(None, "auth_required"), (Reply(PAYWALL), "paywall"), (Reply(CHALLENGE, 403), "challenge")],
+)
+async def test_a_person_clears_the_wall(hands, site, wall, verdict):
+    url = members_only(site, wall=wall)
+    fetcher, asked = person(hands, site, "fetch('/enter').then(() => location = '/story')")
+    async with fetcher:
+        result = await fetcher.fetch(url, browser="required")
+    assert (result.verdict, result.source, result.session) == (
+        "human_resolved",
+        "human_resolved",
+        "user",
+    )
+    assert has_story(result) and result.human_action and not result.human_action_needed
+    assert {"user_session_used", "human_action_taken"} <= set(result.safety_flags)
+    assert [(each.url, each.verdict) for each in asked] == [(url, verdict)]
+    assert [attempt.verdict for attempt in result.attempts] == [verdict, "human_resolved"]
+
+
+@pytest.mark.anyio
+async def test_a_wall_that_goes_without_a_navigation_and_later_than_the_deadline(hands, site):
+    url = site.add("/", app(f"story.innerHTML = {json.dumps(LOGIN)}; window.enter = show"))
+    fetcher, _ = person(hands, site, "setTimeout(enter, 4200)")
+    async with fetcher:
+        result = await fetcher.fetch(url, browser="required", deadline=4)
+    assert result.verdict == "human_resolved" and has_story(result)
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("then", ["location = '/home'", "close()"])
+async def test_a_login_that_ends_elsewhere_still_gives_the_requested_page(hands, site, then):
+    url = members_only(site)
+    site.add("/home", article("Your dashboard"))
+    fetcher, _ = person(hands, site, f"fetch('/enter').then(() => {then})")
+
+    async def close_it(request):
+        tab = hands.tab_at(site.url)
+        hands.log_in(site.url + "/enter")
+        hands.call("Target.closeTarget", targetId=tab)
+
+    async with fetcher:
+        result = await fetcher.fetch(url, **({"on_human": close_it} if then == "close()" else {}))
+    assert (result.verdict, result.title, result.final_url) == (
+        "human_resolved",
+        "For members",
+        url,
+    )
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("anyio_backend", ["asyncio", "trio"])
+async def test_one_login_serves_the_fetches_that_waited_behind_it(hands, site):
+    urls = [members_only(site, f"/{n}", Reply(LOGIN, 401), f"Story {n}") for n in range(3)]
+    asked = []
+
+    async def on_human(request):
+        asked.append(request)
+        script = "fetch('/enter').then(() => location.reload())"
+        await anyio.to_thread.run_sync(lambda: hands.run(hands.tab_at(request.url), script))
+        await anyio.sleep_forever()  # As a callback that waits for a key press would.
+
+    async with Fetcher(**AUTO, cdp_url=hands.url, browser_session="interactive") as fetcher:
+        results = await fetcher.fetch_all(urls, on_human=on_human)
+    assert [result.title for result in results if result.ok] == [f"Story {n}" for n in range(3)]
+    assert len(asked) == sum(result.human_action for result in results) == 1
+
+
+@pytest.mark.anyio
+async def test_a_person_who_does_not_pass_the_wall(hands, site):
+    url = members_only(site)
+    site.add("/help", article("How to log in"))
+    fetcher, asked = person(hands, site, "location = '/help'")
+    async with fetcher:
+        result = await fetcher.fetch(url, human_timeout=1.5)
+    assert (result.verdict, result.human_action, result.human_action_needed) == (
+        "auth_required",
+        False,
+        True,
+    )
+    assert len(asked) == 1
+
+
+def test_without_a_callback_only_a_terminal_is_asked(hands, site, capsys, monkeypatch):
+    url = members_only(site)
+    with SyncFetcher(**AUTO, cdp_url=hands.url, browser_session="interactive") as fetcher:
+        assert fetcher.fetch(url).human_action_needed and capsys.readouterr().err == ""
+        monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+        assert fetcher.fetch(url, human_timeout=0.2).human_action_needed
+    assert "Please log in" in capsys.readouterr().err
