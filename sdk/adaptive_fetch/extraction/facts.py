@@ -4,8 +4,32 @@ from msgspec import Struct
 
 
 class Facts(Struct, frozen=True, kw_only=True):
+    """Observations, not verdicts. Texts are as visible without scripts, a block to a line."""
+
     # Absolute URLs that the page points to.
     refresh_url: str | None = None  # Only a meta refresh that acts as a redirect.
+    script_redirect_url: str | None = None  # The page is nothing but `location = "literal"`.
     amp_url: str | None = None
     mobile_url: str | None = None
-    script_redirect_url: str | None = None  # The page is nothing but `location = "literal"`.
+
+    title: str = ""  # Whole, with the site's name.
+    headings: tuple[str, ...] = ()  # The first few of the highest rank.
+    text: str = ""  # Without navigation and footer; of a long page, only where its content ends.
+    article: bool = False  # It has a date and an author, or shows code.
+    noindex: bool = False
+    declared_paid: bool = False  # Its metadata says that the content is not free.
+    gate: str | None = None  # The text of the elements that are named as a paywall.
+
+    # The rest is gathered only from a page with little content.
+    prose: str | None = None  # `text` without headings, links and controls.
+    aside: str = ""  # Dialogs, banners and side boxes.
+    noscript: str = ""
+    buttons: str = ""
+    markup: str = ""  # Scripts, ids and the addresses of what it loads, in lower case.
+    password: bool = False  # A password field outside the page's margins.
+    captcha: bool = False  # A CAPTCHA that guards no form with a purpose of its own.
+    links: int = 0  # Outside the margins.
+    scripted: bool = False
+    app_scripts: int = 0  # Scripts or frames that could add content, unlike analytics.
+    empty_mount: bool = False  # The element that should hold the content is empty.
+    vacancy: bool = False  # Some lesser element looks as if it waits to be filled.

@@ -1,14 +1,41 @@
-"""One judge grades every candidate."""
+"""One judge grades every candidate, as a pure function. docs/verdicts.md explains the order."""
 
 from collections.abc import Mapping
 
+from msgspec import structs
+
+from adaptive_fetch.extraction.notices.measure import weight
 from adaptive_fetch.extraction.page import Page
+from adaptive_fetch.judge import content, gates, signatures, walls
 from adaptive_fetch.judge.judgement import Judgement
+from adaptive_fetch.judge.landing import landing
+from adaptive_fetch.judge.products import Product
+from adaptive_fetch.judge.reading import Reading, topics_in
 
 __all__ = ["Judgement", "judge"]
 
-_STATUSES = {401: "login", 402: "paywall", 403: "forbidden", 404: "not_found", 410: "not_found"}
-_STATUSES |= {429: "rate_limited", 451: "legal"}
+_STATUSES = {
+    401: "login",
+    402: "paywall",
+    403: "forbidden",
+    404: "not_found",
+    407: "proxy",
+    410: "not_found",
+    429: "rate_limited",
+    451: "legal",
+    511: "login",
+}
+# What a page's words may turn its status into. Any failure can be a challenge.
+_REFINEMENTS = {
+    "login": {"paywall"},
+    "forbidden": {"login", "paywall", "consent", "rate_limited", "parked"},
+    "not_found": {"parked"},
+    "server_error": {"forbidden", "rate_limited", "parked"},
+    "http_error": {"forbidden", "rate_limited", "login", "paywall", "not_found", "parked"},
+}
+_WORDED = ("html", "markdown", "text")  # The kinds of page that a wall comes as.
+_FIREWALLED = ("challenge", "forbidden", "rate_limited")
+_MOST_BESIDE_A_MARK = 2000
 
 
 def judge(
@@ -20,14 +47,89 @@ def judge(
     headers: Mapping[str, str],
     rendered: bool = False,
 ) -> Judgement:
-    if headers.get("cf-mitigated") == "challenge":
-        return Judgement("challenge", waf="cloudflare_managed_challenge")
-    if status >= 400:
-        return Judgement(_STATUSES.get(status, "server_error" if status >= 500 else "http_error"))
+    """Grade what was read. `url` is after redirects; `rendered` says that scripts have run."""
+    reading = Reading(page, url)
+    # A manual may use a product's mark as the id of a section.
+    manual = reading.facts.article and reading.short and reading.unexplained > 4
+    markup = reading.facts.markup if reading.prose < _MOST_BESIDE_A_MARK and not manual else ""
+    if status >= 400 and page.kind == "json":
+        markup = page.content[:2000].lower()
+    if product := signatures.proven(headers, markup):
+        return _by_product(product)
+
+    landed = landing(requested_url, url)
+    wall = _wall(reading, status, landed) if page.kind in _WORDED else None
+    if not 200 <= status < 300:
+        failure = _by_status(status)
+        allowed = {"challenge", failure.reason, *_REFINEMENTS.get(failure.reason, ())}
+        if wall is None or wall.reason not in allowed:
+            wall = failure
+        else:
+            wall = structs.replace(
+                failure, reason=wall.reason, evidence=failure.evidence + wall.evidence
+            )
+    if wall:
+        return _with_product(wall, reading, headers)
+    if landed == "home":
+        return Judgement("not_found", "it redirects to the home page", evidence=("redirect:home",))
+    if not page.selector_matched and (shell := content.shell(reading, rendered=rendered)):
+        return shell
     if page.selector_matched is False:
         return Judgement("selector_no_match")
-    if not page.content:
-        return Judgement("script_shell" if page.kind == "html" else "empty")
-    if len(page.content) < 300:
-        return Judgement("thin", score=0.4, complete=True)
-    return Judgement("ok", score=page.confidence)
+    return content.grade(reading, rendered=rendered)
+
+
+def _wall(reading: Reading, status: int, landed: str | None) -> Judgement | None:
+    wall = walls.recognise(reading, status, landed)
+    if wall is None or wall.reason in ("login", "forbidden"):
+        wall = gates.paywall(reading, landed) or wall
+    return wall or gates.consent(reading, landed) or _wordless_wall(reading, status)
+
+
+def _wordless_wall(reading: Reading, status: int) -> Judgement | None:
+    """A page with next to nothing on it but a product's script or reference number."""
+    facts = reading.facts
+    if not reading.short or reading.prose > 400 or facts.article:
+        return None
+    product = signatures.named(facts.text)
+    if product and status < 500 and reading.unexplained < 2 and not reading.is_about:
+        return _by_product(product)
+    if weight(facts.text) > 150 or facts.empty_mount or facts.password:
+        return None
+    refused = status in (202, 401, 403, 405, 412, 429, 503)
+    product = signatures.hinted(facts.markup)
+    # An application's own scripts, beside the product's, make the page a shell.
+    blank = not facts.text.strip() and facts.app_scripts <= (0 if product and product.widget else 2)
+    if product and product.reason == "challenge" and (blank or (refused and not reading.prose)):
+        return _by_product(product)
+    # A refusal that wants its script run, or whose script sets a cookie, is a test to pass.
+    pleads = "script" in topics_in(f"{facts.text}\n{facts.noscript}")
+    tests = pleads or (blank and "cookie" in facts.markup)
+    if refused and status != 401 and facts.app_scripts and tests:
+        return Judgement("challenge", evidence=("challenge:script_only",))
+    return None
+
+
+def _by_product(product: Product) -> Judgement:
+    waf = product.id if product.firewall else None
+    return Judgement(product.reason, waf=waf, evidence=(f"signature:{product.id}",))
+
+
+def _by_status(status: int) -> Judgement:
+    # Statuses past 599 are no failures of a server: sites make them up to turn robots away.
+    usual = "forbidden" if status > 599 else "server_error" if status >= 500 else "http_error"
+    return Judgement(_STATUSES.get(status, usual), f"HTTP {status}", evidence=(f"status:{status}",))
+
+
+def _with_product(wall: Judgement, reading: Reading, headers: Mapping[str, str]) -> Judgement:
+    if wall.waf or wall.reason not in _FIREWALLED:
+        return wall
+    facts = reading.facts
+    product = signatures.named(f"{facts.title}\n{facts.text[:2000]}")
+    # A CDN's header on a 429, or a CAPTCHA script on a plain refusal, names no firewall.
+    product = product or signatures.hinted(
+        facts.markup, {} if wall.reason == "rate_limited" else headers
+    )
+    if product is None or (product.widget and wall.reason != "challenge"):
+        return wall
+    return structs.replace(wall, waf=product.id)

@@ -1,16 +1,30 @@
-"""Content that is in the HTML but not in its body."""
+"""Content that is in the HTML but not in its body.
+
+It counts only on an otherwise empty page, and never where anything suggests a wall: what a site
+withholds from a visitor is not read out of its data.
+"""
 
 from turbohtml import Document
 
 from adaptive_fetch.contract.result import Metadata
+from adaptive_fetch.extraction.embedded.streamed import restore_streamed
+from adaptive_fetch.extraction.notices.measure import content_weight, lines_of, plain, weight
 
+__all__ = ["embedded_html", "restore_streamed"]
 
-def restore_streamed(document: Document) -> None:
-    """Move streamed segments to where the page's scripts would put them."""
+_MOST_CONTENT = 1500
+_MOST_PROSE = 200
 
 
 def embedded_html(
     document: Document, metadata: Metadata, *, title: str | None, content: str
 ) -> str | None:
     """HTML to read in place of `content`, where the page carries more than its body shows."""
-    return None
+    if len(content) > 4 * _MOST_CONTENT or content_weight(content) > _MOST_CONTENT:
+        return None
+    sentences = [line for line in lines_of(plain(content, links=False)) if weight(line) > 45]
+    if sum(map(weight, sentences)) > _MOST_PROSE:
+        return None
+    from adaptive_fetch.extraction.embedded.choice import choose  # Few pages get this far.
+
+    return choose(document, metadata, title, sentences, content_weight(content))

@@ -1,11 +1,104 @@
 """Gather the facts that the judge and the ladder need from a parsed page."""
 
-from turbohtml import Document
+from msgspec import structs
+from turbohtml import Document, Element
 
 from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.extraction.facts import Facts
+from adaptive_fetch.extraction.gates import declared_paid, gate_elements
+from adaptive_fetch.extraction.inspection import forms, pointers, scripts, texts
+from adaptive_fetch.extraction.metadata.statements import base_url, tidy
+from adaptive_fetch.extraction.notices import find_notices, fold
+from adaptive_fetch.extraction.notices.measure import (
+    LONG,
+    content_weight,
+    plain,
+    prose_weight,
+    weight,
+)
+
+__all__ = ["read_facts"]
+
+_AMPLE = 1100
+_MANY_LINKS = 40
+_MOST_TEXT = 20_000
 
 
 def read_facts(document: Document, url: str | None, metadata: Metadata, *, content: str) -> Facts:
-    refresh = document.meta_refresh(url or "")
-    return Facts(refresh_url=refresh[1] if refresh and refresh[1] != url else None)
+    """Inspect a page from which `content` was read. This prunes the tree, so it comes last."""
+    size = content_weight(content)
+    base = base_url(document, url)
+    title = document.select_one("title")
+    facts = Facts(
+        refresh_url=pointers.refresh(document, url, base, size),
+        amp_url=pointers.amp(document, base),
+        mobile_url=pointers.mobile(document, base),
+        title=tidy(title.text[:300]) if title else "",
+        article=bool(metadata.author and metadata.published)
+        or document.select_one("code") is not None,
+        noindex=document.select_one("meta[name=robots i][content*=noindex i]") is not None,
+        declared_paid=declared_paid(document, metadata),
+    )
+    body = document.select_one("body") or document.select_one("frameset") or Element("body")
+    if size >= _AMPLE:
+        headed = structs.replace(facts, headings=texts.headings(body))
+        if size >= LONG or _is_ordinary(headed, body, content):
+            return _glance(headed, document, body, content)
+    return _look_closely(facts, document, body, base, content, size)
+
+
+def _is_ordinary(facts: Facts, body: Element, content: str) -> bool:
+    """Whether a page of middling length is prose in a site's template, under a plain title."""
+    if facts.declared_paid or facts.noindex or len(body.select("a")) < _MANY_LINKS:
+        return False
+    if prose_weight(plain(content, links=False)) < _AMPLE:
+        return False
+    notices = find_notices(fold("\n".join((facts.title, *facts.headings))))
+    return all(notice.topic in ("about", "filler", "paid", "side") for notice in notices)
+
+
+def _glance(facts: Facts, document: Document, body: Element, content: str) -> Facts:
+    gate = texts.of_gates(gate_elements(document, thorough=facts.declared_paid))
+    body.remove("nav, footer, noscript, template, [hidden], [style*='display:none']")
+    text = texts.around_end(texts.shown(body), content, facts.headings)
+    return structs.replace(facts, text=text, gate=gate)
+
+
+def _look_closely(
+    facts: Facts, document: Document, body: Element, base: str | None, content: str, size: int
+) -> Facts:
+    code = scripts.Scripts(document, size)
+    gate = texts.of_gates(gate_elements(document, thorough=True))
+    noscript = "\n".join(texts.shown(each)[:400] for each in body.select("noscript")[:5])
+    captcha = forms.has_bare_captcha(body)
+    texts.drop_unseen(body)
+    everything = weight(texts.shown(body))
+    headings = texts.headings(body)
+    empty_mount = scripts.has_empty_mount(body)
+    aside = texts.take_margins(body)
+    links = len(body.select("a"))
+    password = body.select_one("input[type=password i]") is not None
+    vacancy = code.app > 0 and scripts.has_vacancy(body)
+    buttons = forms.button_labels(body)
+    text = texts.from_heading(texts.shown(body), headings) if everything else code.alert
+    # More than the page shows: the content came from its data, or from a closed panel.
+    prose = plain(content) if size > everything * 1.2 + 100 else texts.prose(body)
+    return structs.replace(
+        facts,
+        script_redirect_url=pointers.by_script(code, body, base) if everything < 400 else None,
+        headings=headings,
+        text=text,
+        gate=gate,
+        prose=prose[:_MOST_TEXT],
+        aside=aside,
+        noscript=noscript,
+        buttons=buttons,
+        markup=code.markup,
+        password=password,
+        captcha=captcha,
+        links=links,
+        scripted=code.any,
+        app_scripts=code.app,
+        empty_mount=empty_mount,
+        vacancy=vacancy,
+    )

@@ -41,11 +41,10 @@ def read_metadata(document: Document, url: str | None) -> tuple[str | None, Meta
 
 
 def _links(page: Statements) -> tuple[str | None, list[str], list[str]]:
-    canonical = None
+    stated = page.document.select_one("link[rel~=canonical i]")
+    canonical = page.absolute(stated.attr("href")) if stated else None
     feeds: dict[str, None] = {}
     oembeds: dict[str, None] = {}
-    for link in page.document.select("link[rel~=canonical i]")[:1]:
-        canonical = page.absolute(link.attr("href"))
     for link in page.document.select("link[type*='+']"):
         kind = (link.attr("type") or "").partition(";")[0].strip().lower()
         found = feeds if kind in _FEED_TYPES else oembeds if kind.endswith("+oembed") else None

@@ -9,7 +9,7 @@ from adaptive_fetch.extraction.metadata.byline import ELSEWHERE, Byline
 from adaptive_fetch.extraction.metadata.statements import Statements, shown_text, tidy
 
 _METAS = ("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "byl")
-_MARKED = "[class*=uthor], [class*=yline], a[rel~=author], [itemprop~=author], .username, .hnuser"
+_MARKED = "[class*=uthor], [class*=yline], [rel=author], [itemprop=author], .username"
 _NOT_A_NAME = re.compile("avatar|image|img|photo|bio|desc|date|label|role|job|comment|social")
 _CREDIT = re.compile(
     r"(?:(?:(?:written|posted|published|words|story|text|article|geschrieben|[eé]crit|escrito) )?"
@@ -22,8 +22,8 @@ _AFTER_NAME = re.compile(
     r"|,? (?:\d|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d)"
 )
 _NOBODY = re.compile(
-    r"https?:|www\.|[@{<]|^[\d\W]*$|^(?:unknown|none|null|by|the author|written|posted|follow"
-    r"|share|view|read|more|see|all|home|log ?in|sign|published|updated|reviewed|edited)\b",
+    r"https?:|www\.|[@{<]|^[\d\W]*$|^(?:unknown|undefined|none|null|by|the author|written|posted"
+    r"|follow|share|view|read|more|see|all|home|log ?in|sign|published|updated|reviewed|edited)\b",
     re.IGNORECASE,
 )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 
 from adaptive_fetch.contract.text import one_line
 
@@ -24,16 +24,22 @@ class Byline:
         """The short runs of text that follow the heading, up to the second paragraph."""
         lines: list[str] = []
         paragraphs = 0
-        for text in islice(_texts_after(self.heading), 16) if self.heading else ():
+        for text in islice(_texts(self.heading.following), 16) if self.heading else ():
             if len(text) <= 120:
                 lines.append(one_line(text))
             elif (paragraphs := paragraphs + 1) > 1:
                 break
         return lines
 
+    def further_lines(self) -> Iterator[str]:
+        """Runs of text just above the heading, and a little further below it."""
+        if self.heading:
+            yield from islice(_texts(self.heading.preceding), 6)
+            yield from islice(_texts(self.heading.following), 16, 40)
 
-def _texts_after(heading: Element) -> Iterator[str]:
-    for node in islice(heading.following, 200):
+
+def _texts(nodes: Iterator[Node]) -> Iterator[str]:
+    for node in islice(nodes, 250):
         if type(node) is Text and (text := node.data.strip()):
             parent = node.parent
             if isinstance(parent, Element) and parent.tag not in ("script", "style", "title"):

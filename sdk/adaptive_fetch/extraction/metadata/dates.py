@@ -9,7 +9,8 @@ from adaptive_fetch.extraction.metadata.statements import Statements
 
 _METAS = """article:published_time og:published_time og:article:published_time published_time
     citation_publication_date citation_date parsely-pub-date sailthru.date datepublished pubdate
-    publishdate publish-date publish_date publication_date article.published dcterms.issued
+    publishdate publish-date publish_date publication_date published published-date
+    article.published dcterms.issued
     dc.date.issued dcterms.created dc.date dcterms.date date""".split()  # noqa: SIM905
 # How each month begins in English, German, French, Spanish, Portuguese, Italian, Dutch, Russian.
 _MONTH_STEMS = (
@@ -38,7 +39,7 @@ _SPELLINGS = (
     r"^(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)(?:\d{4,6}|T.*)?$",
 )
 _IN_URL = re.compile(r"/((?:19|20)\d\d[/-]\d\d?[/-]\d\d?)(?!\d)")
-_MARKED = "[class*=date], [class*=Date], [class*=publish], [class*=posted], .author, .byline"
+_MARKED = "[class*=date i], [class*=publish], [class*=posted]"
 
 
 def find_published(page: Statements, url: str | None, byline: Byline) -> str | None:
@@ -59,21 +60,24 @@ def _candidates(page: Statements, url: str | None, byline: Byline) -> Iterator[s
     yield from (page.metas[key] for key in _METAS if key in page.metas)
     yield page.text("datePublished")
     yield page.text("dateCreated")
-    for element in page.document.select("[itemprop~=datePublished], time[pubdate]")[:3]:
+    for element in page.document.select("[itemprop~=datePublished]")[:3]:
         if not element.closest(ELSEWHERE):
             yield element.attr("datetime") or element.attr("content") or element.text
+    yield from (line for line in byline.lines if line.count(" ") < 12)
     if in_url := _IN_URL.search(url or ""):
         yield in_url[1]
-    yield from (line for line in byline.lines if line.count(" ") < 12)
-    for element in page.document.select("time, relative-time")[:4]:
-        if not element.closest(ELSEWHERE):
+    times = page.document.select("time")
+    for element in times[:4]:
+        if len(times) == 1 or not element.closest(ELSEWHERE):
             yield element.attr("datetime") or element.text
     for element in page.document.select(_MARKED)[:8]:
         if element.tag not in ("body", "article") and not element.closest(ELSEWHERE):
             yield element.attr("title") or ""
             yield element.text
-    if page.works:
+    yield from (line for line in byline.further_lines() if len(line) < 45)
+    if page.works or page.meta("og:type") == "article":
         yield page.text("dateModified") or page.meta("article:modified_time")
+    yield from (value for key, value in page.metas.items() if key.endswith("date"))
 
 
 def parse_date(text: str, *, day_first: bool = False) -> str | None:

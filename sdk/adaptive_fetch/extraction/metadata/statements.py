@@ -9,7 +9,7 @@ import can_ada
 from turbohtml import Document, Element
 
 from adaptive_fetch.contract.text import one_line
-from adaptive_fetch.extraction.metadata.json_ld import Item, items, read_json_ld, type_of
+from adaptive_fetch.extraction.metadata.json_ld import items, read_json_ld, type_of
 
 _WORKS = ("Article", "Posting", "Recipe", "Question", "Report", "HowTo", "Book", "Episode")
 # With its semicolon, so that "&copy=1" in a URL stays.

@@ -1,12 +1,13 @@
 """The title of the page itself, without the name of its site."""
 
 import re
+from functools import lru_cache
 
 from turbohtml import Element
 
 from adaptive_fetch.extraction.metadata.statements import Statements, shown_text, tidy
 
-_SEPARATOR = re.compile(r"( (?:[-–—|·•»«/~>]|::|--) |\s?[|｜]\s?|：(?=[^：]+$)|: (?=[^:]+$))")
+_SEPARATOR = re.compile(r"( (?:[-–—|·•»«/~>]|::|--) |\s?[|｜]\s?|：(?=[^：]+$)| ?: (?=[^:]+$))")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
 _HOST = re.compile(r"//(?:www\.)?([^/:?#]+)")
 _LONGEST = 1000
@@ -22,14 +23,14 @@ def find_title(
         element = page.document.select_one("title:not(svg *)")
     tab = tidy(element.text[:_LONGEST]) if element else ""
     shared = page.meta("og:title", "twitter:title", "citation_title", "dc.title")[:_LONGEST]
-    site = _site_names(site_name, url)
+    host = _HOST.search(url or "")
+    site = _site_names(site_name[:200], host[1][:200] if host else "")
     stated = [
         _without_site(each, site)
         for each in dict.fromkeys((shared, page.text("headline")[:_LONGEST], tab))
         if each
     ]
     stated = [each for each in stated if _letters(each) not in site] or stated[-1:]
-    words = [set(_WORD.findall(each.lower())) for each in stated]
 
     best, best_heading, best_share = "", None, 0.0
     headings = page.document.select("h1")[:6] or page.document.select("h2")[:3]
@@ -38,26 +39,29 @@ def find_title(
         text = text.removesuffix(" #")
         if not text or len(text) > 300 or _letters(text) in site:
             continue
-        share = _agreement(text, stated, words)
+        share = _agreement(text, stated)
         if share > best_share or (not best and heading.tag == "h1"):
             best, best_heading, best_share = text, heading, share
+        if share == 1:
+            break
     if best_share >= (0.45 if best_heading and best_heading.tag == "h1" else 0.9):
-        # A heading in capitals, or with a mark after it, has a cleaner twin.
-        parts = (part for each in stated for part in (each, _SEPARATOR.split(each)[0]))
-        twin = next((part for part in parts if _letters(part) == _letters(best)), best)
-        return twin if best.isupper() or best.startswith(twin + "#") else best, best_heading
+        if best.isupper() or best.endswith("#"):  # It may have a cleaner twin.
+            parts = (part for each in stated for part in (each, _SEPARATOR.split(each)[0]))
+            best = next((part for part in parts if _letters(part) == _letters(best)), best)
+        return best, best_heading
     if best and (not stated or _letters(stated[0]) in site) and len(best.split()) > 2:
         return best, best_heading
     return (_without_last_part(stated[0]) if stated else best) or None, best_heading
 
 
-def _agreement(heading: str, stated: list[str], words: list[set[str]]) -> float:
+def _agreement(heading: str, stated: list[str]) -> float:
     """How well a heading agrees with any stated title, from 0 to 1."""
+    if heading in stated:
+        return 1.0
     own = set(_WORD.findall(heading.lower()))
     best = 0.0
-    for title, its in zip(stated, words, strict=True):
-        if title == heading:
-            return 1.0
+    for title in stated:
+        its = set(_WORD.findall(title.lower()))
         parts = _SEPARATOR.split(title)
         if len(parts) > 1 and heading == parts[-1] and len(heading) < 2 * len(parts[0]):
             continue  # The site's name, as its logo.
@@ -71,17 +75,15 @@ def _letters(text: str) -> str:
     return "".join(_WORD.findall(text.lower())).removeprefix("the")
 
 
-def _site_names(site_name: str, url: str | None) -> set[str]:
-    site_name = site_name[:200]
-    names = {_letters(site_name), _letters(_SEPARATOR.split(site_name)[0])}
-    if host := _HOST.search(url or ""):
-        labels = host[1].split(".")
-        names |= {_letters(host[1]), _letters("".join(labels[-2:]))}
-        names.update(map(_letters, labels[-2:-1] if len(labels[-2:][0]) > 3 else labels[-3:-1]))
-    return names - {""}
+@lru_cache(maxsize=256)
+def _site_names(site_name: str, host: str) -> frozenset[str]:
+    labels = host.split(".")
+    own = labels[-2:-1] if len(labels[-2:][0]) > 3 else labels[-3:-1]  # As in "bbc.co.uk".
+    names = (site_name, _SEPARATOR.split(site_name)[0], host, "".join(labels[-2:]), *own)
+    return frozenset(map(_letters, names)) - {""}
 
 
-def _without_site(title: str, site: set[str]) -> str:
+def _without_site(title: str, site: frozenset[str]) -> str:
     parts = _SEPARATOR.split(title)
     if len(parts) == 1:
         return title

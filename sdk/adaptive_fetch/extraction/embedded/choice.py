@@ -1,0 +1,71 @@
+"""Choose among the things that a nearly empty page carries."""
+
+import html
+
+import turbohtml
+from turbohtml import Document
+
+from adaptive_fetch.contract.result import Metadata
+from adaptive_fetch.extraction.embedded.data import preloaded
+from adaptive_fetch.extraction.embedded.markup import as_html
+from adaptive_fetch.extraction.embedded.records import Record, own_record
+from adaptive_fetch.extraction.embedded.withheld import data_is_gated, shows_a_wall
+from adaptive_fetch.extraction.metadata.json_ld import items
+from adaptive_fetch.extraction.notices import find_notices, fold
+from adaptive_fetch.extraction.notices.measure import weight
+
+_LEAST = 200  # Less is a notice or a summary.
+_LEAST_BESIDE_A_PLEA = 600  # A page can take many words to ask for JavaScript.
+
+
+def choose(
+    document: Document, metadata: Metadata, title: str | None, sentences: list[str], shown: int
+) -> str | None:
+    sources = list(preloaded(document))
+    least = max(_LEAST, 2 * shown)
+    for fragment in _candidates(document, metadata, title, sources):
+        tree = turbohtml.parse_fragment(fragment).remove("script, style")
+        text = " ".join(tree.text.split())
+        if weight(text) < least:
+            continue
+        # A body that shows how the text begins, and no more, has chosen to withhold the rest.
+        teased = any(sentence[:40] in text[:600] for sentence in sentences if sentence != title)
+        if teased or any(data_is_gated(source) for source, _ in sources):
+            return None
+        if shows_a_wall(document, metadata):
+            return None
+        if title and tree.select_one("h1") is None and not fragment.startswith("<h1>"):
+            fragment = f"<h1>{html.escape(title)}</h1>{fragment}"
+        return fragment
+    return None
+
+
+def _candidates(
+    document: Document, metadata: Metadata, title: str | None, sources: list[tuple[str, object]]
+) -> list[str]:
+    """The best first: markup that was made to be read, then data that keeps its structure."""
+    works = [
+        Record(str(item.get("headline") or ""), "", as_html(body), listed=False)
+        for item in items(metadata.json_ld)
+        if isinstance(body := item.get("articleBody"), str)
+    ]
+    found = [_noscript(document)]
+    for values in ([value for _, value in sources], works):
+        if record := own_record(values, title, metadata.canonical_url):
+            heading = f"<h1>{html.escape(record.title)}</h1>" if record.title else ""
+            found.append(record.body if "<h1" in record.body else heading + record.body)
+    return [fragment for fragment in found if fragment]
+
+
+def _noscript(document: Document) -> str:
+    parts = []
+    for element in document.select("body noscript:not(noscript *)")[:50]:
+        copy = turbohtml.parse_fragment(element.inner_html)
+        copy.remove("nav, footer, script, style, link, meta, [role=navigation]")
+        copy.remove("header:not(article *, main *)")
+        if weight(text := " ".join(copy.stripped_strings)) < 100:
+            continue
+        topics = {notice.topic for notice in find_notices(fold(text[:_LEAST_BESIDE_A_PLEA]))}
+        if len(text) > _LEAST_BESIDE_A_PLEA or not topics & {"script", "challenge", "forbidden"}:
+            parts.append(copy.inner_html)
+    return "".join(parts)

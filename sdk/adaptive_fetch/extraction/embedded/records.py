@@ -1,0 +1,98 @@
+"""Find, in application data of unknown shape, the one record that is this page."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from adaptive_fetch.extraction.embedded.markup import as_html
+
+_BODY = re.compile(
+    r"(?:article|post|story|page|main|full|rendered)?_?"
+    r"(?:body|content|html|text|markdown|paragraphs|blocks|cooked)_?(?:html|text|markdown|blocks)?"
+)
+_TITLES = ("title", "headline", "heading", "name")
+_NOT_THE_PAGE = re.compile(
+    "i18n|translat|locale|messages|config|settings|footer|header|menu|nav|cookie|consent|banner"
+    "|modal|legal|related|recommend|comments|^next$|^prev|promo|newsletter|error|author"
+)
+_LEAST = 100
+_MOST_VALUES = 200_000
+
+
+class Record(NamedTuple):
+    title: str
+    slug: str
+    body: str  # HTML.
+    listed: bool  # One of many in a list, such as the latest posts.
+
+
+def own_record(values: Sequence[Any], title: str | None, url: str | None) -> Record | None:
+    """The record with the page's title or address, or else the only one that there is."""
+    records = list({each.body: each for each in _records(values)}.values())
+    name, path = _letters(title or ""), (url or "").rstrip("/")
+    own = [
+        each
+        for each in records
+        if (
+            len(its := _letters(each.title)) > 3
+            and (its == name or (len(its) > 12 and its in name))
+        )
+        or (each.slug and path.endswith(f"/{each.slug}"))
+    ]
+    if own:
+        return max(own, key=lambda each: len(each.body))
+    if len(records) == 1 and not records[0].listed:
+        # A shell's title is often just the site's; a long one names some other text.
+        words = set(re.findall(r"\w{4,}", (title or "").lower()))
+        text = f"{records[0].title} {records[0].body}".lower()
+        if len(words) < 4 or 2 * sum(word in text for word in words) >= len(words):
+            return records[0]
+    return None
+
+
+def _records(values: Sequence[Any]) -> Iterator[Record]:
+    pending: list[tuple[Any, bool]] = [(value, False) for value in values]
+    seen: set[int] = set()  # Nuxt's data may refer to itself.
+    budget = [_MOST_VALUES]
+    while pending and len(seen) < _MOST_VALUES and budget[0] > 0:
+        value, listed = pending.pop()
+        if isinstance(value, Record):
+            yield value
+        if not isinstance(value, dict | list) or id(value) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, list):
+            many = listed or sum(isinstance(each, dict) for each in value) > 1
+            pending += [(each, many) for each in value]
+            continue
+        title = next(filter(None, (_string(value.get(key)) for key in _TITLES)), "")
+        bodies = {
+            key: as_html(field, budget)
+            for key, field in value.items()
+            if _BODY.fullmatch(key.lower())
+            and (isinstance(field, str) or (title and not _has_title(field)))
+        }
+        body = max(bodies.values(), key=len, default="")
+        if len(body) > _LEAST:
+            yield Record(title, _string(value.get("slug")), body, listed)
+        pending += [
+            (field, listed)
+            for key, field in value.items()
+            if isinstance(field, dict | list)
+            and not bodies.get(key)
+            and not _NOT_THE_PAGE.search(key[:40].lower())
+        ]
+
+
+def _has_title(value: Any) -> bool:
+    return isinstance(value, dict) and "title" in value
+
+
+def _string(value: Any) -> str:
+    if isinstance(value, dict):  # WordPress's and Sanity's wrappers.
+        value = value.get("rendered") or value.get("current")
+    return value[:300] if isinstance(value, str) else ""
+
+
+def _letters(text: str) -> str:
+    return "".join(re.findall(r"\w+", text.lower()))

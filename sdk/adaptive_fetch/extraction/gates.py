@@ -1,0 +1,33 @@
+"""Signs in the markup that a page is behind a paywall."""
+
+from turbohtml import Document, Element
+
+from adaptive_fetch.contract.result import Metadata
+from adaptive_fetch.extraction.metadata.json_ld import items
+
+# Each name costs a pass over the page, so a long one is searched only for the usual name.
+_USUAL = "[class*=aywall]"
+_ALL = (
+    f"{_USUAL}, [id*=aywall], [class*=egwall], .subscriber-only, .members-only, .premium-content,"
+    " .paid-content"
+)
+_NEGATED = ("no-paywall", "non-paywall", "nopaywall", "not-paywall", "paywall-free")
+
+
+def declared_paid(document: Document, metadata: Metadata) -> bool:
+    if document.select_one("meta[property$=content_tier][content=locked i]"):
+        return True
+    for item in items(metadata.json_ld):
+        for part in (item, *items(item.get("hasPart"))):
+            if str(part.get("isAccessibleForFree")).lower().endswith("false"):
+                return True
+    return False
+
+
+def gate_elements(document: Document, *, thorough: bool) -> list[Element]:
+    return [
+        element
+        for element in document.select(_ALL if thorough else _USUAL)[:12]
+        if element.tag not in ("html", "body", "script", "style", "link", "a")
+        and not any(name in (element.attr("class") or "") for name in _NEGATED)
+    ]

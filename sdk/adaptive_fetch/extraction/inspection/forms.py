@@ -1,0 +1,35 @@
+"""What a page asks its visitor to fill in or press."""
+
+from turbohtml import Element
+
+_CAPTCHA = (
+    "[class*=captcha i]:not(.grecaptcha-badge, .grecaptcha-badge *), [id*=captcha i],"
+    " .cf-turnstile, [data-sitekey], altcha-widget, input[name*=captcha i], img[src*=captcha i],"
+    " iframe[src*=captcha i]:not([src*=invisible], [src*=aframe]), form[action*=captcha i]"
+)
+_OWN_PURPOSE = (
+    "input[type=password i], input[type=email i], input[name*=mail i],"
+    " textarea:not([name*=captcha i])"
+)
+_NO_WIDGET = ("script", "style", "link", "a", "h1", "h2", "h3", "section", "article")
+
+
+def has_bare_captcha(body: Element) -> bool:
+    return any(
+        widget.tag not in _NO_WIDGET
+        and not widget.closest("footer, aside, nav, [hidden]")
+        and not (widget.closest("form") or body).select_one(_OWN_PURPOSE)
+        for widget in body.select(_CAPTCHA)[:10]
+    )
+
+
+def button_labels(body: Element) -> str:
+    controls = body.select(
+        "button, input[type=submit], input[type=button], [role=button], a[class*=btn],"
+        " a[class*=button], a[href*=accept], a[href*=consent]"
+    )
+    labels = (
+        (control.attr("value") or "") if control.tag == "input" else control.text
+        for control in controls[:30]
+    )
+    return "\n".join(" ".join(label[:200].split()) for label in labels)

@@ -1,0 +1,58 @@
+"""Other addresses that a page sends its reader to."""
+
+import re
+
+from turbohtml import Document, Element
+
+from adaptive_fetch.extraction.inspection.scripts import Scripts
+from adaptive_fetch.extraction.metadata.statements import absolute
+
+_AT_ONCE = 1  # Seconds. A longer delay is a redirect only on a page with little to read.
+_SOON = 30
+_LITTLE = 500
+_GO = (
+    r"""(?:(?:window|document|top|self|parent)\.){0,2}location(?:(?:\.href)? ?= ?"""
+    r"""|\.(?:replace|assign)\( ?)(?P<quote>["'`])(?P<link>[^"'`]+)(?P=quote)"""
+    r"""(?: ?\+ ?(?:window\.)?location\.(?:hash|search)){0,2} ?\)? ?;? ?"""
+)
+_FUNCTION = r"(?:function ?\w* ?\(\w*\)|\(\w*\) ?=>) ?\{? ?"
+_LATER = r"""(?:window\.)?(?:setTimeout ?\(|onload ?=|addEventListener\(["']load["'],) ?"""
+_REDIRECT = rf"(?:{_LATER}{_FUNCTION}){{0,2}}{_GO}(?:[ }});]|, ?\d{{1,4}}\b)*"
+_ESCAPE = r"\\(?:(?:u00|x)([0-9a-fA-F]{2})|(.))"
+_COMMENTS = r"(?m)^[ \t]*(?://|<!--|-->).*$"
+
+
+def refresh(document: Document, url: str | None, base: str | None, size: int) -> str | None:
+    stated = document.select_one("meta[http-equiv*=refresh i]")
+    found = document.meta_refresh("") if stated else None
+    if found is None or found[0] > (_SOON if size < _LITTLE else _AT_ONCE):
+        return None
+    target = absolute(found[1], base) if found[1] != document.base_url("") else None
+    here = absolute(url, None) or ""
+    return target if target and target.partition("#")[0] != here.partition("#")[0] else None
+
+
+def by_script(scripts: Scripts, body: Element, base: str | None) -> str | None:
+    """Where the page leads if its only script does nothing else, and on no condition."""
+    sources = [*scripts.inline, *filter(None, [body.attr("onload")])]
+    if len(sources) != 1 or scripts.external or len(sources[0]) > 4000:
+        return None
+    source = " ".join(re.sub(_COMMENTS, "", sources[0]).split())
+    found = re.fullmatch(_REDIRECT, source)
+    if found is None or "${" in found["link"] or found["link"].startswith("#"):
+        return None
+    link = re.sub(_ESCAPE, lambda code: code[2] or chr(int(code[1], 16)), found["link"])
+    return absolute(link, base)
+
+
+def amp(document: Document, base: str | None) -> str | None:
+    link = document.select_one("link[rel~=amphtml i]")
+    return absolute(link.attr("href"), base) if link else None
+
+
+def mobile(document: Document, base: str | None) -> str | None:
+    for link in document.select("link[rel~=alternate i][media]"):
+        media = (link.attr("media") or "").lower()
+        if "max-width" in media or "max-device-width" in media or "handheld" in media:
+            return absolute(link.attr("href"), base)
+    return None

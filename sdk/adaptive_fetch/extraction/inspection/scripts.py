@@ -1,0 +1,108 @@
+"""Whether a page's scripts could add to it."""
+
+import re
+from functools import cache
+
+from turbohtml import Document, Element
+
+# Measurement, advertising, consent, widgets and bare libraries: none brings the page's content.
+_BYSTANDERS = r"""analytic|gtag|googletag|gtm\.|datalayer|\bga\.js|\bga\(|_gaq|matomo|piwik|_paq
+    |plausible|fathom|umami|goatcounter|hotjar|clarity|segment\.|mixpanel|posthog|amplitude|metrika
+    |fbevents|fbq\(|pixel\.js|beacon|insights
+    |telemetry|\btrack(?:ing|er)?\.|\bstats?\b|statcounter|\bmetrics|sentry
+    |newrelic|nreum|adsbygoogle|doubleclick|cookiebot|cookielaw|onetrust|cookieconsent|/cdn-cgi/
+    |recaptcha|hcaptcha|turnstile|disqus|addthis|sharethis|widgets\.js|livereload|polyfill
+    |modernizr|html5shiv|fontawesome|highlight|prism|mathjax|katex|wp-emoji|wpemoji|popper
+    |(?:jquery|bootstrap)(?:[-.](?:[\d.]+|min|slim|bundle|migrate))*\.js"""
+_WRITES = r"""innerhtml|outerhtml|textcontent|innertext|insertadjacent|document\.write|\.append
+    |replacechildren|replacewith|attachshadow|fetch\(|xmlhttprequest|\.ajax|\$\.get|\.html\(|\.load\(
+    |websocket|eventsource|\bimport\b|\.render\(|\.mount\(|location|\.submit\(|eval\(|\.hidden
+    |removeattribute|\.display|document\.cookie"""
+_ALERT = r"""\s*alert\((["'])(.+?)\1\)"""
+_FILLS = ("innerhtml", "textcontent", "insertadjacent", "attachshadow", ".then(")
+_RUNS = ("", "module", "text/javascript", "application/javascript", "text/babel")
+_MOUNTS = (
+    "main, [role=main], #root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, #app-root,"
+    " #main, #content, #application, #mount, #q-app, app-root, [ng-app], [ng-view], [ui-view]"
+)
+_WAITING = (
+    "[aria-busy=true], [class*=keleton], [class*=spinner], [class*=shimmer], [v-cloak], [ng-cloak],"
+    " [hx-trigger*=load], turbo-frame[src], include-fragment"
+)
+_MEDIA = "img, video, canvas, iframe, input, object, embed"
+_MOST_MARKUP = 24_000
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.VERBOSE)
+
+
+class Scripts:
+    def __init__(self, document: Document, size: int) -> None:
+        self.any = False
+        self.inline: list[str] = []  # These two leave out the bystanders.
+        self.external = 0
+        self.app = 0
+        heads = []
+        for script in document.select("script")[:100]:
+            kind = (script.attr("type") or "").strip().lower()
+            address = script.attr("src")
+            source = address or script.text
+            head = source[: 1000 if size > 1500 else 6000].lower()
+            # Cloudflare's Rocket Loader puts a token before the type.
+            if kind in _RUNS or kind.endswith("-text/javascript"):
+                heads.append(head)
+                self.any = True
+                if self.app < 3:
+                    self._count(source, head, external=bool(address))
+        self.app += document.select_one("frame[src], iframe[src]") is not None and size < 100
+        self.markup = f"{_addresses(document)}\n{' '.join(heads)[:_MOST_MARKUP]}"
+
+    @property
+    def alert(self) -> str:
+        """The message of a page that is only `alert("...")` and a way out."""
+        found = _pattern(_ALERT).match(self.inline[0][:1000]) if len(self.inline) == 1 else None
+        return found[2] if found else ""
+
+    def _count(self, source: str, head: str, *, external: bool) -> None:
+        if not head.strip():
+            return
+        if _pattern(_BYSTANDERS).search(head, 0, 400) and not any(fill in head for fill in _FILLS):
+            return
+        if external:
+            self.external += 1
+        else:
+            self.inline.append(source)
+        self.app += external or len(source) > 1500 or bool(_pattern(_WRITES).search(head))
+
+
+def _addresses(document: Document) -> str:
+    found = [" ".join(document.root.attrs)] if document.root else []
+    for selector, name in (
+        ("[id]", "id"),
+        ("[data-sitekey]", "class"),
+        ("iframe", "src"),
+        ("form", "action"),
+        ("meta[http-equiv]", "content"),
+        ("link[rel=stylesheet]", "href"),
+    ):
+        found += [(each.attr(name) or "")[:200] for each in document.select(selector)[:60]]
+    return " ".join(found).lower()
+
+
+def has_empty_mount(body: Element) -> bool:
+    return any(
+        not mount.text.strip() and not mount.select_one(_MEDIA)
+        for mount in body.select(_MOUNTS)[:6]
+        if mount.tag not in ("a", "span")  # The target of a "skip to content" link.
+    )
+
+
+def has_vacancy(body: Element) -> bool:
+    if body.select_one(_WAITING):
+        return True
+    holders = body.select(
+        "div[id], div[class*=result], div[class*=list], section, article, ul[id], ol[id], tbody"
+    )[:200]
+    return any(not holder.select_one("*") and not holder.text.strip() for holder in holders)

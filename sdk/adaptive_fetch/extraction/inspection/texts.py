@@ -1,0 +1,92 @@
+"""The parts of a page's text that the judge reads. Most of these prune the tree."""
+
+import re
+
+from turbohtml import Element, PlainText
+
+from adaptive_fetch.extraction.notices.measure import lines_of, plain
+
+_HIDDEN = (
+    "[hidden], [style*='display:none'], [style*='display: none'], [style*='visibility:hidden'],"
+    " [style*='visibility: hidden'], .hidden:not([class*=':']), .d-none:not([class*='d-md'],"
+    " [class*='d-lg']), .hide, .sr-only, .visually-hidden, dialog:not([open]), template"
+)
+_NAVIGATION = "nav, footer, [role=navigation], [role=contentinfo], #footer, .footer, #nav, .navbar"
+_HEADER = "header, [role=banner], #header"
+_BESIDE = (
+    "aside, dialog, [role=dialog], [role=alertdialog], [aria-modal=true], [class*=modal], #sidebar,"
+    " .sidebar, [id*=cookie i], [class*=cookie i], [id*=consent i], [class*=consent i], [id*=gdpr]"
+)
+_MOST_READ = 4000
+_COMPACT = PlainText(layout="strict", bullet="")
+_RUN = re.compile(r"[^\n*_`<>|&\]]{24}")
+
+
+def shown(element: Element) -> str:
+    # As a table, the text would have its cells joined and padded.
+    for part in element.select("table"):
+        part.tag = "div"
+    return element.to_text(_COMPACT)
+
+
+def drop_unseen(body: Element) -> None:
+    body.remove(f"script, style, noscript, svg, select, {_HIDDEN}")
+    for own_line in body.select("td, th, label, center, form, legend"):
+        own_line.tag = "div"
+    for button in body.select("button")[:200]:
+        button.wrap(Element("div"))
+
+
+def headings(body: Element) -> tuple[str, ...]:
+    for rank in ("h1", "h2", "h3"):
+        found = [
+            each for each in body.select(rank)[:6] if not each.closest("noscript, nav, footer")
+        ]
+        if texts := [text for each in found if (text := " ".join(shown(each)[:300].split()))]:
+            return tuple(texts[:3])
+    return ()
+
+
+def of_gates(gates: list[Element]) -> str | None:
+    visible = [gate for gate in gates if not gate.closest(f"{_HIDDEN}, nav, footer, header")]
+    if not visible:
+        return None
+    # A long one is the paid text itself, which was delivered.
+    return "\n".join(text for gate in visible[:6] if len(text := shown(gate)) < 2500)
+
+
+def take_margins(body: Element) -> str:
+    """Remove what surrounds the page's own text, and return the dialogs and side boxes."""
+    # A tag that was never closed holds the rest of the page.
+    for margin in body.select(f"{_NAVIGATION}, {_HEADER}")[:200]:
+        titles = margin.matches(_HEADER) and margin.closest("main, article")
+        if not titles and not margin.select_one("main, article"):
+            margin.extract()
+    taken = []
+    for box in body.select(_BESIDE)[:40]:
+        # A wrapper may be named for the banner that is open over it.
+        if not box.select_one("main, article, h1") and not box.matches("main, article, h1, p, a"):
+            taken.append(shown(box.extract())[:2000])
+    return "\n".join(taken)[:4000]
+
+
+def prose(body: Element) -> str:
+    body.remove("a[href], button, h1, textarea")
+    return "\n".join(lines_of(shown(body)))
+
+
+def from_heading(text: str, headings: tuple[str, ...]) -> str:
+    """As much of the text as the judge reads, past any long menu that is not marked as one."""
+    start = text.find(f"\n{headings[0][:30]}") if headings and len(text) > _MOST_READ else 0
+    return text[max(start, 0) :][:_MOST_READ]
+
+
+def around_end(text: str, content: str, headings: tuple[str, ...]) -> str:
+    """The text on both sides of the content's end, which is where a paywall would stand."""
+    if len(content) > len(text) and text.rstrip()[-20:] in content:
+        return from_heading(text, headings)  # The whole page was asked for: any teaser is on top.
+    ending = plain(content[-900:])
+    for line in reversed(lines_of(ending)[-6:]):
+        if (run := _RUN.search(line[-80:])) and (position := text.rfind(run[0])) >= 0:
+            return text[max(0, position - 500) : position + 700]
+    return ending

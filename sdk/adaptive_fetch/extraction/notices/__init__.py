@@ -1,0 +1,125 @@
+"""Find what a page tells its visitor, such as "verify that you are human", in any listed language.
+
+The wording is data: phrases/ has a file for each language, and docs/verdicts.md gives the syntax.
+Phrases are indexed by one word each, so a search costs the same however many there are, and only
+those whose words all occur are ever compiled.
+"""
+
+import re
+import string
+import unicodedata
+from collections import defaultdict
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+# Scripts that put no spaces between words, or attach particles to them: Thai, CJK and Hangul.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
+_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0652\xad]+")
+_PUNCTUATION = re.compile(
+    "[\t!-/:-@\\[-`{-\xbf\u060c\u061b\u061f\u0964\u2000-\u2bff\u3000-\u303f\U0001f000-\U0001faff]+"
+)
+_ASCII_PUNCTUATION = str.maketrans(string.punctuation, " " * len(string.punctuation))
+_QUOTED = re.compile(
+    r"""["“„«「『`][^"“”„«»「」『』`\n]{1,200}["“”»」』`]|['‘](?<!\w.)[^'‘\n]{1,200}['’](?!\w)"""
+)
+_CONTRACTIONS = {"can't": "can not", "cannot": "can not", "n't": " not", "'re ": " are "}
+_CONTRACTIONS |= {"'ve ": " have ", "'ll ": " will "}
+_GAP = "~"
+
+
+class Notice(NamedTuple):
+    topic: str  # A section of the phrase files.
+    line: int
+    words: str  # As folded.
+
+
+class Phrase:
+    def __init__(self, topic: str, source: str) -> None:
+        self.topic = topic
+        self.tokens = source.split()
+        self.spaced = source.isascii() or not _UNSPACED.search(source)
+        # For each token that must occur as written, one key for each of its alternatives.
+        self.needs = [
+            [self._key(choice) for choice in token.split("/")]
+            for token in self.tokens
+            if token != _GAP and token[-1] != "?" and "*" not in token
+        ]
+
+    def _key(self, choice: str) -> str:
+        if not self.spaced:
+            return choice[-1]
+        return max(choice.split("_"), key=len) if "_" in choice else choice
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        space = " " if self.spaced else " ?"
+        parts = [" " if self.spaced else ""]
+        for token in self.tokens:
+            if token == _GAP:
+                parts.append(r"(?:[^ \n]+ ){0,6}?" if self.spaced else r"[^\n]{0,16}?")
+            else:
+                choices = token.rstrip("?").replace("/", "|").replace("*", r"[^ \n]*")
+                parts.append(f"(?:(?:{choices.replace('_', space)}){space})")
+                parts.append("?" if token[-1] == "?" else "")
+        return re.compile("".join(parts))
+
+
+def fold(text: str) -> str:
+    """Lower-case words without accents or punctuation, each line with a space at both ends."""
+    text = _plain_letters(text).replace("’", "'")
+    if "'" in text or "cannot" in text:
+        for short, full in _CONTRACTIONS.items():
+            text = text.replace(short, full)
+    text = text.translate(_ASCII_PUNCTUATION) if text.isascii() else _PUNCTUATION.sub(" ", text)
+    return "\n".join([f" {' '.join(line.split())} " for line in text.split("\n")])
+
+
+def unquoted(text: str) -> str:
+    """Blank out quotations: a page that quotes a notice is not giving it."""
+    return _QUOTED.sub(" quotation ", text)
+
+
+def find_notices(folded: str, only: str = "") -> list[Notice]:
+    """The phrases in a folded text, or `only` those whose topic begins so, which is quicker."""
+    keys = set(folded.split())
+    if not folded.isascii() and _UNSPACED.search(folded):
+        keys.update(folded)
+    index = _index(only)
+    candidates = {phrase for key in keys & index.keys() for phrase in index[key]}
+    found = set()
+    for phrase in candidates:
+        if not any(map(keys.isdisjoint, phrase.needs)):
+            line = position = 0
+            for match in phrase.pattern.finditer(folded):
+                line += folded.count("\n", position, match.start())
+                position = match.start()
+                found.add(Notice(phrase.topic, line, match[0].strip()))
+    return sorted(found)
+
+
+def _plain_letters(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return unicodedata.normalize("NFC", bare).replace("ı", "i")
+
+
+def read_phrases(only: str = "") -> list[Phrase]:
+    phrases = []
+    for path in sorted(Path(__file__).with_name("phrases").glob("*.txt")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if line and line.startswith(only) and not line.startswith("#"):
+                topic, _, sources = _plain_letters(line).partition(":")
+                phrases += [Phrase(topic, source) for source in sources.split(";")]
+    return phrases
+
+
+@cache
+def _index(only: str) -> dict[str, list[Phrase]]:
+    index = defaultdict(list)
+    for phrase in read_phrases(only):
+        # The longest word is likely the rarest.
+        for key in max(phrase.needs, key=lambda keys: min(map(len, keys))):
+            index[key].append(phrase)
+    return dict(index)

@@ -1,0 +1,42 @@
+"""How much a text says, whatever its script or markup."""
+
+import re
+
+LONG = 3500  # No wall has this much content, but for a paywall or a soft 404.
+
+_DENSE = re.compile("[^\x00-\u303f]")
+_IMAGE = re.compile(r"!\[[^\[\]\n]*\]\([^()\n]*\)")
+_TARGET = re.compile(r"\]\([^()\n]*\)")
+_LINK = re.compile(r"\[[^\[\]\n]*\]\([^()\n]*\)")
+_LINE_MARKS = re.compile(r"^[ \t#>*+-]+", re.MULTILINE)
+
+
+def weight(text: str) -> int:
+    """Length in Latin letters' worth: a Chinese, Japanese or Korean character says more."""
+    if text.isascii():
+        return len(text)
+    sample = text[:: len(text) // 200 + 1]
+    return int(len(text) * (1 + 1.3 * len(_DENSE.findall(sample)) / len(sample)))
+
+
+def plain(markdown: str, *, links: bool = True) -> str:
+    """Roughly the words of a Markdown text, with or without those of its links."""
+    text = (_TARGET if links else _LINK).sub("", _IMAGE.sub("", markdown))
+    return _LINE_MARKS.sub("", text).replace("[", "").replace("\\", "").replace("**", "")
+
+
+def content_weight(markdown: str) -> int:
+    """The weight of a content's words. Past any threshold that matters, it is an estimate."""
+    sample = markdown[:6000]
+    words = _TARGET.sub("", _IMAGE.sub("", sample)) if "](" in sample else sample
+    return weight(words) * len(markdown) // (len(sample) or 1)
+
+
+def prose_weight(text: str) -> int:
+    """The weight of the sentences, without labels and menu entries."""
+    sizes = ((weight(line), line) for line in lines_of(text))
+    return sum(size for size, line in sizes if size > 45 or line[-1] in ".!?。！？")
+
+
+def lines_of(text: str) -> list[str]:
+    return [line for line in map(str.strip, text.split("\n")) if line]

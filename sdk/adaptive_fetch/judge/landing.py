@@ -1,0 +1,51 @@
+"""What it says that a request was redirected to where it ended."""
+
+import re
+from urllib.parse import SplitResult, unquote, urlsplit
+
+_PLACES = {
+    "login": r"log[-_]?[io]n|sign[-_]?(?:in|on|up)|auth(?:wall|orize|enticate)?|sso|oauth2?|saml2?"
+    r"|servicelogin|wp-login|sessions?/new|anmelden|connexion|accounts?(?=\.)",
+    "consent": r"(?:collect|cookie)?[-_]?consent|cookie[-_]?wall|privacy-?(?:gate|wall)|zustimmung",
+    "challenge": r"(?:show)?captcha|challenge|sorry|bot-?check|verify",
+    "forbidden": r"blocked|access[-_]?denied|forbidden|403",
+    "paywall": r"paywall|subscribe",
+    "not_found": r"404|(?:page)?[-_]?not[-_]?found|error[-_]?404",
+}
+_HOME = r"(?i)(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:home|index|default|main)(?:\.\w+)?)?/?"
+_DEEP = r"/[^/]+/[^/]{2,}|\w[-_]\w+[-_]\w|\d{3}|\.(?:html?|php|aspx?|pdf)$"
+_LEAVES = r"(?i)redirect|log-?out|sign-?out|lang|locale|/(?:go|out|r|ref|l)/"
+
+
+def landing(requested_url: str, url: str) -> str | None:
+    """The kind of wall that the final address is named for, or "home" for a lost deep link."""
+    if requested_url == url:
+        return None
+    try:
+        asked, final = urlsplit(requested_url), urlsplit(url)
+    except ValueError:
+        return None
+    for reason, names in _PLACES.items():
+        if _is_named(final, names) and not _is_named(asked, names):
+            return reason
+    if _is_home(final) and not _is_home(asked) and _site(asked) == _site(final):
+        deep = re.search(_DEEP, asked.path[:500]) and not re.search(_LEAVES, asked.path)
+        return "home" if deep and "=/" not in unquote(asked.query) else None
+    return None
+
+
+def _is_named(address: SplitResult, names: str) -> bool:
+    subdomain = (address.hostname or "").split(".")[:-2][:1]
+    place = f"/{''.join(subdomain)}./{address.path[:500].lower()}"
+    return re.search(rf"/(?:{names})(?:[/.;]|$)", place) is not None
+
+
+def _is_home(address: SplitResult) -> bool:
+    # A query such as ?p=12, or a route in the fragment, names a page of its own.
+    names_a_page = re.search(r"(?:^|&)(?:p|id|page|page_id|title|q|v)=", address.query)
+    routed = address.fragment.startswith(("/", "!"))
+    return not names_a_page and not routed and re.fullmatch(_HOME, address.path) is not None
+
+
+def _site(address: SplitResult) -> str:
+    return address.netloc.lower().removeprefix("www.").removeprefix("m.")

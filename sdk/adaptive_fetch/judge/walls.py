@@ -1,0 +1,150 @@
+"""Recognise a wall of any vendor by what it says and how little else it holds.
+
+Each independent sign of one kind of wall gives points, and the more points there are, the more
+text the page may have and still be that wall. An article on the subject has too much to say.
+"""
+
+from adaptive_fetch.judge.judgement import Judgement
+from adaptive_fetch.judge.reading import Reading, is_direct, notices_in, topics_in
+
+# Earlier kinds win a tie.
+KINDS = ("challenge", "rate_limited", "forbidden", "login", "not_found", "parked", "server_error")
+# The most text that a wall with so many points may have.
+_ALLOWANCE = (-1, 60, 300, 600, 1000, 1600, 2500, 3500)
+_OF_STATUS = {401: "login", 403: "forbidden", 404: "not_found", 429: "rate_limited"}
+# A block that offers a test to pass is a challenge, one that will lift is a rate limit, and one
+# with a form is a login: these signs outweigh a refusal's points.
+_TELLING = {
+    "challenge": {"wording", "captcha"},
+    "rate_limited": {"wording"},
+    "login": {"password_field"},
+}
+
+Signs = dict[str, int]
+
+
+def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | None:
+    if not reading.short:
+        return _long_soft_404(reading, landed)
+    found = {}
+    for kind in KINDS:
+        if signs := _main_signs(reading, kind, landed):
+            signs |= _supporting_signs(reading, kind, status, signs)
+            points = min(sum(signs.values()) - _doubt(reading, signs), len(_ALLOWANCE) - 1)
+            # Without a headline, a list of links may be what the page is for.
+            announced = signs.keys() & {"headline", "redirect"}
+            size = reading.said if announced else max(reading.said, reading.size // 2)
+            if points > 0 and size <= _ALLOWANCE[points]:
+                found[kind] = signs
+    if not found:
+        return None
+    kind = max(found, key=lambda kind: sum(found[kind].values()))
+    if kind in ("forbidden", "rate_limited", "server_error"):
+        told = (each for each, signs in _TELLING.items() if found.get(each, {}).keys() & signs)
+        kind = next(told, kind)
+    return Judgement(kind, evidence=tuple(f"{kind}:{sign}" for sign in found[kind]))
+
+
+def _main_signs(reading: Reading, kind: str, landed: str | None) -> Signs:
+    facts, signs = reading.facts, {}
+    if kind in reading.headlines:
+        signs["headline"] = reading.headlines[kind]
+    if points := _wording(reading, kind):
+        signs["wording"] = points
+    if landed == kind:
+        signs["redirect"] = 2
+    # A form beside a story under its own heading is a box on that page.
+    story = bool(reading.unexplained) and any(" " in each for each in facts.headings[:1])
+    refusal = ("forbidden", "rate_limited")
+    if kind == "challenge" and facts.captcha:
+        if not signs and any(
+            _wording(reading, each) or each in reading.headlines for each in refusal
+        ):
+            signs["refusal"] = 2
+        if signs or (not story and facts.links < 25 and "not_found" not in reading.headlines):
+            signs["captcha"] = 2
+    if kind == "login" and facts.password and (signs or not story):
+        signs["password_field"] = 2
+
+    if signs.keys() == {"headline"} and signs["headline"] < 3 and kind != "not_found":
+        # "One moment" is also what a page says that has moved, or is loading.
+        leaving = facts.refresh_url or facts.script_redirect_url or facts.empty_mount
+        return {} if leaving else signs
+    if kind == "login" and signs.keys() == {"wording"} and story:
+        return {}  # An invitation under a short post.
+    return signs
+
+
+def _supporting_signs(reading: Reading, kind: str, status: int, main: Signs) -> Signs:
+    signs = {}
+    if kind == "challenge" and reading.has_placeholder:
+        signs["waiting"] = 2
+    advice = reading.topics.get("login.hint" if kind == "login" else "support", ())
+    backed = sum(main.values()) + len(signs) > 2 or "wording" in main or len(advice) > 2
+    if advice and (backed or not reading.is_essay):
+        signs["advice"] = min(len(advice), 2 if len(advice) < 4 else 4)
+    if reading.facts.noindex:
+        signs["noindex"] = 1
+    if _OF_STATUS.get(status, "server_error" if status >= 500 else "") == kind:
+        signs["status"] = 2
+    elif kind == "challenge" and status >= 400:
+        signs["status"] = 1 if main.keys() == {"headline"} else 2
+    return signs
+
+
+def _wording(reading: Reading, kind: str) -> int:
+    """Points for the sentences at the top of the page, besides its headline, that say so."""
+    notices = [each for each in reading.notices if each.topic == kind]
+    if not notices:
+        return 2 * (kind == "challenge" and kind in topics_in(reading.facts.noscript))
+    side = {each.line for each in reading.notices if each.topic == "side" and kind == "login"}
+    lines, direct = set(), set()
+    for notice in notices:
+        line = reading.lines[notice.line]
+        repeats = kind in reading.headlines and line in reading.facts.headings
+        if notice.line < reading.opening and notice.line not in side and not repeats:
+            lines.add(notice.line)
+            if is_direct(notice, line):
+                direct.add(notice.line)
+    # In passing, an article may mention any wall, and a status report any outage.
+    reports = kind == "server_error" and reading.facts.headings and kind not in reading.headlines
+    if not direct and (reading.is_essay or reports) and not _leads(reading, lines, kind):
+        return 0
+    if not lines:
+        return 0
+    leads = _leads(reading, lines, kind) or min(direct, default=99) <= reading.first_paragraph
+    # Nothing but a placeholder says that its own domain is for sale.
+    return 2 + (len(lines) > 1 or leads) + 2 * (kind == "parked" and leads)
+
+
+def _leads(reading: Reading, lines: set[int], kind: str) -> bool:
+    """Whether the page opens with it, under no heading on another matter."""
+    untitled = not reading.facts.headings or (kind in reading.headlines and not reading.is_essay)
+    return untitled and reading.first_paragraph in lines
+
+
+def _doubt(reading: Reading, signs: Signs) -> int:
+    """Points for the page being an article."""
+    addressed = signs.keys() & {"wording", "waiting", "captcha"} or (
+        signs.get("headline") == 3 and signs.get("advice", 0) > 1
+    )
+    return (
+        4 * reading.is_about
+        + 2 * (reading.is_essay and not addressed)
+        + (reading.facts.article and (reading.is_essay or reading.unexplained > 0))
+        + (reading.unexplained >= 2)
+    )
+
+
+def _long_soft_404(reading: Reading, landed: str | None) -> Judgement | None:
+    """An error page can be filled with suggestions, but then its title and heading both say so."""
+    heads = "\n".join((reading.facts.title, *reading.facts.headings))
+    if reading.facts.article or not notices_in(heads, "not_found"):
+        return None
+    if reading.headlines.get("not_found", 0) < 2 or reading.is_about:
+        return None
+    shown = topics_in("\n".join(reading.facts.headings))
+    titled = "not_found.title" in topics_in(reading.facts.title)
+    if landed == "not_found" or reading.facts.noindex or (titled and "not_found" in shown):
+        return Judgement("not_found", evidence=("not_found:headline", "not_found:wording"))
+    return None

@@ -1,0 +1,122 @@
+import html
+import json
+
+import pytest
+
+from adaptive_fetch import extract
+from support.pages import NAVIGATION, PARAGRAPHS, TITLE, article, page
+
+HTML = "".join(f"<p>{paragraph}</p>" for paragraph in PARAGRAPHS)
+TEXT = "\n\n".join(PARAGRAPHS)
+POST = {"title": TITLE, "content": HTML}
+OTHER = {"title": "Windmills", "content": "<p>A windmill turns its sails to the wind.</p>" * 40}
+ROOT = '<div id="root"></div>'
+
+
+def script(value, attributes='id="__NEXT_DATA__" type="application/json"'):
+    return f"<script {attributes}>{json.dumps(value)}</script>"
+
+
+def json_ld(**more):
+    item = {"@type": "NewsArticle", "headline": TITLE, "articleBody": TEXT, **more}
+    return script(item, 'type="application/ld+json"')
+
+
+def flight():
+    rows = f'1:I[4,[],""]\n2:T{len(HTML.encode()):x},{HTML}3:'
+    rows += json.dumps(["$", "$L1", None, {"post": {"title": TITLE, "body": "$2"}}]) + "\n"
+    chunks = (json.dumps([1, chunk]) for chunk in (rows[:200], rows[200:]))
+    return "".join(f"<script>self.__next_f.push({chunk})</script>" for chunk in chunks)
+
+
+RICH_TEXT = [{"type": "paragraph", "children": [{"text": each}]} for each in PARAGRAPHS]
+CARRIERS = {
+    "json-ld": json_ld(),
+    "noscript": f"<noscript>{NAVIGATION}{HTML}</noscript>",
+    "next": script({"props": {"pageProps": {"post": POST, "more": [OTHER, OTHER]}}}),
+    "one of a list": script({"posts": [OTHER, POST]}),
+    "paragraphs": script({"story": {"title": TITLE, "body": PARAGRAPHS}}),
+    "rich text": script({"story": {"title": TITLE, "body": RICH_TEXT}}),
+    "flight": flight(),
+    "nuxt 3": script(
+        [["Reactive", 1], {"post": 2, "self": 1}, {"title": 3, "body": 4}, TITLE, TEXT],
+        'id="__NUXT_DATA__" type="application/json"',
+    ),
+    "nuxt 2": "<script>window.__NUXT__=(function(a){return {data:[{post:{id:a,"
+    f"title:{json.dumps(TITLE)},body:{json.dumps(HTML)}}}}}]}}}}(1))</script>",
+    "state": f"<script>window.__INITIAL_STATE__ = {json.dumps({'post': POST})};</script>",
+    "parsed state": f"<script>window.__DATA__=JSON.parse({json.dumps(json.dumps(POST))})</script>",
+    "attribute": f'<div data-page="{html.escape(json.dumps({"props": POST}))}"></div>',
+}
+
+
+def text_of(body, **options):
+    return extract(page(body, **options), format="text").content
+
+
+@pytest.mark.parametrize("carrier", CARRIERS)
+def test_an_empty_page_gives_what_it_carries(carrier):
+    assert text_of(ROOT + CARRIERS[carrier]) == f"{TITLE}\n\n{TEXT}"
+
+
+@pytest.mark.parametrize("carrier", ["json-ld", "noscript", "next"])
+@pytest.mark.parametrize(
+    "gate",
+    [
+        "<p>Subscribe to continue reading.</p>",
+        "<p>Bitte melden Sie sich an.</p>",
+        '<div class="paywall"></div>',
+        '<form><input type="password"></form>',
+        '<meta property="article:content_tier" content="locked">',
+        '<script src="/paywall.js"></script>',
+        script({"isAccessibleForFree": False}, 'type="application/ld+json"'),
+        script({"user": {"hasAccess": False}}, 'type="application/json"'),
+        script({"isPremium": True}, 'type="application/json"'),
+        f"<p>{PARAGRAPHS[0]}</p>",
+        "<h1>Page not found</h1>",
+    ],
+    ids=lambda gate: gate[-45:],
+)
+def test_nothing_is_uncovered_behind_a_wall(carrier, gate):
+    assert PARAGRAPHS[3] not in text_of(ROOT + gate + CARRIERS[carrier])
+
+
+@pytest.mark.parametrize(
+    "carrier",
+    [
+        script({"posts": [OTHER, {"title": "Dams", "content": HTML}]}),
+        script({"i18n": {"terms": {"text": TEXT}}}),
+        script({"file": {"content": "QUJD" * 500}}),
+        "<noscript>" + "This site needs JavaScript, which your browser lacks. " * 5 + "</noscript>",
+    ],
+    ids=range(4),
+)
+def test_other_data_is_not_the_page(carrier):
+    assert text_of(ROOT + carrier) == ""
+
+
+def test_the_body_wins_over_data():
+    assert "windmill" not in extract(article(after=script(OTHER | {"title": TITLE}))).content
+
+
+def test_markdown_in_data_keeps_its_structure():
+    body = (
+        f"{TEXT}\n\n## Parts\n\n- a [dam](https://example.com/dam)\n- a wheel\n\n```c\na < b\n```"
+    )
+    content = extract(page(ROOT + script({"title": TITLE, "markdown": body}))).content
+    assert content.endswith(body[len(TEXT) :])
+
+
+@pytest.mark.parametrize(
+    "streamed",
+    [
+        '<main><!--$?--><template id="B:0"></template><p>Loading…</p><!--/$--></main>'
+        f'<div hidden id="S:0"><p>{PARAGRAPHS[0]}</p><template id="P:1"></template></div>'
+        f'<div hidden id="S:1">{HTML.partition("</p>")[2]}</div><script>$RC("B:0","S:0")</script>',
+        '<main><template id="pl-0"></template><p>Loading…</p><!--pl-0--></main>'
+        f'<template id="0">{HTML}</template><script>$df("0")</script>',
+    ],
+    ids=["react", "solid"],
+)
+def test_streamed_segments_replace_their_fallback(streamed):
+    assert text_of(streamed) == TEXT

@@ -1,0 +1,186 @@
+import json
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from adaptive_fetch import extract
+from support.pages import page
+
+URL = "https://www.millnews.example/stories/tide"
+
+
+def ld(value):
+    source = value if isinstance(value, str) else json.dumps(value)
+    return f'<script type="application/ld+json">{source}</script>'
+
+
+def meta(name, content):
+    return f'<meta property="{name}" content="{content}">'
+
+
+def read(head="", body="<p>Text.</p>", title="Tide mills", url=URL):
+    return extract(page(body, title, head), url)
+
+
+@pytest.mark.parametrize(
+    ("tab", "head", "body", "title"),
+    [
+        ("Tide mills | Mill News", "", "", "Tide mills"),
+        ("Mill News - Tide mills", "", "", "Tide mills"),
+        ("Tide mills – The Gazette", meta("og:site_name", "The Gazette"), "", "Tide mills"),
+        ("Tide mills - History - Gazette", "", "<h1>Tide mills</h1>", "Tide mills"),
+        ("Tide mills | Gazette", "", "<h1>Gazette</h1>", "Tide mills"),
+        ("Tide mills", "", "<h1>TIDE MILLS</h1>", "Tide mills"),
+        ("Tide mills", "", '<h1>Tide mills<a href="#t">¶</a></h1>', "Tide mills"),
+        ("Tide mills - how they worked", "", "", "Tide mills - how they worked"),
+        ("Mills: a history", "", "", "Mills: a history"),
+        ("Mill News", meta("og:title", "Tide &amp;amp; time"), "", "Tide & time"),
+        ("조력 방앗간 : 밀뉴스", meta("og:site_name", "밀뉴스"), "", "조력 방앗간"),
+        ("Mill News", "", "", "Mill News"),
+        ("", "", "<h1>Tide<br>mills</h1>", "Tide mills"),
+        ("Tide\x1b[31m\n mills", "", "", "Tide[31m mills"),
+        (" ", "", "", None),
+    ],
+)
+def test_title(tab, head, body, title):
+    assert read(head, body, tab).title == title
+
+
+def test_an_icons_title_is_not_the_pages():
+    assert extract("<svg><title>Search</title></svg><p>Text.</p>").title is None
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "author"),
+    [
+        ('<meta name="Author" content="A. Miller">', "", "A. Miller"),
+        (ld({"@type": "Article", "author": [{"name": "A Mill"}, "B Mill"]}), "", "A Mill, B Mill"),
+        (
+            ld(
+                {
+                    "@graph": [
+                        {"@type": "Article", "author": {"@id": "1"}},
+                        {"@id": "1", "name": "Al"},
+                    ]
+                }
+            ),
+            "",
+            "Al",
+        ),
+        ("", "<h1>Tide mills</h1><p>By <a>A. Miller</a> on 3 May 2021</p>", "A. Miller"),
+        ("", '<div class="byline">Von A. Müller | 3. Mai 2021</div>', "A. Müller"),
+        (meta("article:author", "https://example.com/miller"), "", None),
+        ("", "<h1>Tide mills</h1><p>By then the tide had turned.</p>", None),
+        ("", '<div id="comments"><b class="author">A reader</b></div>', None),
+    ],
+)
+def test_author(head, body, author):
+    assert read(head, body).metadata.author == author
+
+
+@pytest.mark.parametrize(
+    ("head", "body"),
+    [
+        (meta("article:published_time", "2021-05-03T23:30:00-07:00"), ""),
+        (ld({"@type": "Article", "datePublished": "2021-05-03", "dateModified": "2024-01-01"}), ""),
+        ('<meta name="date" content="20210503">', ""),
+        ("", '<aside><time datetime="2020-01-01"></time></aside><time datetime="2021-05-03">'),
+        *(
+            ("", f"<h1>Tide mills</h1><p>{spelling}</p>")
+            for spelling in (
+                "May 3rd, 2021",
+                "3. Mai 2021",
+                "3 de mayo de 2021",
+                "03.05.2021",
+                "5/3/2021",
+                "2021년 5월 3일",
+                "2021年5月3日",
+                "3 мая 2021",
+            )
+        ),
+    ],
+)
+def test_published(head, body):
+    assert read(head, body).metadata.published == "2021-05-03"
+
+
+def test_no_date_is_made_up():
+    body = "<h1>Tide mills</h1><p>31.02.2021</p><footer>© 2021</footer>"
+    assert read(meta("article:published_time", "0001-01-01"), body).metadata.published is None
+
+
+@pytest.mark.parametrize(
+    ("html", "language"),
+    [
+        ('<html lang="PT-br">', "pt-BR"),
+        (meta("og:locale", "ko_KR"), "ko-KR"),
+        ('<html lang="{{ lang }}">', None),
+    ],
+)
+def test_language(html, language):
+    assert extract(html).metadata.language == language
+
+
+def test_links_and_descriptions():
+    found = read(
+        '<base href="/base/"><link rel="canonical" href="tide">'
+        '<link rel="alternate" type="application/rss+xml" href="/feed">'
+        '<link rel="alternate" type="application/rss+xml" href="/feed">'
+        '<link rel="alternate" type="application/atom+xml" href="javascript:x">'
+        '<link rel="alternate" type="application/json+oembed" href="/oembed?a=1&amp;b=2">'
+        + meta("og:description", "About mills")
+        + meta("og:image", "https://example.com/i.png?a=1&amp;copy=2")
+    ).metadata
+    assert found.canonical_url == "https://www.millnews.example/base/tide"
+    assert found.feed_urls == ["https://www.millnews.example/feed"]
+    assert found.oembed_urls == ["https://www.millnews.example/oembed?a=1&b=2"]
+    assert found.description == "About mills"
+    assert found.open_graph == {
+        "description": "About mills",
+        "image": "https://example.com/i.png?a=1&copy=2",
+    }
+
+
+@pytest.mark.parametrize(
+    ("source", "value"),
+    [
+        ('{"a": "one\ntwo",}', [{"a": "one\ntwo"}]),
+        ('//<![CDATA[\n{"a": 1}\n//]]>', [{"a": 1}]),
+        (r'{"a": "x\ud800\u0000\u001by", "n": NaN}', [{"a": "xy", "n": None}]),
+        ('{"a": "x\x9by"}', [{"a": "xy"}]),
+        ("{broken", []),
+        ("[" * 50_000, []),
+    ],
+    ids=range(6),
+)
+def test_json_ld_as_it_is_written(source, value):
+    assert read(ld(source)).metadata.json_ld == value
+
+
+KEYS = st.sampled_from(
+    [
+        "@type",
+        "@graph",
+        "@id",
+        "author",
+        "name",
+        "publisher",
+        "headline",
+        "datePublished",
+        "hasPart",
+    ]
+)
+VALUES = st.recursive(
+    st.none() | st.integers() | st.floats() | st.just("Article") | st.text(st.characters()),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=5),
+    max_leaves=12,
+)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.dictionaries(KEYS, VALUES))
+def test_any_json_ld_gives_metadata_that_encodes(item):
+    found = read(ld({"@type": "Article"} | item)).metadata
+    assert json.loads(msgspec.json.encode(found))["jsonLd"]
