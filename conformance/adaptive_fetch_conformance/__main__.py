@@ -1,0 +1,3 @@
+from adaptive_fetch_conformance import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Writes the shipped cases and schemas: `python -m conformance.recording`. It is not shipped."""
