@@ -110,6 +110,7 @@ def test_what_surrounds_an_article_does_not_make_it_a_wall(verdict, around):
         "<h1>Status</h1><p>All systems are operational.</p>",
         "<h1>Status</h1><p>All systems are operational.</p>" + ANALYTICS,
         "<h1>Status</h1><p>All systems are operational.</p>" + BANNER,
+        BANNER + "<h1>Status</h1><p>All systems are operational.</p>",
         "<h1>Status</h1><p>No errors today. Scheduled maintenance is on Sunday.</p>",
         "<h1>Room 404</h1><p>The seminar has moved to the fourth floor.</p>",
         "<h1>Forbidden City</h1><p>Open from half past eight.</p>",

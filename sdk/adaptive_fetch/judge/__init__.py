@@ -118,7 +118,7 @@ def _by_product(product: Product) -> Judgement:
 def _by_status(status: int) -> Judgement:
     # Statuses past 599 are no failures of a server: sites make them up to turn robots away.
     usual = "forbidden" if status > 599 else "server_error" if status >= 500 else "http_error"
-    return Judgement(_STATUSES.get(status, usual), f"HTTP {status}", evidence=(f"status:{status}",))
+    return Judgement(_STATUSES.get(status, usual), evidence=(f"status:{status}",))
 
 
 def _with_product(wall: Judgement, reading: Reading, headers: Mapping[str, str]) -> Judgement:

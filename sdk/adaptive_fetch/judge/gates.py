@@ -109,13 +109,10 @@ def consent(reading: Reading, landed: str | None) -> Judgement | None:
 def _asks_only_for_consent(reading: Reading, redirected: bool) -> bool:
     facts = reading.facts
     announced = redirected or "consent" in reading.headlines
+    busy = facts.empty_mount or facts.links > _FEW_LINKS or reading.has_placeholder
     if reading.prose < 40 and weight(facts.text.strip()) < 80 and not announced:
         # Only a banner is left. It is the page, unless scripts are about to fill in the rest.
-        waits = (
-            facts.empty_mount
-            or facts.links > _FEW_LINKS
-            or (facts.app_scripts and len(facts.aside) < 700)
-        )
+        waits = busy or (facts.app_scripts and len(facts.aside) < 700)
         return not waits and topics_in(facts.aside) >= {"consent", "accept"}
     if "consent" in reading.headlines and not facts.text.strip():
         return True
@@ -135,11 +132,13 @@ def _asks_only_for_consent(reading: Reading, redirected: bool) -> bool:
         return own <= 0.6 * sentences
     if redirected:
         return choice or reading.prose < 300 or own <= 0.5 * sentences
-    if not choice or facts.empty_mount or facts.links > _FEW_LINKS or reading.has_placeholder:
+    if not choice or busy:
         return False
     if announced:
         return own <= 0.6 * sentences
-    # Unannounced, it may be a banner under a short note.
-    first = min(notice.line for notice in reading.notices if notice.topic == "consent")
-    note = any(line[-1] in ".。" and len(line) < 46 for line in reading.lines[:first])
+    # Unannounced, it may be a banner beside a short note.
+    note = any(
+        line[-1] in ".。" and number not in sizes and number not in on_topic
+        for number, line in enumerate(reading.lines)
+    )
     return not note and own <= (0.35 * sentences if sentences > 500 else 0)

@@ -8,7 +8,8 @@ from turbohtml import Element
 from adaptive_fetch.extraction.metadata.statements import Statements, shown_text, tidy
 
 _SEPARATOR = re.compile(r"( (?:[-–—|·•»«/~>]|::|--) |\s?[|｜]\s?|：(?=[^：]+$)| ?: (?=[^:]+$))")
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
+_WORD = re.compile(r"[^\W_]+")
+_WORD_OR_IDEOGRAPH = r"[\u3040-\u9fff]|[^\W_]+"  # Slow to compile.
 _HOST = re.compile(r"//(?:www\.)?([^/:?#]+)")
 _LONGEST = 1000
 _PERMALINK_MARKS = " ¶§🔗\u200b\uf0c1"
@@ -58,10 +59,10 @@ def _agreement(heading: str, stated: list[str]) -> float:
     """How well a heading agrees with any stated title, from 0 to 1."""
     if heading in stated:
         return 1.0
-    own = set(_WORD.findall(heading.lower()))
+    own = _words(heading)
     best = 0.0
     for title in stated:
-        its = set(_WORD.findall(title.lower()))
+        its = _words(title)
         parts = _SEPARATOR.split(title)
         if len(parts) > 1 and heading == parts[-1] and len(heading) < 2 * len(parts[0]):
             continue  # The site's name, as its logo.
@@ -69,6 +70,10 @@ def _agreement(heading: str, stated: list[str]) -> float:
             best = max(best, 0.95)
         best = max(best, 2 * len(own & its) / (len(own) + len(its) or 1))
     return best
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(_WORD if text.isascii() else _WORD_OR_IDEOGRAPH, text.lower()))
 
 
 def _letters(text: str) -> str:

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 # Scripts that put no spaces between words, or attach particles to them: Thai, CJK and Hangul.
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
+# So wide a class is slow to compile, and a page in Latin letters never needs it.
+_UNSPACED = "[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]"
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0652\xad]+")
 _PUNCTUATION = re.compile(
     "[\t!-/:-@\\[-`{-\xbf\u060c\u061b\u061f\u0964\u2000-\u2bff\u3000-\u303f\U0001f000-\U0001faff]+"
@@ -38,18 +39,26 @@ class Phrase:
     def __init__(self, topic: str, source: str) -> None:
         self.topic = topic
         self.tokens = source.split()
-        self.spaced = source.isascii() or not _UNSPACED.search(source)
-        # For each token that must occur as written, one key for each of its alternatives.
-        self.needs = [
-            [self._key(choice) for choice in token.split("/")]
-            for token in self.tokens
-            if token != _GAP and token[-1] != "?" and "*" not in token
-        ]
+        top = "" if source.isascii() else max(source)
+        self.spaced = top < "\u0e00" or "\u0e80" <= top < "\u3040"  # Not in _UNSPACED.
+        self._required = [it for it in self.tokens if it[-1] not in "~?" and "*" not in it]
 
-    def _key(self, choice: str) -> str:
+    def anchors(self) -> list[str]:
+        """The keys of the token with the longest words, which are likely the rarest."""
+        return self._keys(
+            max(self._required, key=lambda it: len(it) / (1 + 1.3 * it.count("/") + it.count("_")))
+        )
+
+    @cached_property
+    def needs(self) -> list[list[str]]:
+        """For each token that must occur as written, a key for each of its alternatives."""
+        return [self._keys(token) for token in self._required]
+
+    def _keys(self, token: str) -> list[str]:
+        choices = token.split("/")
         if not self.spaced:
-            return choice[-1]
-        return max(choice.split("_"), key=len) if "_" in choice else choice
+            return [choice[-1] for choice in choices]
+        return [max(it.split("_"), key=len) for it in choices] if "_" in token else choices
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -83,9 +92,10 @@ def unquoted(text: str) -> str:
 def find_notices(folded: str, only: str = "") -> list[Notice]:
     """The phrases in a folded text, or `only` those whose topic begins so, which is quicker."""
     keys = set(folded.split())
-    if not folded.isascii() and _UNSPACED.search(folded):
+    latin = folded.isascii()
+    if not latin and re.search(_UNSPACED, folded):
         keys.update(folded)
-    index = _index(only)
+    index = _index(only, latin)
     candidates = {phrase for key in keys & index.keys() for phrase in index[key]}
     found = set()
     for phrase in candidates:
@@ -105,10 +115,13 @@ def _plain_letters(text: str) -> str:
     return unicodedata.normalize("NFC", bare).replace("ı", "i")
 
 
-def read_phrases(only: str = "") -> list[Phrase]:
+def read_phrases(only: str = "", *, latin: bool = False) -> list[Phrase]:
+    """`latin` skips the lines in other scripts, which shortens the first search."""
     phrases = []
     for path in sorted(Path(__file__).with_name("phrases").glob("*.txt")):
         for line in path.read_text(encoding="utf-8").splitlines():
+            if latin and line[-1:] >= "\u0370" and not "\u1e00" <= line[-1] < "\u1f00":
+                continue
             if line and line.startswith(only) and not line.startswith("#"):
                 topic, _, sources = _plain_letters(line).partition(":")
                 phrases += [Phrase(topic, source) for source in sources.split(";")]
@@ -116,10 +129,9 @@ def read_phrases(only: str = "") -> list[Phrase]:
 
 
 @cache
-def _index(only: str) -> dict[str, list[Phrase]]:
+def _index(only: str, latin: bool) -> dict[str, list[Phrase]]:
     index = defaultdict(list)
-    for phrase in read_phrases(only):
-        # The longest word is likely the rarest.
-        for key in max(phrase.needs, key=lambda keys: min(map(len, keys))):
+    for phrase in read_phrases(only, latin=latin):
+        for key in phrase.anchors():
             index[key].append(phrase)
     return dict(index)

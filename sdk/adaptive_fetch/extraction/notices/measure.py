@@ -4,7 +4,7 @@ import re
 
 LONG = 3500  # No wall has this much content, but for a paywall or a soft 404.
 
-_DENSE = re.compile("[^\x00-\u303f]")
+_DENSE = "[^\x00-\u303f]"  # Slow to compile, so left until a page needs it.
 _IMAGE = re.compile(r"!\[[^\[\]\n]*\]\([^()\n]*\)")
 _TARGET = re.compile(r"\]\([^()\n]*\)")
 _LINK = re.compile(r"\[[^\[\]\n]*\]\([^()\n]*\)")
@@ -16,7 +16,7 @@ def weight(text: str) -> int:
     if text.isascii():
         return len(text)
     sample = text[:: len(text) // 200 + 1]
-    return int(len(text) * (1 + 1.3 * len(_DENSE.findall(sample)) / len(sample)))
+    return int(len(text) * (1 + 1.3 * len(re.findall(_DENSE, sample)) / len(sample)))
 
 
 def plain(markdown: str, *, links: bool = True) -> str:
