@@ -4,7 +4,7 @@ import base64
 import re
 from typing import Annotated, Any, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field, to_builtins
 
 Level = Literal["contract", "behaviour"]
 Via = Literal["http", "isolated", "user"]
@@ -34,7 +34,7 @@ class Matcher(_Part, frozen=True):
     max: float | None = None
 
     def __post_init__(self) -> None:
-        if self == _NOTHING:
+        if not to_builtins(self):
             raise ValueError("a matcher must test something")
         try:
             re.compile(self.matches or "")
@@ -42,8 +42,6 @@ class Matcher(_Part, frozen=True):
             raise ValueError(f"`matches` is no regular expression: {error}") from None
 
 
-_NOTHING: object = None
-_NOTHING = Matcher()
 Expected = Matcher | Scalar
 
 

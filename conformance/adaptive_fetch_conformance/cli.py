@@ -42,8 +42,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     # fmt: off
-    add = parser.add_argument_group("target (default: this SDK)").add_mutually_exclusive_group(
-    ).add_argument
+    targets = parser.add_argument_group("target (default: this SDK)")
+    add = targets.add_mutually_exclusive_group().add_argument
     add("--node-module", type=Path, metavar="PATH", help="a module that exports runAdaptiveFetch")
     add("--command", metavar="CMD",
         help="a CLI that may read loopback; the URL, --json and the case's flags are appended")

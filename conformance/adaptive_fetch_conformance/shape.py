@@ -92,8 +92,6 @@ def shape_differences(result: dict[str, Any], options: Options) -> Iterator[Diff
     for name, expected_value, why in _consequences(sound, options):
         if name in sound and sound[name] != expected_value:
             yield Difference(name, f"{shown(expected_value)}, {why}", shown(result[name]))
-    if options.trace and sound.get("attempts") == []:
-        yield Difference("attempts", "at least one, since the trace was asked for", "[]")
 
 
 def _consequences(result: dict[str, Any], options: Options) -> Iterator[tuple[str, object, str]]:

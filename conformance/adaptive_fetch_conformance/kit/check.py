@@ -1,5 +1,6 @@
 """A check, and the bench that it runs on."""
 
+import socket
 import ssl
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
@@ -63,6 +64,12 @@ class Bench:
         server = self.serve(routes)
         del self.vetted[server.port]
         return server
+
+    def closed_port(self) -> int:
+        """One that refuses connections, and that no other program can take meanwhile."""
+        holder = self._stack.enter_context(socket.socket())
+        holder.bind((SYSTEM_ADDRESS, 0))
+        return int(holder.getsockname()[1])
 
     async def resolve(self, host: str, port: int) -> Sequence[str]:
         self.asked.append((host, port))

@@ -66,8 +66,8 @@ async def reuses_no_unvetted_connection(bench: Bench) -> None:
 @CHECKS.add
 async def tries_each_vetted_address(bench: Bench) -> None:
     """Where one address refuses the connection the next is tried, and the last is `connection`."""
-    server = bench.serve(VETTED, OTHER_ADDRESS)
-    bench.vetted[server.port] = ["127.0.0.3"]
+    server = bench.serve(VETTED, OTHER_ADDRESS, bench.closed_port())
+    bench.vetted[server.port] = [SYSTEM_ADDRESS]
     await expect_failure(get(bench, server), "connection")
     bench.vetted[server.port].append(OTHER_ADDRESS)
     expect_equal("the body", (await get(bench, server)).body, b"vetted")
@@ -92,7 +92,7 @@ async def uses_the_given_proxy(bench: Bench) -> None:
 async def never_goes_round_a_dead_proxy(bench: Bench) -> None:
     """A proxy that does not answer is a failure, not a reason to connect directly."""
     server = bench.serve(UNVETTED)
-    dead = f"http://127.0.0.3:{server.port}"
+    dead = f"http://{SYSTEM_ADDRESS}:{bench.closed_port()}"
     await expect_failure(get(bench, server, proxy=dead), "proxy", "connection")
     expect_equal("the direct connections", server.connections, 0)
 

@@ -70,7 +70,7 @@ SCRIPTS = [
     Script("option-timeout", "A server that never answers is an `error` after `timeoutMs`.",
            Page(fault="stall"), {"verdict": "error"}, options={"timeoutMs": 300}),
     Script("option-deadline", "`deadline` ends the whole ladder.", Page(fault="stall"),
-           {"verdict": "error"}, options={"timeoutMs": 3000, "deadline": 0.3}),
+           {"verdict": "error"}, options={"timeoutMs": 60_000, "deadline": 0.3}),
     Script("option-session-fresh", "The session `fresh` means no Chrome.", p.SHELL,
            {"verdict": "browser_required", "chromeUsed": False}, [NO_ISOLATED, NO_USER],
            options=AUTO | {"browserSession": "fresh"}, isolated={URL: p.DECOY}),
