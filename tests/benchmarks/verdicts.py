@@ -8,6 +8,7 @@ from unittest import mock
 
 from tests.benchmarks.corpus import corpora, load, walls
 
+from adaptive_fetch.extraction import notices
 from adaptive_fetch.extraction.html import read_html
 from adaptive_fetch.judge import judge, signatures
 
@@ -49,11 +50,44 @@ def judge_walls(data):
         [(wall, judged(page, URL, wall.status, wall.headers)) for wall, page in pages],
     )
     confusion("Walls served with 200", [(wall, judged(page, URL)) for wall, page in pages])
-    # Leaving out every vendor at once is at least as hard as leaving out each in turn. The
-    # phrases stay, and some were written from these pages, so unseen walls will do worse.
-    with mock.patch.object(signatures, "PRODUCTS", ()):
-        outcomes = [(wall, judged(page, URL)) for wall, page in pages]
-        confusion("Walls served with 200, with no vendor's signature", outcomes)
+    unseen = list(as_if_unseen(pages))
+    confusion("Each vendor or site left out, with its status", [each[:2] for each in unseen])
+    confusion("Each vendor or site left out, served with 200", [each[::2] for each in unseen])
+
+
+def as_if_unseen(pages):
+    """Judge each wall without what could have been learnt only from its own vendor or site.
+
+    That is every signature, and each phrase that occurs in no other vendor's or site's wall.
+    It errs on the harsh side, as it also takes away phrases that are common knowledge.
+    """
+    read_phrases, sources = notices.read_phrases, defaultdict(set)
+    texts = [(source_of(wall), notices.fold(all_text(page.facts))) for wall, page in pages]
+    for phrase in read_phrases():
+        sources[phrase.topic, *phrase.tokens] |= {s for s, t in texts if phrase.pattern.search(t)}
+    for wall, _ in pages:
+
+        def others(*args, left_out=frozenset([source_of(wall)]), **kwargs):
+            phrases = read_phrases(*args, **kwargs)
+            return [each for each in phrases if sources[each.topic, *each.tokens] != left_out]
+
+        with (
+            mock.patch.object(notices, "read_phrases", others),
+            mock.patch.multiple(signatures, PRODUCTS=(), _BY_HEADER=()),
+        ):
+            notices._index.cache_clear()
+            page = read_html(wall.body, url=URL, charset="utf-8")
+            yield wall, judged(page, URL, wall.status, wall.headers), judged(page, URL)
+    notices._index.cache_clear()
+
+
+def source_of(wall):
+    return wall.label["vendor"] or wall.label["file"].split("-")[1]
+
+
+def all_text(facts):
+    parts = (facts.title, *facts.headings, facts.text, facts.aside, facts.noscript, facts.buttons)
+    return "\n".join((*parts, facts.gate or ""))
 
 
 def judge_real_pages(data, every):
