@@ -229,3 +229,42 @@ def test_no_layout_loses_or_repeats_a_word(pieces):
     found = content([*page, *lines(wrapped(PARAGRAPHS[:1], 80), y=400)], format="text")
     for n, piece in enumerate(pieces):
         assert found.count(f"w{n}x") == 1 or piece[2] < 1
+
+
+def test_columns_of_unequal_width_drawn_by_rows():
+    left, right = wrapped(PARAGRAPHS[:2], 32), wrapped(PARAGRAPHS[2:], 64)
+    assert content(row_by_row(lines(left, x=50), lines(right, x=230))) == WHOLE
+
+
+def test_a_table_keeps_the_heading_that_each_page_repeats():
+    def page(number):
+        rows = [
+            ("Date", "Mill", "Tons"),
+            *((f"May {n}", "Eling", f"{number}{n}") for n in range(9)),
+        ]
+        return row_by_row(
+            *(
+                lines(column, 72 + 150 * n, 750, 22)
+                for n, column in enumerate(zip(*rows, strict=True))
+            )
+        )
+
+    assert content(*map(page, range(3))).startswith("Date Mill Tons\n")
+
+
+def test_the_close_set_rows_of_a_table_are_not_one_paragraph():
+    rows = [f"Mill {n} on the north coast {n}.50" for n in range(8)]
+    assert content(lines(rows)).splitlines() == rows
+
+
+def test_the_header_that_a_browser_prints_goes():
+    pages = [
+        [*lines(wrapped([each], 80), y=758), text("5/3/24, 10:15", y=770, size=8)]
+        for each in PARAGRAPHS
+    ]
+    assert content(*pages) == WHOLE
+
+
+def test_a_first_section_is_no_title():
+    drawn = [text("1 Introduction", y=730, size=14), *lines(wrapped(PARAGRAPHS, 90))]
+    assert read(pdf(drawn)).title is None

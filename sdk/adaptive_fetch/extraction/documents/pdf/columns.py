@@ -84,7 +84,9 @@ def _are_columns(left: list[Line], right: list[Line]) -> bool:
     if all(_full_lines(side, pitch) >= max(5, len(side) / 5) for side in (left, right)):
         return True
     narrow, wide = sorted(widths := (_measure(left), _measure(right)))
-    if narrow < _COLUMN_EMS or narrow < 0.75 * wide:
+    # Terms with their meanings are unequal too, but a term is no sentence that runs on.
+    least = 0.3 if all(map(_runs_on, (left, right))) else 0.75
+    if narrow < _COLUMN_EMS or narrow < least * wide:
         return False
     # Text fills its column, and is set close. A table's rows are padded and its cells short.
     size = median(line.size for line in left)
@@ -96,6 +98,11 @@ def _are_columns(left: list[Line], right: list[Line]) -> bool:
     if all(sum(line.text[0].islower() for line in side) > len(side) / 3 for side in (left, right)):
         return filled > 0.5
     return len(left) >= 4 and filled > 0.4 and step < 1.65
+
+
+def _runs_on(lines: list[Line]) -> bool:
+    inside = sum(line.text[0].islower() and line.text.count(" ") >= 3 for line in lines)
+    return inside >= max(5, len(lines) / 2)
 
 
 def _full_lines(lines: list[Line], pitch: float) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from msgspec import Struct
@@ -89,6 +90,8 @@ def _rows(page: int, sheet: Sheet, body_size: float) -> Iterator[_Row]:
     height = sheet.bottom - sheet.top
     downwards = sorted(sheet.lines, key=attrgetter("y"))
     for lines, edge in ((downwards, sheet.top), (downwards[::-1], sheet.bottom)):
+        if _starts_with_table(lines):
+            continue
         for index, row in enumerate(_set_apart(lines, edge, height, body_size)):
             text = " ".join(line.text for line in sorted(row, key=attrgetter("left")))
             # No heading stands at the very edge of a sheet of paper, but one does on a slide.
@@ -96,6 +99,18 @@ def _rows(page: int, sheet: Sheet, body_size: float) -> Iterator[_Row]:
             large = max(line.size for line in row) > (1.4 if at_edge else 1.12) * body_size
             if len(text) <= 300:
                 yield _Row(page, row, text, round((row[0].y - edge) / 4), not index, large)
+
+
+def _starts_with_table(lines: list[Line]) -> bool:
+    """A table's rows are padded, and its heading recurs on each page, but neither is a header."""
+    rows = [list(row) for _, row in groupby(lines[:24], key=lambda line: round(line.y))][:3]
+    if len(rows) < 3 or not all(len(row) > 1 or row[0].gapped for row in rows):
+        return False
+    words = " ".join(line.text for line in rows[0]).split()
+    if any(word.isdecimal() and len(word) < 4 for word in (words[0], words[-1])):
+        return False  # The page's number, as above a table of contents. A year may head a column.
+    first, second = (abs(below[0].y - above[0].y) for above, below in pairwise(rows))
+    return abs(first - second) < 0.1 * second and rows[0][0].size >= rows[1][0].size
 
 
 def _set_apart(lines: list[Line], edge: float, height: float, body_size: float) -> list[list[Line]]:
@@ -107,7 +122,10 @@ def _set_apart(lines: list[Line], edge: float, height: float, body_size: float) 
         if rows and step < 0.4 * line.size:
             rows[-1].append(line)
             continue
-        if rows and step > 1.7 * min(body_size, line.size):
+        # A browser prints its header in small type, at the very edge and close to the text.
+        small = len(rows) == 1 and rows[0][0].size < 0.85 * line.size
+        printed = small and abs(rows[0][0].y - edge) < _EDGE / 2 * height
+        if rows and (printed or step > 1.7 * min(body_size, line.size)):
             apart = len(rows)
         depth = abs(line.y - edge) / height if height else 1.0
         # Double-spaced prose has gaps everywhere, and is no header for all that.

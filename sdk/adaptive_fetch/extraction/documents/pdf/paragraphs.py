@@ -94,16 +94,23 @@ def _blocks(run: list[Line], setting: Setting) -> list[Block]:
             filled = sum(own - line.right < 0.2 * (own - line.left) for line in lines)
             right = own if filled >= len(lines) / 2 else max(column, own + 0.4 * (own - first.left))
         blocks.append(block := _block(first))
+        listed = _is_list(lines)
         for above, line in pairwise(lines):
             if (joint := _joint(above, line, right, block, setting)) is None:
                 blocks.append(block := _block(line))
                 continue
-            block.pieces += (joint, line.text)
+            block.pieces += ("\n" if listed and joint else joint, line.text)
             block.last = line
             if line.face != "bold":
                 block.face = "plain"
         block.room = (right - block.last.right) / max(1.0, right - block.last.left)
     return blocks
+
+
+def _is_list(lines: list[Line]) -> bool:
+    """Wrapped prose does not start each line with a capital or a figure. Rows of a table do."""
+    starts = (line.text[0].isupper() or line.text[0].isdigit() for line in lines)
+    return len(lines) >= 6 and all(starts) and not lines[1].text.isupper()
 
 
 def _block(line: Line) -> Block:

@@ -39,6 +39,8 @@ def render(blocks: Sequence[Block], body_size: float, format: Format) -> tuple[s
             parts.append(escape(text))
     opening = [index for index in headings if index < 8 and headings[index] > body_size + 0.5]
     title = " ".join(texts[max(opening, key=headings.__getitem__)].split()) if opening else None
+    if title and re.match(r"1(\.|\.0)? ", title):  # The first section, in a paper with no title.
+        title = None
     return "\n\n".join(filter(None, parts)), title
 
 
