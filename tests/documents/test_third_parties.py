@@ -1,9 +1,12 @@
 """The reader and the archive, on recordings."""
 
+from types import SimpleNamespace
+
+import anyio
 import pytest
 
 from adaptive_fetch import Fetcher
-from adaptive_fetch.ladder import third_party
+from adaptive_fetch.ladder import quota
 from adaptive_fetch.ladder.clock import Clock
 from documents.reading import fetch
 from support.pages import CHALLENGE, PARAGRAPHS, PAYWALL, TITLE, article
@@ -223,16 +226,43 @@ async def read_many(count, answer):
 
 
 async def test_the_readers_rate_holds_even_with_pacing_off(monkeypatch):
-    waits = []
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
 
-    async def wait(clock, seconds):
-        waits.append(seconds)
+    async def wait(_, seconds):
+        clock.now += seconds
+
+    monkeypatch.setattr(quota, "time", clock)
+    monkeypatch.setattr(Clock, "wait", wait)
+    results, asked = await read_many(41, as_text())
+    assert all(result.ok for result in results)
+    assert (len(asked), clock.now) == (41, 120)
+
+
+async def test_a_batch_does_not_queue_behind_more_than_a_minute_of_turns(monkeypatch):
+    urls, waiting, results = [f"{URL}/{n}" for n in range(50)], [], []
+
+    async def wait(_, seconds):
+        waiting.append(seconds)
+        await anyio.sleep_forever()
 
     monkeypatch.setattr(Clock, "wait", wait)
-    results, asked = await read_many(60, as_text())
-    assert len(asked) - sum(seconds > 60 for seconds in waits) <= 20
-    assert max(waits) < third_party.LONGEST_QUEUE + 5
-    assert results[20].ok and not results[-1].ok
+    http = replay(dict.fromkeys(urls, WALL) | {f"https://r.jina.ai/{u}": as_text() for u in urls})
+    options = {"rate_per_host": None, "concurrency": 50, "concurrency_per_host": 50}
+    async with (
+        Fetcher(http=http, browser="never", allow_third_party_reader=True, **options) as fetcher,
+        fetcher.stream(urls) as stream,
+    ):
+        while len(results) < 30:
+            results.append(await anext(stream))
+    assert (sum(result.ok for result in results), len(waiting)) == (20, 20)
+
+
+async def test_the_archive_step_keeps_a_pause_that_its_endpoint_was_asked_for():
+    http = replay({capture(): (429, "", {"retry-after": "600"}), URL: WALL, NEWEST: index()})
+    async with Fetcher(http=http, browser="never", allow_archive=True) as fetcher:
+        await fetcher.fetch(capture().replace("id_", ""))
+        await fetcher.fetch(URL)
+    assert not any("/cdx/" in request.url for request in http.requests)
 
 
 async def test_a_429_from_the_reader_is_remembered():

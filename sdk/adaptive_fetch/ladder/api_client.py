@@ -155,10 +155,9 @@ class ApiClient:
         limits = (self._climb.options.contact and api.limits_with_contact) or api.limits
         if self._seconds <= 0:
             raise Unavailable("the endpoint's share of the deadline is spent")
-        while wait := self._quotas.take_turn(name, limits):
-            if anyio.current_time() + wait > patience_ends:
-                raise Unavailable(f"the API is not to be asked for another {wait:,.0f} s")
-            await self._climb.clock.wait(wait)
+        patience = patience_ends - anyio.current_time()
+        if wait := await self._quotas.wait_for_turn(name, limits, self._climb.clock, patience):
+            raise Unavailable(f"the API is not to be asked for another {wait:,.0f} s")
 
     async def _exchange(self, url: Url, request: Request, name: str) -> Reply:
         probing, seconds = not self._endpoint.hosts and self.first is None, self._seconds

@@ -1,4 +1,4 @@
-"""Each public API's own rate limit, and the quotas that are spent, for the life of a Fetcher."""
+"""Each outside service's rate limit, and the quotas that are spent, for the life of a Fetcher."""
 
 import time
 from collections import deque
@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from adaptive_fetch.endpoints.exchange import Answer, Limit
+from adaptive_fetch.ladder.clock import Clock
+from adaptive_fetch.ladder.reply import Reply
 
 # How long to stay away from an API that refuses and does not say for how long.
 UNSTATED_PAUSE = 3600.0
@@ -14,7 +16,7 @@ _LONGEST_WINDOW = 86_400.0
 
 
 class Quotas:
-    """Keeps the times, as `Pacer` does; its callers do the waiting."""
+    """One count for each API, whether an endpoint, the reader or the archive asks it."""
 
     def __init__(self) -> None:
         self._turns: dict[str, deque[float]] = {}
@@ -43,6 +45,15 @@ class Quotas:
                 turns.popleft()
         return max(0.0, wait)
 
+    async def wait_for_turn(
+        self, api: str, limits: Sequence[Limit], clock: Clock, patience: float
+    ) -> float:
+        """As `take_turn`, but wait for a turn that comes within `patience` seconds."""
+        patience_ends = time.monotonic() + patience
+        while (wait := self.take_turn(api, limits)) and time.monotonic() + wait <= patience_ends:
+            await clock.wait(wait)
+        return wait
+
     def _tidy(self, now: float) -> None:
         if len(self._turns) + len(self._held_until) >= self._tidy_at:
             stale = now - _LONGEST_WINDOW
@@ -51,7 +62,9 @@ class Quotas:
             self._tidy_at = 2 * (len(self._turns) + len(self._held_until)) + _TIDY_EVERY
 
 
-def pause_asked(answer: Answer, retry_after: float | None) -> float | None:
+def pause_asked(
+    answer: Answer | Reply, retry_after: float | None, unstated: float = UNSTATED_PAUSE
+) -> float | None:
     """The seconds to stay away, by an answer's status and rate-limit headers."""
     if "memento-datetime" in answer.headers:  # An archive replays what a site once answered.
         return None
@@ -59,7 +72,7 @@ def pause_asked(answer: Answer, retry_after: float | None) -> float | None:
     if answer.status >= 400 and retry_after is not None:
         return retry_after
     if answer.status == 429 or headers.get("x-ratelimit-remaining", "").strip() in ("0", "0.0"):
-        return _until_reset(headers.get("x-ratelimit-reset", "")) or UNSTATED_PAUSE
+        return _until_reset(headers.get("x-ratelimit-reset", "")) or unstated
     return None
 
 

@@ -1,6 +1,7 @@
 """What the reader and the archive share: which URLs they may learn of, and their rate limits."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,23 +9,28 @@ from msgspec import structs
 
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.contract.vocabulary import SafetyFlag
+from adaptive_fetch.endpoints import Limit
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import Climb
+from adaptive_fetch.ladder.quota import Quotas, pause_asked
 from adaptive_fetch.ladder.reply import Reply
 from adaptive_fetch.safety.redaction import secret_pairs
 from adaptive_fetch.safety.urls import Url, parse_url
 
-LONGEST_QUEUE = 120.0  # Seconds. Beyond it, a batch's other steps are the quicker way.
-_PAUSE_AFTER_429 = 60.0
-_BURST = 5
+LONGEST_WAIT = 120.0
+_UNSTATED_PAUSE = 60.0
 _RANDOM = re.compile(r"(?=[A-Za-z]{0,64}\d)[A-Za-z\d]{12}")
 _INVITES_A_SECRET = re.compile(r"reset|invit|verif|confirm|magic|unsubscribe|activat", re.I)
 
 
 class Service(NamedTuple):
-    name: str
+    pool: str  # What its requests are counted under. An endpoint counts under the host.
     per_minute: int
     flag: SafetyFlag | None = None  # True once it has seen the URL, whatever it answers.
+
+
+class _Waiting(Counter[str]):
+    """How many fetches wait for a turn, by pool."""
 
 
 async def may_disclose(climb: Climb, step: str) -> bool:
@@ -57,22 +63,24 @@ def _has_secret_path(url: Url) -> bool:
 
 async def ask(climb: Climb, service: Service, link: str) -> Reply:
     """One request, in its turn, with no cookie and none of the caller's headers."""
-    url, pacer = parse_url(link), climb.shared.pacer
-    if held := max(pacer.held_for(service.name), pacer.held_for(url.site)):
-        raise FetchError("rate_limited", f"{service.name} has no turn free", round(held, 1))
-    # The burst comes out of the minute's allowance, so that no minute exceeds it.
-    if pause := pacer.reserve(service.name, (service.per_minute - _BURST) / 60, _BURST):
-        pacer.hold(service.name, pause - LONGEST_QUEUE)
+    url, quotas, waiting = parse_url(link), climb.shared.keep(Quotas), climb.shared.keep(_Waiting)
+    # Behind a minute's worth of other URLs, a batch's other steps are the quicker way.
+    if quotas.held_for(url.site) or waiting[service.pool] >= service.per_minute:
+        raise FetchError("rate_limited", "the service has no turn free")
+    limits = [Limit(service.per_minute, 60)]
+    waiting[service.pool] += 1
+    try:
         with climb.clock.stopped():  # Only other URLs are ahead of this one.
-            await climb.clock.wait(pause)
-        if held := pacer.held_for(url.site):
-            raise FetchError("rate_limited", f"{service.name} asked for a pause", round(held, 1))
+            late = await quotas.wait_for_turn(service.pool, limits, climb.clock, LONGEST_WAIT)
+    finally:
+        waiting[service.pool] -= 1
+    if late or quotas.held_for(url.site):
+        raise FetchError("rate_limited", "the service has no turn free")
     if service.flag:
         climb.trace.flags.add(service.flag)
     reply = await climb.http.get(url, audience="third_party")
-    # With this header, the status is the archived site's.
-    if reply.status == 429 and "memento-datetime" not in reply.headers:
-        pacer.hold(url.site, reply.retry_after or _PAUSE_AFTER_429)
+    if pause := pause_asked(reply, reply.retry_after, _UNSTATED_PAUSE):
+        quotas.hold(url.site, pause)
     return reply
 
 

@@ -17,9 +17,9 @@ from adaptive_fetch.ladder.copies import page_key
 from adaptive_fetch.ladder.third_party import Service, ask, may_disclose, second_hand
 
 MOST_CAPTURES = 3
-_INDEX = Service("the archive's index", per_minute=30)
-_CAPTURES = Service("the archive", per_minute=600)
 _HOST = "web.archive.org"
+_INDEX = Service(f"{_HOST}/cdx", per_minute=30)
+_CAPTURES = Service(_HOST, per_minute=600)
 _CAPTURE_URL = re.compile(r"/web/(\d{14})(?:id_)?/(.+)")
 
 

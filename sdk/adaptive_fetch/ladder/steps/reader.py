@@ -18,7 +18,7 @@ from adaptive_fetch.ladder.copies import page_key
 from adaptive_fetch.ladder.reply import Reply
 from adaptive_fetch.ladder.third_party import Service, ask, may_disclose, second_hand
 
-_READER = Service("the reader", per_minute=20, flag="third_party_reader")
+_READER = Service("r.jina.ai", per_minute=20, flag="third_party_reader")
 _FIELDS = {"Title": "title", "URL Source": "url", "Published Time": "publishedTime"}
 _TARGET_STATUS = re.compile(r"Target URL returned error (\d{3})")
 
