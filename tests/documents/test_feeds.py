@@ -126,3 +126,16 @@ def test_json_feed_items_of_the_wrong_shape_cost_nothing_else():
 
 def test_other_xml_with_a_feeds_root_is_not_a_feed():
     assert read("<feed><product>Flour</product></feed>", "text/xml").kind == "xml"
+
+
+@pytest.mark.parametrize(
+    ("summary", "shown"),
+    [
+        ("0:00 Dams\n1:00 Gates", "0:00 Dams\n1:00 Gates"),
+        ("&lt;p>Undeclared &lt;b>HTML&lt;/b>&lt;/p>", "Undeclared HTML"),
+        ("A Vec&lt;T> of tides", "A Vec<T> of tides"),
+    ],
+)
+def test_a_summary_with_no_type(summary, shown):
+    feed = f"<feed><entry><title>Dams</title><summary>{summary}</summary></entry></feed>"
+    assert read(feed, "application/atom+xml", format="text").content == f"Dams\n\n{shown}"

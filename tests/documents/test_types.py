@@ -212,3 +212,12 @@ def test_html_imports_no_other_reader():
     )
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert output.split() == ["adaptive_fetch.extraction.documents.sniffing"]
+
+
+def test_markdown_as_text_keeps_what_only_looks_like_a_tag_or_a_link():
+    markdown = "Use Vec<String> with <your key>.[^1]\n\n[^1]: Untested"
+    assert read(markdown, "text/markdown", format="text").content == markdown
+
+
+def test_markdown_loses_the_unseen_characters_that_html_does():
+    assert read("# Mills\U000e0067\u202e", "text/markdown").content == "# Mills"

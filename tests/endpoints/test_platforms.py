@@ -399,3 +399,67 @@ async def test_a_profile_without_its_posts_is_weak(url, api, answer):
     result, asked = await read(url, {api: answer})
     assert (result.verdict, asked[-1]) == ("weak_ok", url)
     assert "Potter" in result.content
+
+
+RAW = "https://raw.githubusercontent.com/acme/kiln/main"
+BLOB = "https://github.com/acme/kiln/blob/main"
+
+
+async def test_a_repositorys_links_and_images_lead_where_they_do_on_the_site():
+    text = '[a](/a.md) [b](../b.md) ![c](c.png) <img src="/d.png" alt="d"> `<a href="/e">`'
+    result, _ = await read(f"{BLOB}/docs/x.md", {f"{RAW}/docs/x.md": text})
+    files = BLOB.replace("blob", "raw")
+    assert result.content.endswith(
+        f"[a]({BLOB}/a.md) [b]({BLOB}/b.md) ![c]({files}/docs/c.png) ![d]({files}/d.png) "
+        '`<a href="/e">`'
+    )
+
+
+async def test_a_file_that_is_not_utf_8_keeps_its_letters():
+    text = "Größe und Gewicht für die Mühle"
+    result, _ = await read(f"{BLOB}/a.txt", {f"{RAW}/a.txt": text.encode("latin-1")})
+    assert text in result.content
+
+
+async def test_a_pointer_to_a_large_file_is_not_the_file():
+    pointer = "version https://example.com/spec/v1\noid sha256:ab12\nsize 9000000\n"
+    result, _ = await read(f"{BLOB}/a.csv", {f"{RAW}/a.csv": pointer, f"{BLOB}/a.csv": article()})
+    assert result.source == "fetch"
+
+
+async def test_an_old_arxiv_id_is_asked_for_without_its_subject_class():
+    _, asked = await read("https://arxiv.org/abs/math.GT/0309136", {})
+    assert asked[0].endswith("id_list=math/0309136")
+
+
+async def test_answers_that_are_counted_but_not_given_are_warned_of():
+    api = "https://api.stackexchange.com/2.3/questions/1"
+    tex = r"$\{a_{1} * b\}$"
+    body = f'<p>Is <span class="math-container">{tex}</span> a set?</p>'
+    question = {"items": [{"title": "Sets", "body": body, "answer_count": 2}]}
+    answers = {
+        f"{api}?site=math&filter=withbody": question,
+        f"{api}/answers?site=math&filter=withbody&sort=votes&pagesize=100": {"items": []},
+    }
+    result, _ = await read("https://math.stackexchange.com/q/1", answers)
+    assert tex in result.content
+    assert "counts 2 replies and gave 0" in result.warnings[0]
+
+
+async def test_posts_that_a_topic_lists_but_does_not_give_are_warned_of():
+    url = "https://example.com/t/1"
+    topic = {
+        "title": "Kilns",
+        "post_stream": {"posts": [{"id": 1, "cooked": "Hot"}], "stream": [1, 2]},
+    }
+    more = {"post_stream": {"posts": []}}
+    result, _ = await read(url, {f"{url}.json": topic, f"{url}/posts.json?post_ids[]=2": more})
+    assert "gave 0" in result.warnings[0]
+
+
+async def test_the_date_of_a_post_on_x_is_its_last_link():
+    url = "https://x.com/ann/status/7"
+    html = '<p>Due May 1, 2020</p>Ann <a href="/7">March 5, 2019</a><script src="/w.js"></script>'
+    embed = {f"https://publish.x.com/oembed?url={url}&omit_script=true": {"html": html}}
+    result, _ = await read(url, embed)
+    assert result.metadata.published == "2019-03-05"

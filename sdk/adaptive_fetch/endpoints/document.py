@@ -1,6 +1,5 @@
 """The one shape that every platform's answers are mapped to."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias, TypeVar
@@ -23,6 +22,8 @@ class Markdown(Struct, frozen=True):
     text: str
     base: str = ""
     breaks: bool = False  # Each line end is a line break, as in a comment on GitHub.
+    # Rewrites its HTML, where the platform has rules of its own for relative links.
+    relink: Callable[[str], str] | None = None
 
 
 class Rst(Struct, frozen=True):
@@ -134,9 +135,3 @@ def depth_first(
 
 def counted(number: int | None, noun: str) -> str:
     return "" if number is None else f"{number:,} {noun}{'' if abs(number) == 1 else 's'}"
-
-
-def paragraphs(escaped: str) -> str:
-    """HTML that keeps the lines and paragraphs of a plain text, which is escaped already."""
-    blocks = re.split(r"\n[ \t\r]*\n\s*", escaped.strip())
-    return "".join("<p>" + block.replace("\n", "<br>") + "</p>" for block in blocks if block)

@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 from adaptive_fetch.endpoints import Document, Endpoint, Unavailable
 from adaptive_fetch.endpoints.exchange import Answer, Withheld
 from adaptive_fetch.endpoints.rendering import render
+from adaptive_fetch.extraction.documents.text import letters
 from adaptive_fetch.judge import Judgement, judge
 from adaptive_fetch.ladder.api_client import ApiClient, in_line
 from adaptive_fetch.ladder.candidate import Candidate
@@ -104,7 +105,7 @@ async def _candidate(document: Document, client: ApiClient, climb: Climb) -> Can
 
 async def _against_the_page(post: Candidate, document: Document, climb: Climb) -> list[Candidate]:
     """Replies are missing. One look at the page, which wins if it is this post and has more."""
-    if not (title := _letters(document.title)):  # Sites of untitled posts are built by script.
+    if not (title := letters(document.title)):  # Sites of untitled posts are built by script.
         return [post]
     with anyio.move_on_after(climb.clock.remaining / 2) as scope:  # The post must not be lost.
         page = await climb.visit(climb.url)
@@ -113,7 +114,7 @@ async def _against_the_page(post: Candidate, document: Document, climb: Climb) -
     if (
         page.ok
         and len(page.page.content) > len(post.page.content)
-        and title in _letters(f"{page.page.title} {page.page.content[:2000]}")
+        and title in letters(f"{page.page.title} {page.page.content[:2000]}")
     ):
         return [_settling(post, False), _settling(page, True)]
     reason = f"{page.reason}: the page has no more than the API gave"
@@ -124,7 +125,3 @@ async def _against_the_page(post: Candidate, document: Document, climb: Climb) -
 def _settling(candidate: Candidate, complete: bool) -> Candidate:
     judgement = structs.replace(candidate.judgement, complete=complete)
     return structs.replace(candidate, judgement=judgement)
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text).casefold()

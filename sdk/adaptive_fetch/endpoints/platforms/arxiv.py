@@ -5,6 +5,7 @@ import re
 from adaptive_fetch.endpoints.document import Document, Heading
 from adaptive_fetch.endpoints.endpoint import Link, Reading
 from adaptive_fetch.endpoints.exchange import Api, Asking, Limit, Request, Unavailable
+from adaptive_fetch.extraction.documents.text import letters
 from adaptive_fetch.extraction.documents.xml import parse_xml
 from adaptive_fetch.extraction.page import Page
 
@@ -20,7 +21,7 @@ class _NoSuchPaper(Unavailable):
 def read(link: Link) -> Reading:
     if not (found := link.match(rf"/(?:abs|pdf|html)/({_ID})(?:\.pdf)?")):
         return None
-    paper = found[1]
+    paper = re.sub(r"\.[A-Za-z-]+/", "/", found[1])  # An old id's subject class is no part of it.
     try:
         document = yield from _described(paper)
     except _NoSuchPaper:
@@ -46,17 +47,13 @@ def read(link: Link) -> Reading:
 
 
 def _with_text(document: Document, page: Page) -> Document:
-    has_abstract = _letters(document.description)[:60] in _letters(page.content[:20_000])
+    has_abstract = letters(document.description)[:60] in letters(page.content[:20_000])
     document.body = [page] if has_abstract else [*document.body, page]
     document.title = document.title or page.title or ""
     document.author = document.author or page.metadata.author or ""
     document.warnings += page.warnings
     document.partial = page.partial
     return document
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text)
 
 
 def _described(paper: str) -> Asking[Document]:

@@ -15,10 +15,10 @@ from adaptive_fetch.endpoints.document import (
     Reference,
     counted,
     depth_first,
-    paragraphs,
 )
 from adaptive_fetch.endpoints.endpoint import Link, Reading
 from adaptive_fetch.endpoints.exchange import Unavailable, Withheld, get_json, typed
+from adaptive_fetch.extraction.documents.text import paragraphs
 
 XRPC = "https://public.api.bsky.app/xrpc"
 _LOGGED_IN_ONLY = "!no-unauthenticated"

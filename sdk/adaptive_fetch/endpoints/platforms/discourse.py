@@ -68,8 +68,8 @@ def read(link: Link) -> Reading:
     document.replies = [_post(each, linked) for each in ordered if each.cooked]
     if len(wanted) > bound:
         document.missing.append(f"{len(wanted) - bound:,} of the topic's posts were left out.")
-    elif len(posts) < topic.posts_count - 1:
-        document.expect_replies(topic.posts_count - 1)
+    elif len(posts) < (total := max(topic.posts_count, len(topic.post_stream.stream)) - 1):
+        document.expect_replies(total)
     return document
 
 

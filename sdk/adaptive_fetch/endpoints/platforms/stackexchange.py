@@ -85,7 +85,7 @@ def read(link: Link) -> Reading:
         raise Unavailable("the question has no text")
     document = Document(
         title=html.unescape(question.title),
-        body=[Html(question.body)],
+        body=[_html(question.body)],
         author=html.unescape(question.owner.display_name),
         published=question.creation_date,
         notes=[counted(question.score, "vote")],
@@ -111,6 +111,7 @@ def read(link: Link) -> Reading:
                 break
         else:
             document.stop_paging()
+    document.expect_replies(question.answer_count or 0)
     return document
 
 
@@ -119,6 +120,11 @@ def _one(path: str) -> Asking[Item]:
     if not items:
         raise Unavailable("the API has nothing")
     return items[0]
+
+
+def _html(body: str) -> Html:
+    """Under its usual class, a formula's TeX is kept as it is and not escaped as text."""
+    return Html(body.replace('<span class="math-container"', '<span class="math"'))
 
 
 def _post(answer: Item, linked: str | None) -> Post:
@@ -130,5 +136,5 @@ def _post(answer: Item, linked: str | None) -> Post:
             "accepted" * answer.is_accepted,
             "the linked answer" * (str(answer.answer_id) == linked),
         ],
-        body=[Html(answer.body)],
+        body=[_html(answer.body)],
     )

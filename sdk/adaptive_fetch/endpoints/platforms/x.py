@@ -8,8 +8,7 @@ from msgspec import Struct
 from adaptive_fetch.endpoints.document import Document, Html
 from adaptive_fetch.endpoints.endpoint import Link, Reading
 from adaptive_fetch.endpoints.exchange import Unavailable, get_json
-
-_MONTHS = "January February March April May June July August September October November December"
+from adaptive_fetch.extraction.metadata.dates import parse_date
 
 
 class Embed(Struct):
@@ -37,16 +36,9 @@ def read(link: Link) -> Reading:
     return Document(
         body=[Html(text)],
         author=f"{embed.author_name} (@{handle})" if handle else embed.author_name,
-        published=_date(credit),
+        published=parse_date(credit.rpartition("</a>")[0].rpartition(">")[2]) or "",
         language=language[1] if language else "",
         site_name="X",
         partial=is_cut,
         warnings=["X gives no replies.", *["The post may be cut short."] * is_cut],
     )
-
-
-def _date(credit: str) -> str:
-    found = re.search(r">(\w+) (\d{1,2}), (\d{4})</a>", credit)
-    if not found or found[1] not in (months := _MONTHS.split()):
-        return ""
-    return f"{found[3]}-{months.index(found[1]) + 1:02}-{int(found[2]):02}"

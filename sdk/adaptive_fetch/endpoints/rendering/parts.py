@@ -22,9 +22,8 @@ from adaptive_fetch.endpoints.document import (
     Quote,
     Reference,
     Rst,
-    paragraphs,
 )
-from adaptive_fetch.extraction.documents.text import fenced
+from adaptive_fetch.extraction.documents.text import fenced, lines_as_html
 from adaptive_fetch.extraction.html import convert
 from adaptive_fetch.extraction.page import Page
 
@@ -62,7 +61,7 @@ class Writer:
     def _part(self, part: Part) -> str:
         match part:
             case str():
-                return self._converted(paragraphs(quoted(part)))
+                return self._converted(lines_as_html(part))
             case Html():
                 return self._converted(part.text, part.base, part.skip)
             case Markdown():
@@ -93,9 +92,10 @@ class Writer:
         )
 
     def _markdown(self, part: Markdown) -> str:
-        from adaptive_fetch.endpoints.rendering.markdown import to_html
+        from adaptive_fetch.extraction.documents.commonmark import to_html
 
-        text = self._converted(to_html(part.text, breaks=part.breaks), part.base)
+        html = to_html(part.text, breaks=part.breaks)
+        text = self._converted(part.relink(html) if part.relink else html, part.base)
         # A task list's boxes are plain text on the way, and come out escaped.
         return text if "\\[" in part.text else _ESCAPED_BOX.sub("", text)
 

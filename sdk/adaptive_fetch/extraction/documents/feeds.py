@@ -12,10 +12,11 @@ import can_ada
 from msgspec import Struct
 
 from adaptive_fetch.contract.text import one_line
-from adaptive_fetch.extraction.documents.text import decode_text, load_json
+from adaptive_fetch.extraction.documents.text import decode_text, lines_as_html, load_json
 from adaptive_fetch.extraction.documents.xml import local_name, parse_xml
 
 _PASTED_HTML = re.compile(r"<(description|content:encoded)>(.*?)(?:</\1>|\Z)", re.S)
+_HTML_SIGN = re.compile(r"</(?:p|a|div|li)>|<br ?/?>")
 
 
 class Entry(Struct, frozen=True, kw_only=True):
@@ -143,14 +144,13 @@ def _html(element: Element | None) -> str:
         inner = "".join(tostring(child, "unicode", method="html") for child in element)
         return escape(element.text or "") + inner
     text, kind = (element.text or "").strip(), element.get("type", "")
+    # Atom's default is plain text, but some feeds and podcasts put HTML there and do not say so.
+    if not kind and _HTML_SIGN.search(text):
+        return text
     if "html" in kind or element.tag == "description" or element.tag.endswith(":encoded"):
-        return text if "<" in text else _paragraphs(unescape(text))
+        return text if "<" in text else lines_as_html(unescape(text))
     # Any other media type is base64 (RFC 4287, 4.1.3.3).
-    return _paragraphs(text) if "/" not in kind or kind.startswith("text/") else ""
-
-
-def _paragraphs(text: str) -> str:
-    return "".join(f"<p>{escape(part)}</p>" for part in re.split(r"\n[ \t\r]*\n", text) if part)
+    return lines_as_html(text) if "/" not in kind or kind.startswith("text/") else ""
 
 
 def _author(parent: Element) -> str:
@@ -207,8 +207,8 @@ def _json_entry(item: dict[str, Any], url: str, feed_author: str) -> Entry:
         published=_date(
             one_line(_string(item, "date_published") or _string(item, "date_modified"))
         ),
-        content=_string(item, "content_html") or _paragraphs(_string(item, "content_text")),
-        summary=_paragraphs(_string(item, "summary")),
+        content=_string(item, "content_html") or lines_as_html(_string(item, "content_text")),
+        summary=lines_as_html(_string(item, "summary")),
         enclosure=_absolute(_string(files[0], "url"), url)
         if isinstance(files, list) and files
         else "",

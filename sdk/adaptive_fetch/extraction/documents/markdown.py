@@ -1,4 +1,4 @@
-"""A document served as Markdown: exact as Markdown, and without its markup as text."""
+"""A document served as Markdown: as it is in Markdown, and without its markup as text."""
 
 import re
 
@@ -6,6 +6,7 @@ from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.contract.text import one_line
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.html import convert
+from adaptive_fetch.extraction.html.writing.escaping import visible
 from adaptive_fetch.extraction.page import Page
 
 _FRONT_MATTER = re.compile(r"---\n(\w+:.*?)\n---\n", re.S)
@@ -15,6 +16,7 @@ _HEAD = 8192
 
 
 def read_markdown(text: str, format: Format) -> Page:
+    text = visible(text)  # A site may serve its pages as Markdown, and hide no more in that.
     front = _FRONT_MATTER.match(text, 0, _HEAD)
     found = _FIELD.findall(front[1]) if front else []
     fields = {name: one_line(value).strip("\"'") or None for name, value in found}
@@ -38,7 +40,6 @@ def _first_heading(text: str) -> str | None:
 
 
 def _plain(markdown: str) -> str:
-    from markdown_it import MarkdownIt  # Slow to import, and only needed here.
+    from adaptive_fetch.extraction.documents.commonmark import to_html  # Slow to import.
 
-    html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown)
-    return convert(html, format="text")
+    return convert(to_html(markdown), format="text")

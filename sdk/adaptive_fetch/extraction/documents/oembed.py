@@ -4,7 +4,7 @@ from html import escape
 
 from adaptive_fetch.contract.text import one_line
 from adaptive_fetch.contract.vocabulary import Format
-from adaptive_fetch.extraction.documents.text import decode_text, load_json
+from adaptive_fetch.extraction.documents.text import decode_text, lines_as_html, load_json
 from adaptive_fetch.extraction.documents.xml import parse_xml
 from adaptive_fetch.extraction.html import convert
 from adaptive_fetch.extraction.page import Page
@@ -19,8 +19,8 @@ def read_oembed(body: bytes, *, url: str, charset: str | None, format: Format) -
     parts = [
         f"<h1>{escape(title)}</h1>" * bool(title),
         f"<p>By {escape(author)}</p>" * bool(author),
+        lines_as_html(fields.get("description", "")),
     ]
-    parts += [f"<p>{escape(line)}</p>" for line in fields.get("description", "").split("\n")]
     if fields["type"] == "photo" and fields.get("url", "").startswith(("http://", "https://")):
         parts.append(f'<p><img src="{escape(fields["url"])}" alt="{escape(title)}"></p>')
     elif one_line(convert(fields.get("html", ""), format="text")) != title:

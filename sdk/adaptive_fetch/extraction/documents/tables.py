@@ -8,12 +8,11 @@ from itertools import islice
 
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.documents.text import fenced
-from adaptive_fetch.extraction.html import escape
+from adaptive_fetch.extraction.html.writing.escaping import escape, escape_inline, visible
 from adaptive_fetch.extraction.page import Page
 
 _DELIMITERS = "\t;,|"  # On a tie the comma loses: "1,5;2,5" has two values.
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
-_MARKUP = re.compile(r"[\\`*\[\]<|~\n]|&#?\w+;|(?<![^\W_])_|_(?![^\W_])")
 
 
 def read_table(text: str, format: Format) -> Page:
@@ -67,6 +66,4 @@ def _trimmed(record: list[str]) -> list[str]:
 
 
 def _cell(value: str) -> str:
-    if not _MARKUP.search(value):
-        return value
-    return _MARKUP.sub(lambda found: "<br>" if found[0] == "\n" else f"\\{found[0]}", value)
+    return escape_inline(visible(value)).replace("|", "\\|").replace("\n", "<br>")

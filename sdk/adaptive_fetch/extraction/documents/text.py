@@ -1,11 +1,13 @@
 """Documents that are text already, and are handed on as they were served."""
 
+import html
 import json
 import re
 from typing import Any
 
 from adaptive_fetch.contract.text import printable
 from adaptive_fetch.extraction.html import decode
+from adaptive_fetch.extraction.html.writing.escaping import fence
 
 _XML_ENCODING = re.compile(
     rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["'](?!utf-?16)([\w.:-]+)""", re.I
@@ -30,7 +32,23 @@ def load_json(text: str) -> Any:
         return None
 
 
+def lines_as_html(text: str) -> str:
+    """HTML that keeps the lines and paragraphs of a plain text."""
+    return paragraphs(html.escape(text))
+
+
+def paragraphs(escaped: str) -> str:
+    """The same, for a text that is escaped already and may hold links."""
+    blocks = re.split(r"\n[ \t\r]*\n\s*", escaped.strip())
+    return "".join("<p>" + block.replace("\n", "<br>") + "</p>" for block in blocks if block)
+
+
+def letters(text: str) -> str:
+    """What stays the same when a text is set, escaped or marked up in another way."""
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
 def fenced(code: str, language: str = "") -> str:
     """A Markdown code block that nothing in the code can close."""
-    fence = "`" * (1 + max(map(len, re.findall("`{3,}", code)), default=2))
-    return f"{fence}{language}\n{code}\n{fence}"
+    ticks = fence(code, 3)
+    return f"{ticks}{language}\n{code}\n{ticks}"

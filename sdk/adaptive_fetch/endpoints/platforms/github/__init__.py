@@ -2,6 +2,7 @@
 
 import base64
 import re
+from functools import partial
 from urllib.parse import unquote
 
 from adaptive_fetch.endpoints.document import (
@@ -35,6 +36,7 @@ from adaptive_fetch.endpoints.platforms.github.replies import (
     Release,
     Repository,
 )
+from adaptive_fetch.extraction.documents.text import decode_text
 
 # First segments that are the site's own pages, not owners.
 _RESERVED = (
@@ -43,6 +45,7 @@ _RESERVED = (
     "resources|search|security|sessions|settings|site|solutions|sponsors|stars|topics|trending|"
     "user-attachments|users"
 )
+_RELATIVE = re.compile(r"""(<(?:a|img)\b[^<>]*?\s(href|src)=["'])(?![\w+.-]+:|//|[#?"'])(/?)""")
 
 
 def read(link: Link) -> Reading:
@@ -84,8 +87,7 @@ def _repository(repo: str) -> Reading:
     with document.follow_up("The README"):
         readme = yield from get_json(f"{ORIGIN}/repos/{repo}/readme", File, API)
         path = readme.path or readme.name
-        base = f"https://github.com/{repo}/blob/{about.default_branch}/{path}"
-        document.body.append(file_part(readme.name, _text(_decoded(readme)), base))
+        document.body.append(_shown(repo, about.default_branch, path, _text(_decoded(readme))))
     return document
 
 
@@ -105,8 +107,24 @@ def _file(link: Link, repo: str, ref: str, path: str) -> Reading:
         contents = f"{ORIGIN}/repos/{repo}/contents/{path}?ref={ref}"
         data = _decoded((yield from get_json(contents, File, API)))
     as_source = link.query.get("plain") == "1"
-    document.body = [Code(_text(data)) if as_source else file_part(name, _text(data))]
+    document.body = [Code(_text(data)) if as_source else _shown(repo, ref, path, _text(data))]
     return document
+
+
+def _shown(repo: str, ref: str, path: str, text: str) -> Part:
+    base = f"https://github.com/{repo}/blob/{ref}/{path}"
+    return file_part(unquote(path), text, base, partial(_relinked, repo, ref, path))
+
+
+def _relinked(repo: str, ref: str, path: str, html: str) -> str:
+    """As on the site: `/` is the repository's root, and an image is the file and not its page."""
+
+    def resolved(found: re.Match[str]) -> str:
+        root = f"https://github.com/{repo}/{'raw' if found[2] == 'src' else 'blob'}/{ref}"
+        folder = "" if found[3] else path[: path.rfind("/") + 1]
+        return f"{found[1]}{root}/{folder}"
+
+    return _RELATIVE.sub(resolved, html)
 
 
 def _decoded(file: File) -> bytes:
@@ -117,11 +135,11 @@ def _decoded(file: File) -> bytes:
 
 
 def _text(data: bytes) -> str:
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data[:8000]:  # As git decides.
+    if b"\0" in data[:8000] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):  # As git decides.
         raise Unavailable("the file is not text")
-    return data.decode("utf-8-sig", "replace")
+    if re.match(rb"version \S+\noid sha256:", data):
+        raise Unavailable("this is only a Git LFS pointer to the file")
+    return decode_text(data, None)
 
 
 def _release(repo: str, which: str) -> Reading:

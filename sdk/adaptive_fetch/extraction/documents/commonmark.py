@@ -1,10 +1,11 @@
-"""A post's Markdown as HTML, read as GitHub and its like read it."""
+"""Markdown as HTML, read as GitHub and its like read it."""
 
 import re
 from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, reference
 from markdown_it.rules_inline import StateInline
 
 # The tags that platforms let through. Any other, such as the one in `Vec<String>`, is text.
@@ -17,7 +18,7 @@ _STRAY_BRACKET = re.compile(rf"<(?!/?(?:{_TAGS})(?:\s[^<>]*+|/)?>)", re.I)
 _FORMULA = re.compile(r"\$\$([^$]{1,4000})\$\$|\$(?!\s)([^$\n`]{1,400})(?<!\s)\$(?!\w)")
 
 
-def to_html(text: str, *, breaks: bool) -> str:
+def to_html(text: str, *, breaks: bool = False) -> str:
     return str(_PARSER.render(text, {"line_end": "<br>" if breaks else "\n"}))
 
 
@@ -45,7 +46,14 @@ def _formula(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _link_definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """`[^1]: ...` is a footnote, whose text would be lost as a link's address."""
+    is_footnote = state.src.startswith("[^", state.bMarks[line] + state.tShift[line])
+    return not is_footnote and reference(state, line, end, silent)
+
+
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+_PARSER.block.ruler.at("reference", _link_definition)
 _PARSER.inline.ruler.before("escape", "formula", _formula)
 _PARSER.add_render_rule("formula", lambda _, tokens, index, *__: tokens[index].content)
 _PARSER.add_render_rule("softbreak", lambda *arguments: arguments[-1]["line_end"])
