@@ -90,7 +90,7 @@ def add_fetcher_flags(parser: argparse.ArgumentParser) -> None:
         help="worker processes that extract; 0 for none (default: by cores and size of batch)")
 
     add = group("recordings")
-    add("--record", metavar="FILE", help="save the HTTP exchanges as HAR, without secrets")
+    add("--record", metavar="FILE", help="save exchanges and renders as HAR, without secrets")
     add("--replay", metavar="FILE", help="answer from a HAR file, with no network and no Chrome")
     # fmt: on
 
@@ -131,7 +131,7 @@ def fetcher_options(
             "'https://example.com Authorization: ...', unless all URLs are given and share one"
         )
     try:
-        return options | _recording(given)
+        return options | _recording(given, options)
     except (OSError, ValueError) as error:
         parser.error(str(error))
 
@@ -152,16 +152,12 @@ def _headers(arguments: Sequence[str]) -> dict[str, Any]:
     return headers
 
 
-def _recording(given: dict[str, Any]) -> dict[str, Any]:
-    import adaptive_fetch_transports as transports
+def _recording(given: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+    if "record" not in given and "replay" not in given:
+        return {}
+    from adaptive_fetch_cli.recording import recording, replaying
 
-    if "record" in given:
-        return {"http": transports.RecordTransport(given["record"])}
-    if "replay" in given:
-        from adaptive_fetch_cli.no_chrome import NoChrome
-
-        return {"http": transports.ReplayTransport.from_har(given["replay"]), "chrome": NoChrome()}
-    return {}
+    return recording(given["record"], options) if "record" in given else replaying(given["replay"])
 
 
 _COMPOUND = (

@@ -4,20 +4,25 @@ import csv
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 # A URL may hold a typed space or a comma, so only a scheme after a gap starts another.
 _BETWEEN_URLS = re.compile(r"""(?<=[^\s,;])[,;]?\s+(?=["'<]?https?://)""", re.I)
+# A Markdown link, or a quoted URL with the comma that a list in JSON or Python puts after it.
+_WRAPPED = re.compile(
+    r"""\]\((https?://(?:[^\s()]|\([^\s()]*\))+)[\s)]|(?:^|[\s,\[])(["'])(https?://\S+?)\2""", re.I
+)
 _HEADING = re.compile(r"(?:page[ _]?)?(?:urls?|links?|address|href)", re.I)
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_GAP = "\t ,;\x1a\xa0\ufeff"
+_GAP = "\t ,;[]\x1a\xa0\ufeff"
 
 _Lines = list[tuple[int, str]]
 
 
 def read_list(data: bytes, warn: Callable[[str], object]) -> list[str]:
-    """One URL a line, or the `url` column of a table. Raises ValueError for what is no list.
+    """One URL a line, a table's `url` column, or a JSON array. Raises ValueError for no list.
 
     A doubtful line costs the others nothing: it is named to `warn`, and gets a result of its own.
     """
@@ -25,12 +30,17 @@ def read_list(data: bytes, warn: Callable[[str], object]) -> list[str]:
     text = data.decode(json.detect_encoding(data), errors="surrogateescape")
     if "\0" in text:
         raise ValueError("this is not a text file; save the list as text or CSV")
+    with suppress(ValueError, RecursionError):
+        if isinstance(array := json.loads(text), list) and all(isinstance(u, str) for u in array):
+            return array
     lines = [
         (number, line.lstrip("\ufeff"))
         for number, line in enumerate(text.splitlines(), 1)
         if line.strip(_GAP) and not line.lstrip(_GAP).startswith(("#", "```"))
     ]
     column = _url_column(lines)
+    if column is None and len(lines) > 1 and all(line[-1] in ",;" for _, line in lines[:-1]):
+        lines = [(number, line.rstrip(",;")) for number, line in lines]  # Empty cells, or a list's.
     urls = []
     for number, line in lines if column is None else column:
         for url in _urls_on(line):
@@ -43,7 +53,13 @@ def read_list(data: bytes, warn: Callable[[str], object]) -> list[str]:
 
 
 def _urls_on(line: str) -> list[str]:
-    line = _BULLET.sub("", _COMMENT.sub("", line.strip()).strip())
+    line = line.strip()
+    if "](" not in line:  # A link's text may hold an issue's number.
+        line = _COMMENT.sub("", line).strip()
+    line = _BULLET.sub("", line)
+    wrapped = [link or quoted for link, _, quoted in _WRAPPED.findall(line)]
+    if wrapped and "://" not in _WRAPPED.sub("", re.sub(r"\[[^\[\]]*(?=\]\()", "", line)):
+        return wrapped
     # A tab parts a spreadsheet's cells. A URL parser would drop it, and glue them together.
     cells = [cell.strip() for cell in line.split("\t") if cell.strip()]
     cells = [cell for cell in cells if "://" in cell] or cells

@@ -205,6 +205,18 @@ def test_a_recording_replays_with_no_network_and_no_chrome(cli, site, tmp_path):
     assert site.connections == connections
 
 
+def test_one_recording_holds_chromes_renders_too(cli, site, tmp_path):
+    script = f"<script>document.body.innerHTML = {json.dumps(article())}</script>"
+    url, har = site.add(f"/app?token={SECRET}", SHELL + script), tmp_path / "run.har"
+    live = Result.from_json(cli(url, "--json", "--record", har, *ALLOW).stdout)
+    assert SECRET not in har.read_text()
+    assert {*json.loads(har.read_text())["log"]} == {"version", "creator", "entries", "_renders"}
+    connections = site.connections
+    again = Result.from_json(cli(url, "--json", "--replay", har, *ALLOW).stdout)
+    assert (again.source, again.content) == ("browser_isolated", live.content)
+    assert PARAGRAPHS[0] in again.content and site.connections == connections
+
+
 def test_a_batch_is_in_input_order_and_a_bad_url_costs_nothing_else(cli, site, other_site):
     overtaken = threading.Event()
     slow = site.add("/slow", lambda _: overtaken.wait(20) and Reply(article()))

@@ -49,3 +49,26 @@ def test_a_doubtful_line_is_named_and_costs_no_other(line, message):
 def test_a_workbook_is_refused():
     with pytest.raises(ValueError, match="not a text file"):
         read_list(b"PK\x03\x04\x14\x00\x06\x00\xff\xfe", pytest.fail)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '["{0}", "{1}"]',
+        '[\n  "{0}",\n  "{1}"\n]\n',
+        "['{0}', '{1}']",
+        "[\n'{0}',  # first\n'{1}',\n]",
+        "# Reading\n- [Bug #7]({0}): a note\n- [{1}]({1} 'title')\n",
+        "See [one]({0}) and [two]({1}).",
+        "{0},\n{1},\n",
+        "{0},,\r\n{1},,\r\n",
+    ],
+)
+def test_a_list_in_json_python_markdown_or_a_sheet_with_empty_cells(text):
+    urls = [A, "https://example.com/Mill_(machine)"]
+    assert read_list(text.format(*urls).encode(), pytest.fail) == urls
+
+
+def test_a_url_that_quotes_another_stays_whole():
+    url = "https://example.com/?q=['https://example.com/a']"
+    assert read_list(url.encode(), pytest.fail) == [url]
