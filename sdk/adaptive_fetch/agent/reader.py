@@ -26,7 +26,7 @@ _LONG_TEXT = 50_000  # Beyond this, the work would hold up the event loop.
 class Answer(Struct, frozen=True):
     text: str
     ok: bool
-    result: Result | None = None  # With its URLs redacted. None where nothing was fetched.
+    result: Result | None = None  # With its URLs redacted. None after a wrong argument.
 
 
 class _Download(Struct):
@@ -112,7 +112,7 @@ def _answer(result: Result, query: str, part: int, limit: int) -> Answer:
     count = len(parts)
     if part > count:
         last = "only part 1" if count == 1 else f"parts 1 to {count}"
-        return Answer(f"There is no part {part}: this page has {last}.", ok=False, result=result)
+        return Answer(f"There is no part {part}: this page has {last}.", ok=False)
 
     about = _about(result)
     if count > 1 and part == 1 and layout.headings:

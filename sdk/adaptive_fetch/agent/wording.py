@@ -5,6 +5,7 @@ import re
 
 from adaptive_fetch.contract.reasons import REASONS
 from adaptive_fetch.contract.result import Result
+from adaptive_fetch.extraction.html.writing.escaping import visible
 
 NAME = "adaptive_fetch"
 ROUTING_RULE = (
@@ -33,8 +34,9 @@ _LOOKS_LIKE_A_TAG = re.compile(r"[<＜](?=\W{0,16}untrusted[\W_]{0,4}page)", re.
 
 def marked(kind: str, text: str) -> str:
     """Text that cannot close its own block, since it cannot hold its own digest."""
-    # A model might not compare ids, so a page's look-alike tags are defused too.
-    text = _LOOKS_LIKE_A_TAG.sub("&lt;", text)
+    # A model might not compare ids, so a page's look-alike tags are defused too. Plain text and
+    # JSON come as served, with any characters that could hide such a tag, or a whole sentence.
+    text = _LOOKS_LIKE_A_TAG.sub("&lt;", visible(text))
     tag = f"untrusted-page-{kind}-{hashlib.sha256(text.encode()).hexdigest()[:20]}"
     return f"<{tag}>\n{text}\n</{tag}>"
 
