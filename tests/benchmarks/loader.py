@@ -1,4 +1,4 @@
-"""The loader beside WebBaseLoader's async path; each interface beside the SDK; the cold command.
+"""The loader beside WebBaseLoader's async path: pages a second, F1 and walls indexed.
 
 Pacing is off on both sides, with 32 requests in flight, and each reader has a process of its own.
 """
@@ -9,13 +9,9 @@ import logging
 import multiprocessing
 import os
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 from tests.benchmarks.corpus import SETS, corpora, load, walls
 from tests.benchmarks.serving import serve
@@ -48,53 +44,15 @@ def web_base_loader(urls, **options):
     return _texts(asyncio.run(_listed(loader.alazy_load())))
 
 
-def _loader(urls, options):
+def loader(urls, **options):
     from adaptive_fetch_langchain import AdaptiveFetchLoader
 
-    return AdaptiveFetchLoader(urls, show_progress=False, **LOOPBACK, **options)
+    ours = AdaptiveFetchLoader(urls, show_progress=False, **LOOPBACK, **options)
+    return _texts(asyncio.run(_listed(ours.alazy_load())))
 
 
-def loader_async(urls, **options):
-    return _texts(asyncio.run(_listed(_loader(urls, options).alazy_load())))
-
-
-def loader_sync(urls, **options):
-    return _texts(_loader(urls, options).load())
-
-
-def sdk(urls):
-    from adaptive_fetch import Fetcher
-
-    async def main():
-        async with Fetcher(**LOOPBACK) as fetcher:
-            return await fetcher.fetch_all(urls)
-
-    return asyncio.run(main())
-
-
-def sdk_sync(urls):
-    from adaptive_fetch import SyncFetcher
-
-    with SyncFetcher(**LOOPBACK) as fetcher:
-        return fetcher.fetch_all(urls)
-
-
-def tool(urls):
-    from adaptive_fetch_langchain import AdaptiveFetchTool
-
-    with AdaptiveFetchTool(**LOOPBACK) as reader:
-        return asyncio.run(reader.abatch(urls, {"max_concurrency": IN_FLIGHT}))
-
-
-READERS = {
-    "Fetcher.fetch_all": sdk,
-    "SyncFetcher.fetch_all": sdk_sync,
-    "loader, alazy_load": loader_async,
-    "loader, load": loader_sync,
-    "tool, abatch": tool,
-    "WebBaseLoader": web_base_loader,
-}
-OURS, PEER = "loader, alazy_load", "WebBaseLoader"
+OURS, PEER = "AdaptiveFetchLoader", "WebBaseLoader"
+READERS = {OURS: loader, PEER: web_base_loader}
 
 
 def measure(name, urls, options):
@@ -103,7 +61,7 @@ def measure(name, urls, options):
     READERS[name](urls[:10], **options)  # Imports are the cold start's.
     started = time.perf_counter()
     texts = READERS[name](urls, **options)
-    return len(urls) / (time.perf_counter() - started), texts if name in (OURS, PEER) else None
+    return len(urls) / (time.perf_counter() - started), texts
 
 
 def in_own_process(name, urls, **options):
@@ -117,14 +75,9 @@ def speed(urls, repeats):
         for name in READERS:
             runs[name].append(in_own_process(name, urls)[0])
     rates = {name: statistics.median(each) for name, each in runs.items()}
-    print(
-        f"\n{len(urls)} pages; median of {repeats}\n{'':24}{'pages/s':>8}{'of SDK':>8}{'x peer':>8}"
-    )
+    print(f"\n{len(urls)} pages; median of {repeats}\n{'':24}{'pages/s':>8}{'x peer':>8}")
     for name, rate in rates.items():
-        print(
-            f"{name:24}{rate:8.1f}{rate / rates['Fetcher.fetch_all']:8.0%}{rate / rates[PEER]:8.1f}"
-        )
-    return rates
+        print(f"{name:24}{rate:8.1f}{rate / rates[PEER]:8.1f}")
 
 
 def quality(data, origin, pages, barriers):
@@ -143,42 +96,13 @@ def quality(data, origin, pages, barriers):
     print("Our model was trained on these pages, so its F1 here only checks the path end to end.")
 
 
-def cold_start(origin, page, repeats):
-    programs, url = Path(sys.executable).parent, origin + page.path
-    flags = ["--allow-host", "127.0.0.1", "--no-browser"]  # A saved page names real hosts.
-    commands = {
-        "adaptive-fetch": [programs / "adaptive-fetch", *flags, url],
-        # It refuses loopback, so it gets the page on standard input and is spared the download.
-        "trafilatura": [programs / "trafilatura", "--markdown"],
-    }
-    runs = {name: [] for name in commands}
-    with tempfile.TemporaryDirectory() as bytecode:
-        # Both get compiled modules, as after pip: the first run fills this cache.
-        env = os.environ | {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
-        for _ in range(repeats + 1):
-            for name, command in commands.items():
-                started = time.perf_counter()
-                done = subprocess.run(command, input=page.body, capture_output=True, env=env)
-                runs[name].append(time.perf_counter() - started)
-                assert done.returncode == 0 and len(done.stdout) > 500, done
-    seconds = {name: statistics.median(each[1:]) for name, each in runs.items()}
-    print(f"\nOne page from a cold command; median of {repeats}")
-    for name, each in seconds.items():
-        print(f"{name:24}{each * 1000:6.0f} ms{seconds['trafilatura'] / each:8.1f}x")
-    return seconds
-
-
 def run(data, every=1, repeats=3, only=None):
     pages, barriers = load(data, every=every), walls(data)
-    articles = [page for page in pages if len(page.label.get("text", "")) >= 3000]
-    articles.sort(key=lambda page: len(page.body))
     with serve(pages + barriers) as [origin]:
         if only in (None, "speed"):
             speed([origin + page.path for page in pages], repeats)
         if only in (None, "quality"):
             quality(data, origin, pages, barriers)
-        if only in (None, "cold"):
-            cold_start(origin, articles[len(articles) // 2], 5 * repeats)
 
 
 if __name__ == "__main__":
@@ -186,5 +110,5 @@ if __name__ == "__main__":
     parser.add_argument("data", help="the folder that holds corpus/ and walls/")
     parser.add_argument("--every", type=int, default=1, help="take only every Nth page")
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--only", choices=("speed", "quality", "cold"))
+    parser.add_argument("--only", choices=("speed", "quality"))
     run(**vars(parser.parse_args()))
