@@ -1,6 +1,7 @@
 """HTML to Markdown or text.
 
-parsing -> walk (blocks) -> model (a chance for each block) -> choice -> writing; reading joins them.
+`reading` runs the stages: parsing, the walk that makes blocks, the model that gives each block a
+chance, the choice of blocks, and writing.
 """
 
 from msgspec.structs import replace

@@ -1,5 +1,7 @@
 """A page as a flat list of blocks: what the walk makes, the model scores and the writers print."""
 
+import re
+
 from msgspec import Struct
 from turbohtml import Element
 
@@ -11,6 +13,18 @@ Style = tuple[int, Element | None, Element | None]
 PLAIN: Style = (0, None, None)
 LINE_BREAK = "\u2028"
 MENU = "folded"  # The tag of a block that stands for one of the site's menus.
+
+
+_ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
+
+
+def collapse(text: str) -> str:
+    """Text with its white space as a browser shows it."""
+    text = text.strip()
+    if text.isprintable() and "  " not in text:
+        return text
+    # Splitting is quicker, but makes an object of every word.
+    return " ".join(text.split()) if len(text) < 100_000 else _ODD_SPACE.sub(" ", text)
 
 
 class Frame(Struct, gc=False, eq=False):

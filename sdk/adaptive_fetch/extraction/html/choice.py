@@ -10,8 +10,8 @@ from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.model.features import Array
 from adaptive_fetch.extraction.html.tables import holds_data
 
-CUTOFF = 0.4
-WHOLE_CUTOFF = 0.35
+_HOPELESS = 0.15
+_COPY_DOUBT = 10  # What its odds are divided by.
 _HEADLINE_REACH = 12
 
 
@@ -24,17 +24,23 @@ def choose(
     """
     blocks = outline.blocks
     size = np.array([len(block.text) for block in blocks], np.float32)
-    chance = chance * (size > 0)
-    likely = chance >= min(CUTOFF, chance.max() * 0.6)
+    _doubt_copies(blocks, chance, size)
     content = chance * size
-    expected = 2 * float(content[likely].sum()) / float(size[likely].sum() + content.sum() + 1e-9)
+    cutoff, expected = _best_cutoff(chance, content, size)
+    likely = (chance >= cutoff) & (size > 0)
+
+    # What a shell shows, such as a skip link or a list of languages, is not its content.
+    if expected < _HOPELESS and all(
+        2 * block.linked > len(block.text) for block in compress(blocks, likely)
+    ):
+        return [], expected
 
     keep: list[bool] = likely.tolist()
     for whole in outline.wholes:
         start, end = whole.start, whole.end
         kept = keep[start:end]
         if True in kept and False in kept and _is_one_piece(whole, blocks):
-            vote = content[start:end].sum() >= WHOLE_CUTOFF * size[start:end].sum()
+            vote = content[start:end].sum() >= cutoff * size[start:end].sum()
             if vote or likely[start:end].sum() < likely.sum():
                 keep[start:end] = [bool(vote)] * (end - start)
     _fill_gaps(blocks, keep)
@@ -43,6 +49,29 @@ def choose(
         _add_headline(blocks, keep, title or "")
         _add_pictures(outline, keep, (size == 0).nonzero()[0].tolist())
     return list(compress(blocks, keep)), expected
+
+
+def _doubt_copies(blocks: Sequence[Block], chance: Array, size: Array) -> None:
+    """Lower the chance of text repeated in other markup: a quoted post, or a copy for phones."""
+    originals: dict[str, Block] = {}
+    for index in ((chance > 0.4) & (size >= 40)).nonzero()[0].tolist():
+        block = blocks[index]
+        original = originals.setdefault(block.text, block)
+        if (
+            original is not block
+            and block.tag != "pre"
+            and (original.depth, original.markup) != (block.depth, block.markup)
+        ):
+            chance[index] /= chance[index] + _COPY_DOUBT * (1 - chance[index])
+
+
+def _best_cutoff(chance: Array, content: Array, size: Array) -> tuple[float, float]:
+    """The least chance worth keeping if the expected F1 is to be highest, and that F1."""
+    order = (-chance).argsort()
+    right = content[order].cumsum()
+    expected = float((2 * right / (size[order].cumsum() + right[-1] + 1e-9)).max())
+    # A block raises the F1 exactly when its chance is above half of it.
+    return expected / 2, min(expected, 1.0)
 
 
 def _is_one_piece(whole: Frame, blocks: Sequence[Block]) -> bool:

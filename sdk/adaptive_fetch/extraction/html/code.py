@@ -35,7 +35,7 @@ def _words(element: Element) -> list[str]:
 def source(pre: Element) -> str:
     pieces: list[str] = []
     # None marks the edge of an element that is shown as a line of its own.
-    pending: list[Node | None] = list(pre)[::-1]
+    pending: list[Node | None] = [*list(pre)[::-1]]
     at_edge = False
     while pending:
         node = pending.pop()

@@ -46,7 +46,9 @@ KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
 PROSE = HEADINGS | {"p", "dt", "summary", "figcaption", "caption"}
 
 
-_TYPESET = frozenset({"katex", "katex-display", "mwe-math-element", "math", "arithmatex"})
+_TYPESET = frozenset(
+    {"katex", "katex-display", "mwe-math-element", "math", "math-container", "arithmatex"}
+)
 _ORNAMENTS = frozenset(
     # Links back from a heading or footnote, icons drawn by a font, and MathJax's copies.
     """headerlink hash-link anchor-link header-anchor anchorjs-link mw-editsection

@@ -6,7 +6,6 @@ import turbohtml
 from turbohtml import Document
 from turbohtml.detect import detect
 
-
 # A shadow root left as its <template> is read in place, like any other element.
 _OPTIONS: dict[str, Any] = {"positions": False, "allow_declarative_shadow_roots": False}
 

@@ -20,7 +20,7 @@ from adaptive_fetch.extraction.page import Page
 if TYPE_CHECKING:
     from adaptive_fetch.extraction.html.model import Model
 
-_EMBEDDED_CONFIDENCE = 0.8
+EMBEDDED_CONFIDENCE = 0.8
 
 
 def read_document(
@@ -55,7 +55,7 @@ def read_document(
         confidence = model.confidence(expected)
     content = write(outline.blocks, chosen, format, base)
     if html := embedded_html(document, metadata, title=title, content=content):
-        content, confidence = convert(html, url=base, format=format), _EMBEDDED_CONFIDENCE
+        content, confidence = convert(html, url=base, format=format), EMBEDDED_CONFIDENCE
     return Page(content=content, title=title, metadata=metadata, confidence=confidence)
 
 

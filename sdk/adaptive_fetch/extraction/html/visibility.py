@@ -1,6 +1,7 @@
 """Which elements no reader can see or reveal, as far as that shows without a browser."""
 
 import re
+from collections.abc import Set
 from functools import cached_property
 
 from turbohtml import Element, Node, Text
@@ -91,7 +92,7 @@ class Visibility:
         return element in self._around_headline and len(element.select("p, li")) >= 3
 
     @cached_property
-    def _around_headline(self) -> set[Node]:
+    def _around_headline(self) -> Set[Node]:
         headlines = self._root.select("h1")
         return {*headlines[0].ancestors} & {*headlines[-1].ancestors} if headlines else set()
 
@@ -154,6 +155,8 @@ def _hidden_by_sheets(root: Node) -> set[str]:
             css += sheet.text
         if len(css) > _SMALL_SHEETS:
             return set()
+    if not css or root.select_one("link[rel~=stylesheet]"):
+        return set()  # A sheet that we cannot read may show them again.
     css = _CSS_COMMENT.sub("", css)
     hidden, nesting = set(), 0
     for rule in _CSS_RULE.finditer(css[: css.rfind("}") + 1]):

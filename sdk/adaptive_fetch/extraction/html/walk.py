@@ -20,6 +20,7 @@ from adaptive_fetch.extraction.html.blocks import (
     Frame,
     Outline,
     Style,
+    collapse,
 )
 from adaptive_fetch.extraction.html.elements import (
     BLOCK,
@@ -77,7 +78,7 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
 
     def flush() -> None:
         nonlocal count, pieces, styles, markup, linked, seam
-        text = " ".join("".join(pieces).split())
+        text = collapse("".join(pieces))
         blocks.append(Block(text, holder, frame, pieces, styles, markup, len(stack), linked))
         count += 1
         pieces = []

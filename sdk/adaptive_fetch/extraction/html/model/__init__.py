@@ -1,13 +1,14 @@
 """The learned model that gives each block its chance of being main content.
 
-`weights.npz` holds plain arrays. `python -m training` makes it; CREDITS.md says from what.
+`weights.msgpack` holds plain arrays. `python -m training` makes it; CREDITS.md says from what.
 """
 
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
+from msgspec import msgpack
 
 from adaptive_fetch.extraction.html.blocks import Outline
 from adaptive_fetch.extraction.html.model.features import (
@@ -20,11 +21,13 @@ from adaptive_fetch.extraction.html.model.features import (
 from adaptive_fetch.extraction.html.model.network import Algebra, judge_blocks
 from adaptive_fetch.extraction.html.model.words import HASH_BITS
 
-__all__ = ["FILE_NAME", "About", "Model", "shipped_model", "vocabulary"]
+__all__ = ["FILE", "About", "Model", "from_bytes", "shipped_model", "to_bytes", "vocabulary"]
 
-FILE_NAME = "weights.npz"
+FILE = Path(__file__).with_name("weights.msgpack")
 # A longer page is judged in parts, which bounds the memory that it takes.
 _BLOCKS_AT_ONCE = 8192
+# The network is surer of itself than it should be on a site that it has not seen.
+_TEMPERATURE = 1.6
 
 
 def vocabulary(arrays: Mapping[str, Array]) -> Vocabulary:
@@ -56,15 +59,27 @@ class Model:
                     if first < end and last > start
                 ]
             page = features(part, groups, about, self._vocabulary)
-            odds.append(judge_blocks(page, self._algebra)[-1][:, 0])
-        return np.tanh(np.concatenate(odds) / 2) / 2 + 0.5
+            odds.append(judge_blocks(page, self._algebra)[0][:, 0])
+        return np.tanh(np.concatenate(odds) / (2 * _TEMPERATURE)) / 2 + 0.5
 
     def confidence(self, expected_f1: float) -> float:
         """The F1 that pages of unseen sites reached when the model expected this one."""
         return float(np.interp(expected_f1, *self._calibration))
 
 
+def to_bytes(arrays: Mapping[str, Array]) -> bytes:
+    """MessagePack: for each name, an array's type, shape and bytes."""
+    return msgpack.encode({name: (a.dtype.str, a.shape, a.tobytes()) for name, a in arrays.items()})
+
+
+def from_bytes(data: bytes) -> dict[str, Array]:
+    stored = msgpack.decode(data, type=dict[str, tuple[str, list[int], bytes]])
+    return {
+        name: np.frombuffer(raw, dtype).reshape(shape)
+        for name, (dtype, shape, raw) in stored.items()
+    }
+
+
 @cache
 def shipped_model() -> Model:
-    with files(__name__).joinpath(FILE_NAME).open("rb") as file:
-        return Model(dict(np.load(file, allow_pickle=False)))
+    return Model(from_bytes(FILE.read_bytes()))

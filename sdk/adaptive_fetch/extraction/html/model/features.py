@@ -1,10 +1,10 @@
 """An outline as arrays: all that the network knows of a page. Nothing here names a site."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from adaptive_fetch.extraction.html.blocks import Block
 from adaptive_fetch.extraction.html.elements import HEADINGS
@@ -23,11 +23,11 @@ _KIND_OF_BYTE = bytes(
 _KINDS = len(_BYTE_KINDS) + 1
 _KIN_BUCKETS = 1021
 _TOPIC_BITS = 13
+_LONGEST = 10_000
 _F32 = np.float32
 
 
-@dataclass(frozen=True, slots=True)
-class About:
+class About(Struct, frozen=True):
     """What a page says of itself."""
 
     title: str
@@ -35,16 +35,14 @@ class About:
     kind: str  # Words from its OpenGraph and JSON-LD types, and from its URL's path.
 
 
-@dataclass(frozen=True, slots=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True):
     """From a word's hash to its row in the network's tables; row 0 stands for an unknown word."""
 
     text: Ints
     markup: Ints
 
 
-@dataclass(slots=True)
-class Features:
+class Features(Struct):
     # For each block.
     measures: Array
     size: Array  # In bytes of UTF-8, which compares fairly across scripts.
@@ -80,7 +78,7 @@ def features(
     start, end = np.array(starts), np.array(ends)
     parent, group_parent = _parents(count, starts, ends)
 
-    texts = [block.text for block in blocks]
+    texts = [block.text[:_LONGEST] for block in blocks]
     words = Words([*texts, about.title.replace("\0", ""), about.description.replace("\0", "")])
     bounds = words.bounds[: count + 1]
     size = (bounds[1:] - bounds[:-1] - 1).astype(_F32)
@@ -94,7 +92,7 @@ def features(
     names = Words([*markups, *group_markups[:-1], about.kind.replace("\0", "")], markup=True)
     rows = vocabulary.markup.take(names.hash)
     known = rows.nonzero()[0]
-    markup = leading(rows[known], known.searchsorted(names.first), MARKUP_WORDS)
+    markup = leading(rows[known].astype(np.intp), known.searchsorted(names.first), MARKUP_WORDS)
     signature = markup[:4].sum(0) * 31 + markup[0]
 
     depth = np.array([block.depth for block in blocks])
@@ -105,7 +103,8 @@ def features(
     group_kin = (signature[count:] + group_parent * 131) % _KIN_BUCKETS
 
     # For each block the index of the first with the same text.
-    original = np.array(list(map({}.setdefault, texts, range(count))))
+    seen: dict[str, int] = {}
+    original = np.array(list(map(seen.setdefault, texts, range(count))))
     filled = size > 0
     prose = size * (1 - linked)
     overlaps = _overlaps(words, count)
@@ -115,9 +114,9 @@ def features(
     running[1:, 0], running[1:, 1], running[1:, 2] = size, prose, is_heading
     running = running.cumsum(0)
     total = running[-1] + 1
-    kinds = np.frombuffer(words.data.translate(_KIND_OF_BYTE), np.uint8, bounds[-1])
+    byte_kinds = np.frombuffer(words.data.translate(_KIND_OF_BYTE), np.uint8, bounds[-1])
     kinds = np.bincount(
-        (index * _KINDS).repeat(bounds[1:] - bounds[:-1]) + kinds, minlength=count * _KINDS
+        (index * _KINDS).repeat(bounds[1:] - bounds[:-1]) + byte_kinds, minlength=count * _KINDS
     )
 
     measures = np.empty((23, count), _F32)

@@ -1,8 +1,8 @@
 """The network that gives each block its chance of being main content.
 
 It first judges each block from its own words, markup and measures and from the elements around
-it. In each further round it sums its judgements over every group, and judges each block again
-knowing how its groups, its neighbours, its heading and the blocks that look like it have fared.
+it. It sums those judgements over every group, and then judges each block again, knowing how its
+groups, its neighbours, its heading and the blocks that look like it have fared.
 
 `judge_blocks` is written once: training runs it on torch through a subclass of `Algebra`.
 """
@@ -13,9 +13,8 @@ import numpy as np
 
 from adaptive_fetch.extraction.html.model.features import Array, Features
 
-ROUNDS = 2
 # OpenBLAS shares larger products among threads, which then spin on other cores for nothing.
-_ROWS_AT_ONCE = 32
+_ROWS_AT_ONCE = 16
 
 
 class Algebra:
@@ -62,8 +61,8 @@ class Algebra:
         return np.tanh(values)
 
 
-def judge_blocks(page: Features, ops: Algebra) -> list[Array]:
-    """The log-odds of each block after each round."""
+def judge_blocks(page: Features, ops: Algebra) -> tuple[Array, Array, Array]:
+    """Each block's log-odds. Training also uses the first judgement and the view of each group."""
     take = ops.take
 
     def from_above(name: str, groups: Array) -> Array:
@@ -80,34 +79,36 @@ def judge_blocks(page: Features, ops: Algebra) -> list[Array]:
         ops.embed("markup", page.markup),
         from_above("above", groups),
     )
+    # A few numbers for each block, of which the first is the first judgement.
+    first = ops.dense("summary", blocks)
+    summary = ops.tanh(first * 0.5)
+    chance = summary[:, :1] * 0.5 + 0.5
+
     weight = page.size**0.5 * 0.1 + 0.1
-    page_start = take(page.start, page.page)
-    odds = []
-    for step in range(ROUNDS):
-        summary = ops.dense(f"summary{step}", blocks)
-        odds.append(summary[:, :1])
-        summary = ops.tanh(summary * 0.5)
-        chance = summary[:, :1] * 0.5 + 0.5
-        content = chance * page.size * 0.01
-        running = ops.running(content, weight, summary * weight)
-        held = take(running, page.end) - take(running, page.start)
-        all_content = take(held[:, :1], page.group_page) + 0.1
-        groups = ops.layer(
-            f"group{step}", groups, held[:, 2:] / held[:, 1:2], held[:, :1] / all_content
-        )
-        groups = ops.layer(
-            f"nesting{step}", groups, take(groups, page.group_parent), take(groups, page.group_page)
-        )
-        content_before = running[:-1, :1] - take(running[:, :1], page_start)
-        blocks = blocks + ops.layer(
-            f"block{step}",
-            blocks,
-            take(groups, page.parent),
-            from_above(f"above{step}", groups),
-            take(summary, page.previous),
-            take(summary, page.following),
-            take(summary, page.heading),
-            ops.mean_by(chance, page.kin),
-            content_before / take(all_content, page.page),
-        )
-    return [*odds, ops.dense("verdict", ops.layer("last", blocks))]
+    running = ops.running(chance * page.size * 0.01, weight, summary * weight)
+    held = take(running, page.end) - take(running, page.start)
+    content, mean_summary = held[:, :1], held[:, 2:] / held[:, 1:2]
+    all_content = take(content, page.group_page) + 0.1
+    groups = ops.layer(
+        "group.again", groups, mean_summary, content / all_content, take(summary, page.start)
+    )
+    groups = ops.layer(
+        "group.nested", groups, take(groups, page.group_parent), take(groups, page.group_page)
+    )
+
+    content_before = running[:-1, :1] - take(running[:, :1], take(page.start, page.page))
+    previous, following = take(summary, page.previous), take(summary, page.following)
+    blocks = blocks + ops.layer(
+        "block.again",
+        blocks,
+        take(groups, page.parent),
+        from_above("above.again", groups),
+        previous,
+        following,
+        take(previous, page.previous),
+        take(following, page.following),
+        take(summary, page.heading),
+        ops.mean_by(chance, page.kin),
+        content_before / take(all_content, page.page),
+    )
+    return ops.dense("verdict", ops.layer("last", blocks)), first[:, :1], groups

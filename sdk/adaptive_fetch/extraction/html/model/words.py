@@ -5,9 +5,8 @@ from string import ascii_letters, digits
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Ints = NDArray[np.integer[Any]]
+Ints = np.ndarray[Any, np.dtype[np.integer[Any]]]
 
 HASH_BITS = 18
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
@@ -61,4 +60,5 @@ class Words:
 def leading(rows: Ints, first: Ints, count: int) -> Ints:
     """Each text's first `count` rows, one text a column, filled up with row 0."""
     index = first[:-1] + np.arange(count)[:, None]
-    return np.append(rows, 0).take(index, mode="clip") * (index < first[1:])
+    found: Ints = rows.take(index, mode="clip") * (index < first[1:]) if len(rows) else index * 0
+    return found

@@ -125,7 +125,7 @@ class _Writer:
     def _nested(
         self, lines: list[str], nest: tuple[Frame, ...], previous: tuple[Frame, ...]
     ) -> tuple[str, str]:
-        """What parts these lines from the last ones, and the lines inside their items and quotes."""
+        """The gap before these lines, and the lines inside their items and quotes."""
         shared = ""
         depth = 0
         while depth < len(nest) and nest[depth] in self._indents:

@@ -16,6 +16,7 @@ from adaptive_fetch.extraction.html.blocks import (
     RAISED,
     STRUCK,
     Block,
+    collapse,
 )
 from adaptive_fetch.extraction.html.writing.escaping import (
     code_span,
@@ -190,4 +191,4 @@ def _seen(text: str, block: Block) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    return [line for part in text.split(LINE_BREAK) if (line := " ".join(part.split()))]
+    return [line for part in text.split(LINE_BREAK) if (line := collapse(part))]

@@ -1,0 +1,111 @@
+"""Pages unlike the corpora lose no text, and still lose what surrounds it."""
+
+import pytest
+
+from adaptive_fetch import extract
+from support.pages import PARAGRAPHS
+
+LINKS = ["Home", "Shop", "Sign in", "Contact"]
+MENU = "".join(f'<li><a href="/{n}">{name}</a>' for n, name in enumerate(LINKS))
+COOKIES = (
+    "We and our partners use cookies to store and read data on your device and to measure ads. "
+)
+FRAMES = {
+    "bare": "{}",
+    "semantic": f"<header><nav><ul>{MENU}</ul></nav></header><main>{{}}</main><footer>© 2027 Acme</footer>",
+    "no main": '<nav><a href="/">Home</a> | <a href="/s">Shop</a></nav>{}<footer><p>© 2027 Acme</p></footer>',
+    "classless": f"<div><ul>{MENU}</ul></div><div>{{}}</div><div>© 2027 Acme. All rights reserved.</div>",
+    "cookie dialog": (
+        f'<body class="cookie-open"><div class="cookie-dialog"><h2>Your privacy</h2>{f"<p>{COOKIES * 6}</p>" * 4}'
+        "<button>Accept</button></div><article>{}</article>"
+    ),
+    "sidebar": (
+        f'<div id="nav"><ul>{MENU}</ul></div><div id="content">{{}}</div><div class="sidebar"><h3>Popular</h3>'
+        '<a href="/a">Ten things about Acme</a></div><div class="footer">© Acme</div>'
+    ),
+}
+CONTENTS = {
+    "status": ["All systems operational.", "Last checked at 09:00 UTC.", "API: up"],
+    "one line": ["The office is closed on Monday."],
+    "article": PARAGRAPHS,
+    "short article": PARAGRAPHS[:3],
+    "korean": [
+        "밀물 때 바닷물을 둑 안에 가두었다.",
+        "썰물이 되면 수문을 열어 물레방아를 돌렸고, 그 힘으로 곡식을 빻았다.",
+        "지금은 몇 곳만 남아 있다.",
+    ],
+    "chinese": [
+        "涨潮时，海水被拦在堤坝后面。",
+        "退潮以后，磨坊主打开闸门，让水流推动水轮，把谷物磨成面粉。",
+        "如今只剩下几座。",
+    ],
+    "arabic": [
+        "تحجز الطاحونة مياه البحر خلف سد عند المد.",
+        "وعند الجزر تفتح البوابة فتدور العجلة ويطحن القمح.",
+        "لم يبق منها إلا القليل.",
+    ],
+    "2,000 paragraphs": [f"Paragraph {n}. {PARAGRAPHS[n % 5]}" for n in range(2000)],
+    "one paragraph repeated": [PARAGRAPHS[0]] * 8,
+    "cookie policy": [
+        "This policy explains how we use cookies.",
+        COOKIES.strip(),
+        "You can withdraw your consent at any time.",
+    ],
+}
+
+
+def assert_only(content, wanted):
+    assert [text for text in wanted if text not in content] == []
+    assert [text for text in (*LINKS, "Acme", "Your privacy", "Popular") if text in content] == []
+
+
+@pytest.mark.parametrize("format", ["markdown", "text"])
+@pytest.mark.parametrize("frame", FRAMES)
+@pytest.mark.parametrize("name", CONTENTS)
+def test_paragraphs(name, frame, format):
+    body = "<h1>Notes</h1>" + "".join(f"<p>{text}</p>" for text in CONTENTS[name])
+    content = extract("<title>Notes</title>" + FRAMES[frame].format(body), format=format).content
+    assert_only(content, ["Notes", *CONTENTS[name]])
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+def test_documentation_with_sixty_sections(frame):
+    parts = [(f"Option {n}", f"Sets limit number {n}.", f"mill --limit-{n} 5") for n in range(60)]
+    body = "".join(f"<section><h2>{a}</h2><p>{b}</p><pre>{c}</pre></section>" for a, b, c in parts)
+    content = extract(FRAMES[frame].format(f"<h1>Options</h1>{body}")).content
+    assert_only(content, [text for part in parts for text in part])
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+def test_an_index_of_links_is_content(frame):
+    titles = [f"Report {n} on the mills of the coast" for n in range(25)]
+    body = (
+        "<h1>Reports</h1><ul>"
+        + "".join(f'<li><a href="/r">{title}</a>' for title in titles)
+        + "</ul>"
+    )
+    assert_only(extract(FRAMES[frame].format(body)).content, titles)
+
+
+def test_a_forum_keeps_its_posts_and_an_article_drops_its_comments():
+    replies = [
+        "I visited one last summer and the wheel still turns.",
+        "Does anybody know who built the first?",
+    ]
+    posts = "".join(
+        f'<div class="post"><b class="author">ann</b><p>{text}</p></div>'
+        for text in [PARAGRAPHS[0], *replies]
+    )
+    assert_only(extract(FRAMES["semantic"].format(f"<h1>Mills?</h1>{posts}")).content, replies)
+
+    comments = "".join(f'<div class="comment"><p>{text}</p></div>' for text in replies)
+    story = "".join(f"<p>{text}</p>" for text in PARAGRAPHS)
+    page = f'<article><h1>Mills</h1>{story}</article><section id="comments"><h2>Comments</h2>{comments}</section>'
+    content = extract(page).content
+    assert_only(content, PARAGRAPHS)
+    assert not any(reply in content for reply in replies)
+
+
+def test_a_page_of_nothing_but_a_menu_gives_the_menu():
+    links = "".join(f'<a href="/{n}">Chapter {n}</a> ' for n in range(9))
+    assert "Chapter 8" in extract(f"<nav>{links}</nav>").content
