@@ -40,7 +40,8 @@ def serve():
         for how, script in {
             "request": f"get('/slow/{delay}')",
             "timer": f"sleep({delay * 1000}).then(() => LATE)",
-            "chain": f"get('/a/{delay}').then(() => get('/b/{delay}')).then(() => get('/c/{delay}'))",
+            "chain": f"get('/a/{delay}')"
+            + "".join(f".then(() => get('/{n}/{delay}'))" for n in "bc"),
         }.items():
             page = app(f"{load}.then(() => {script}).then(add)")
             late[f"{how} {delay:g} s"] = site.add(f"/page/{how}/{delay}", page)

@@ -30,6 +30,8 @@ def app(script, body="", head=""):
         const add = (text) => story.append(
             Object.assign(document.createElement("p"), {{textContent: text}}));
         const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+        const load = (src) => document.head.append(
+            Object.assign(document.createElement("script"), {{src}}));
         const get = (url) => fetch(url).then((answer) => answer.json());"""
     main = f'<main><article id="story">{body}</article></main>'
     return page(f"{main}<script>{helpers}\n{script}</script>", head=head)
@@ -152,8 +154,10 @@ def reaching_for(site, other):
     body = f"""<iframe src="{other.url}/frame"></iframe><script src="{other.url}/script"></script>
         <link rel="stylesheet" href="{other.url}/style"><img src="{other.url}/image">
         <iframe sandbox="allow-scripts" srcdoc="<script>fetch('{other.url}/sandbox')</script>">
-        </iframe><div id="keep"></div>"""
-    script = f"""story.append(Object.assign(document.createElement('div'), {{innerHTML: {json.dumps(STORY)}}}));
+        </iframe>"""
+    script = f"""story.insertAdjacentHTML('beforeend', {json.dumps(STORY)});
+        Object.assign(document.createElement('a'), {{href: '{other.url}', target: '_blank'}})
+            .click();
         fetch('{other.url}/fetch'); fetch('/hop'); navigator.sendBeacon('{other.url}/beacon');
         new WebSocket('{ws}/socket'); new EventSource('{other.url}/events');
         new Worker('/worker.js'); open('{other.url}/popup');

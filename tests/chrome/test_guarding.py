@@ -9,7 +9,7 @@ from chrome.kit import BINARIES, REQUIRED, app, has_story, reaching_for
 from support.pages import article
 from support.proxy import ProxyServer, SocksServer
 from support.server import Reply, Site, closed_port, resolver
-from support.tls import TlsSite
+from support.tls import TlsSite, authority
 
 
 @pytest.mark.parametrize("binary", BINARIES)
@@ -95,15 +95,23 @@ def test_the_user_agent_follows_identity_and_nothing_else_is_disguised(fetcher, 
 def test_the_callers_headers_go_only_to_the_requested_origin(fetcher, site, other_site):
     other_site.add("/", app(f"show(); fetch('{site.url}/borrowed', {{mode: 'no-cors'}})"))
     site.add("/away", "", 302, {"Location": other_site.url + "/"})
-    script = f"""Promise.allSettled([fetch('/api'), fetch('{other_site.url}/api', {{mode: 'no-cors'}})])
+    script = f"""Promise.allSettled([fetch('/api'),
+        fetch('{other_site.url}/api', {{mode: 'no-cors'}})])
         .then(() => location = '/away')"""
     headers = {"Authorization": "Bearer sesame", "Cookie": "sid=sesame"}
-    assert has_story(fetcher.fetch(site.add("/", app(script)), headers=headers))
+    url = site.add("/", app(script))
+    assert has_story(fetcher.fetch(url, headers=headers))
     sent = {r.path: (r.headers["authorization"], r.headers["cookie"]) for r in site.requests}
     own = tuple(headers.values())
     assert sent == {"/": own, "/api": own, "/away": own, "/borrowed": (None, None)}
     assert len(other_site.requests) == 2
     assert not any("sesame" in str(request.headers) for request in other_site.requests)
+
+
+def test_the_callers_cookie_goes_with_those_that_the_site_sets(fetcher, site):
+    url = site.add("/", app("fetch('/api').then(show)"), headers={"Set-Cookie": "theme=dark"})
+    fetcher.fetch(url, headers={"Cookie": "sid=sesame"})
+    assert set(site.requests[1].headers["cookie"].split("; ")) == {"sid=sesame", "theme=dark"}
 
 
 @pytest.mark.parametrize("kind", [ProxyServer, SocksServer])
@@ -129,6 +137,18 @@ def test_an_untrusted_certificate_is_refused_also_through_a_proxy(fetcher):
         url = site.add("/", article())
         assert fetcher.fetch(url).reason == fetcher.fetch(url, proxy=proxy.url).reason == "tls"
         assert site.requests == [] and proxy.requests[0].method == "CONNECT"
+
+
+@pytest.mark.parametrize("binary", BINARIES)
+def test_a_private_authority_is_trusted_and_names_are_still_checked(binary, tmp_path, monkeypatch):
+    authority().cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    names = resolver({"secure.example": ["127.0.0.1"], "other.example": ["127.0.0.1"]})
+    with TlsSite() as site, SyncFetcher(**REQUIRED, chrome_path=binary, resolver=names) as fetcher:
+        site.add("/", app("show()"))
+        assert has_story(fetcher.fetch(f"https://secure.example:{site.port}/"))
+        assert site.requests[0].protocol == "h2"
+        assert fetcher.fetch(f"https://other.example:{site.port}/").reason == "tls"
 
 
 def test_a_closed_port(fetcher):

@@ -24,7 +24,8 @@ def test_shadow_roots_slots_and_frames_are_read_once_each_and_in_order(fetcher, 
         "/in/frame", app(f"setTimeout(add, 200, {json.dumps(four)})", '<a href="near">A link</a>')
     )
     foreign = other_site.add("/", page("<p>Words of another origin.</p>"))
-    body = f"""<h1>{TITLE}</h1><x-outer><p slot="end">{three}</p><p slot="none">Unslotted.</p></x-outer>
+    body = f"""<h1>{TITLE}</h1>
+        <x-outer><p slot="end">{three}</p><p slot="none">Unslotted.</p></x-outer>
         <iframe src="/in/frame"></iframe><iframe srcdoc="<p>{five}</p>"></iframe>
         <iframe sandbox srcdoc="<p>{LATE}</p>"></iframe><iframe src="{foreign}"></iframe>"""
     script = f"""const outer = document.querySelector('x-outer').attachShadow({{mode: 'open'}});
@@ -61,7 +62,8 @@ def test_text_that_styles_hide_is_left_out(fetcher, site):
     body = "".join(f'<p class="c{n}">Secret: <b>{style}</b></p>' for n, style in enumerate(UNSEEN))
     body += """<noscript><p>Secret: noscript</p></noscript><dialog><p>Secret: dialog</p></dialog>
         <div style="max-height: 20px; overflow: hidden"><p>Shown.</p><p>Secret: cut off</p></div>
-        <p>More</p><div><div class="c0">Secret: paid</div><button>Subscribe to read more</button></div>"""
+        <p>More</p><div><div class="c0">Secret: paid</div>
+        <button>Subscribe to read more</button></div>"""
     url = site.add("/", app("", STORY + body, f"<style>{styles}</style>"))
     result = fetcher.fetch(url, whole_page=True, format="text")
     assert has_story(result)
@@ -74,7 +76,8 @@ SEEN = {
     "controlled": '<button aria-controls="x">Answer</button><hr><div id="x" class="off">%s</div>',
     "accordion": '<h3><button aria-expanded="false">Why</button></h3><div hidden>%s</div>',
     "read more": '<div><span class="off">%s</span><button>Read more</button></div>',
-    "clamped": '<div style="height: 9px; overflow: hidden"><p>A</p><p>%s</p></div><button>More</button>',
+    "clamped": '<div style="height: 9px; overflow: hidden"><p>A</p><p>%s</p></div>'
+    "<button>More</button>",
     "found": '<div hidden="until-found">%s</div>',
     "visible again": '<div style="visibility: hidden"><p style="visibility: visible">%s</p></div>',
     "overridden": '<p hidden style="display: block">%s</p>',
@@ -85,7 +88,8 @@ SEEN = {
     "skipped": '<p style="content-visibility: auto; margin-top: 5000px">%s</p>',
     "scrolled": '<div style="height: 20px; overflow: auto"><p>A</p><p>B</p><p>%s</p></div>',
     "sized again": '<div style="font-size: 0"><span style="font-size: 14px">%s</span></div>',
-    "form": '<form><input name="childNodes"><input name="getAttribute"><input name="nodeType"><p>%s</p></form>',
+    "form": '<form><input name="childNodes"><input name="getAttribute"><input name="nodeType">'
+    "<p>%s</p></form>",
 }
 
 
@@ -110,6 +114,32 @@ def test_a_page_without_scripts_reads_the_same_as_over_http(fetcher, site):
     assert (rendered.content, rendered.metadata) == (plain.content, plain.metadata)
 
 
+DARK = '<meta name="color-scheme" content="dark">'
+SANDBOXED = f'<iframe sandbox srcdoc="{STORY}"></iframe>'
+UNUSUAL = {
+    "dark theme": Reply(article(head=DARK)),
+    "sandboxed": Reply(article(), headers={"Content-Security-Policy": "sandbox"}),
+    "trusted types": Reply(
+        page(SANDBOXED), headers={"Content-Security-Policy": "require-trusted-types-for 'script'"}
+    ),
+    "written anew": Reply(app(f"setTimeout(() => document.write({json.dumps(STORY)}), 50)")),
+    "reloads for ever": Reply(app("show(); setTimeout(() => location.reload(), 100)")),
+    "frameset": Reply('<frameset><frame src="/inner"></frameset>'),
+    "no type": Reply(article(), content_type=None),
+    "XHTML": Reply(
+        f'<html xmlns="http://www.w3.org/1999/xhtml"><body>{STORY}</body></html>',
+        content_type="application/xhtml+xml",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", UNUSUAL)
+def test_unusual_documents(fetcher, site, kind):
+    site.add("/inner", article())
+    result = fetcher.fetch(site.add("/", lambda _: UNUSUAL[kind]))
+    assert result.warnings == [] and has_story(result)
+
+
 def test_a_page_cannot_break_the_reader_or_the_connection(fetcher, site):
     site.add("/odd", b'"\\ud800 \xff"', content_type="application/json")
     script = """show(); add('Half \\ud800 a pair, and \\x1b[31m.'); document.title = '\\udc00';
@@ -128,7 +158,8 @@ def test_an_article_that_a_script_moves_out_of_a_hidden_node(fetcher, site):
 
 GAP = '<div style="height: 2500px"></div>'
 LAZY = {
-    "observer": """new IntersectionObserver(([entry]) => entry.isIntersecting && fill()).observe(mark)""",
+    "observer": """new IntersectionObserver(([entry]) => entry.isIntersecting && fill())
+        .observe(mark)""",
     "listener": """addEventListener('scroll', () => { const {top} = mark.getBoundingClientRect();
         if (top > 0 && top < innerHeight) fill() })""",
     "pane": """Object.assign(story.style, {height: '90vh', overflow: 'auto'});
@@ -198,7 +229,9 @@ def test_a_wall_that_a_script_puts_up(fetcher, site, wall, verdict):
         (Reply("", 302, {"Location": "ftp://127.0.0.1/"}), "unsupported_scheme"),
         (Reply("", 302, {"Location": "http://me:word@127.0.0.1/"}), "credential_url"),
         (Reply(b"PK\3\4" + bytes(99), content_type="application/zip"), "unsupported_type"),
+        (Reply(bytes(99), content_type=None), "unsupported_type"),
         (Reply("", 204), "empty"),
+        (Reply(app("setTimeout(() => location = 'about:blank', 50)")), "empty"),
         (None, "connection"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",

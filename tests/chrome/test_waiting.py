@@ -23,11 +23,15 @@ ARRIVALS = {
     "requests between equal pauses": """(async () => {
         for (const path of ['/step', '/other', '/third']) { await sleep(200); await get(path) }
         await sleep(200); add(LATE) })()""",
-    "script": "document.head.append(Object.assign(document.createElement('script'), {src: '/s.js'}))",
+    "script": "load('/s.js')",
     "typed letter by letter": """let n = 0; add(''); const typing = setInterval(() => {
         story.lastChild.textContent = LATE.slice(0, n += 4);
         if (n > LATE.length) clearInterval(typing) }, 30)""",
     "animation frames": "requestAnimationFrame(() => requestAnimationFrame(() => add(LATE)))",
+    "numbered paragraphs": """let n = 0; const next = () => {
+        add(++n < 5 ? `Part ${n} has the very same words as the others.` : LATE);
+        if (n < 5) setTimeout(next, 150) }; next()""",
+    "body that follows its headers": "get('/halting').then(add)",
     "idle callback": "requestIdleCallback(() => add(LATE))",
     "load event": "addEventListener('load', () => setTimeout(add, 100, LATE))",
     "worker": "new Worker('/worker.js').onmessage = (event) => add(event.data)",
@@ -54,7 +58,14 @@ def test_text_that_is_on_its_way_is_awaited_though_the_page_looks_whole(fetcher,
         request.socket.sendall(f"data: {LATE}\n\n".encode())
         site.closing.wait()
 
+    def halting(request):
+        whole = bytes(Reply(json.dumps(LATE), headers={"Cache-Control": "no-store"}))
+        request.socket.sendall(whole[: -len(LATE) - 2])
+        site.closing.wait(0.4)
+        request.socket.sendall(whole[-len(LATE) - 2 :])
+
     site.add("/events", events)
+    site.add("/halting", halting)
     result = fetcher.fetch(site.add("/", app(f"show(); {ARRIVALS[how]}")))
     assert (result.verdict, result.warnings) == ("strong_ok", [])
     assert has_story(result) and LATE in result.content
@@ -91,20 +102,24 @@ def test_a_shell_with_long_navigation_is_filled_by_a_slow_request(fetcher, site)
 POLLS = {
     "interval": "setInterval(() => get('/status?t=' + Date.now()), 200)",
     "timer": "(function again() { get('/status'); setTimeout(again, 200) })()",
-    "loop": "(async () => { for (let n = 0; ; n++) { await get('/status?n=' + n); await sleep(200) } })()",
+    "loop": """(async () => {
+        for (let n = 0; ; n++) { await get('/status?n=' + n); await sleep(200) } })()""",
     "ticker": """add(''); setInterval(async () => { await get('/status');
         story.lastChild.textContent = 'Updated at ' + Date.now() }, 200)""",
     "log": "setInterval(async () => { await get('/status'); add('Checked ' + Date.now()) }, 200)",
     "animation": """(function draw() { story.style.left = Math.random() + 'px';
         requestAnimationFrame(draw) })(); setInterval(() => get('/status'), 200)""",
+    "answer never read": "fetch('/unread'); setInterval(() => get('/status'), 200)",
     "ads": """fetch('/ads/slot'); setInterval(() => get('/status'), 200);
-        document.head.append(Object.assign(document.createElement('script'), {src: '/analytics.js'}))""",
+        load('/analytics.js'); load('/ads/timer.js')""",
 }
 
 
 @pytest.mark.parametrize("poll", POLLS)
 def test_polls_ads_and_a_stuck_image_are_not_awaited(fetcher, site, poll):
     data(site, "/status", {})
+    site.add("/ads/timer.js", "setTimeout(() => {}, 3400)", content_type="text/javascript")
+    site.add("/unread", "{}", headers={"Cache-Control": "no-store"})
     for path in ("/stuck.png", "/ads/slot", "/analytics.js"):
         site.add(path, lambda _: site.closing.wait() and None)
     script = f"show(); story.innerHTML += '<img src=/stuck.png alt=Mill>'; {POLLS[poll]}"
@@ -166,7 +181,8 @@ def test_a_check_that_clears_by_itself_is_waited_out(fetcher, site):
 
 def test_a_check_is_never_clicked(fetcher, site, monkeypatch):
     monkeypatch.setattr(policy, "IDLE_PATIENCE", 0.3)
-    box = "<input type=checkbox onclick=\"fetch('/clicked')\"><script>if (confirm('OK?')) fetch('/clicked')</script>"
+    box = "<input type=checkbox onclick=\"fetch('/clicked')\">"
+    box += "<script>if (confirm('OK?')) fetch('/clicked')</script>"
     result = fetcher.fetch(site.add("/", CHALLENGE + box, 403))
     assert (result.verdict, result.human_action_needed) == ("challenge", True)
     assert "/clicked" not in site.paths

@@ -181,10 +181,10 @@ def _view(response: BrowserResponse, after_person: bool) -> _View:
     return _View(**fields, after_person=after_person)
 
 
-# A named value in JSON or a script, and one in a tag such as <meta name=... content=...>.
+# A named value in a tag such as <meta name=... content=...>, or in JSON or a script.
 _NAMED_VALUE = re.compile(
-    r"""(?<![\w-])([\w-]{2,60})["']?\s*[:=]\s*["']((?:Bearer )?[\w.~+/=%-]{8,4096})["']"""
-    r"""|name="([\w-]{2,60})"\s+(?:content|value)="([^"\s]{8,4096})\""""
+    r"""name="([\w-]{2,60})"\s+(?:content|value)="([^"\s]{8,4096})\""""
+    r"""|(?<![\w-])([\w-]{2,60})\\?["']?\s*[:=]\s*\\?["']((?:Bearer )?[\w.~+/=%-]{8,4096})\\?["']"""
 )
 
 

@@ -38,6 +38,7 @@ class Browser:
     def __init__(self, program: str | None, cdp_url: str | None) -> None:
         self.connected: Promise[None] = Promise()
         self.usable = True
+        self.dismissed = False
         self.ended = anyio.Event()
         self.program = program
         self._cdp_url = cdp_url
@@ -65,7 +66,7 @@ class Browser:
             self.ended.set()
 
     async def aclose(self) -> None:
-        self.usable = False
+        self.usable, self.dismissed = False, True
         try:
             if self.program is None:  # It lives on, so our tabs have to be closed one by one.
                 with anyio.move_on_after(_CLOSING_SECONDS, shield=True):

@@ -53,6 +53,7 @@ class Session:
         self.handlers: dict[str, Callable[[Params], object]] = {}
         self.on_end: Callable[[FetchError], object] = lambda error: None
         self.failure: FetchError | None = None
+        self.children: set[Session] = set()
         self.answers: dict[int, Promise[Params]] = {}
 
     def post(self, method: str, **params: Any) -> None:
@@ -71,12 +72,20 @@ class Session:
             del self.answers[id]
         raise Unanswered("timeout", f"Chrome did not answer {method}")
 
+    def child(self, id: str) -> "Session":
+        child = self.connection.session(id)
+        self.children.add(child)
+        child.on_end = lambda error: self.children.discard(child)
+        return child
+
     def end(self, failure: FetchError) -> None:
         if self.failure is None:
             self.failure = failure
             self.connection.sessions.pop(self.id, None)
             for answer in self.answers.values():
                 answer.keep(failure)
+            for child in list(self.children):  # Chrome does not say that they ended too.
+                child.end(failure)
             self.handlers.clear()
             self.on_end(failure)
 

@@ -19,6 +19,7 @@ MOST_REDIRECTS = 10
 _PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 _SKIPPED = ("Image", "Media", "Font")
 _HTML = ("text/html", "application/xhtml+xml")
+_SHOWN = (*_HTML, "text/plain", "application/json")  # A person has to see a refusal to act on it.
 _REDIRECTS = (301, 302, 303, 307, 308)
 SOCKET_QUESTION = "/.adaptive-fetch-socket"  # See scripts/fence.js.
 
@@ -112,7 +113,7 @@ class Gate:
         if redirects and re.match(r"(?!https?:)[a-z][a-z\d+.-]*:", headers["location"]):
             raise FetchError("unsupported_scheme", "a redirect leads to such a URL")
         is_page = (
-            headers.get("content-type", "text/html").startswith(_HTML)
+            headers.get("content-type", "text/html").startswith(_SHOWN if status >= 400 else _HTML)
             and not headers.get("content-disposition", "").startswith("attachment")
             and status not in (204, 205)
         )

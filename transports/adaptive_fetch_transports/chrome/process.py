@@ -13,6 +13,7 @@ from pathlib import Path
 import anyio
 
 from adaptive_fetch.transport import FetchError
+from adaptive_fetch_transports.chrome import trust
 
 _START_SECONDS = 30.0
 # A path for a Unix socket has about 100 bytes, and Chrome adds 45 to the profile's.
@@ -33,6 +34,12 @@ _FEATURES_OFF = (
     "Prerender2",
     "RenderDocument",
     "SpareRendererForSitePerProcess",
+    # Parts of the window that are web pages themselves, and would be built for every context
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "WebUIOmniboxPopup",
 )
 _FLAGS = (
     "--headless",
@@ -86,8 +93,9 @@ async def launched(program: str) -> AsyncIterator[str]:
         raise FetchError("chrome_missing", "no temporary folder can be written") from None
     keeper = None
     try:
+        variables = await anyio.to_thread.run_sync(trust.environment, _python(), profile)
         try:
-            keeper = _start_keeper(program, profile)
+            keeper = _start_keeper(program, profile, variables)
         except OSError as error:
             raise FetchError("chrome_missing", f"{error.strerror}") from None
         assert keeper.stdout is not None
@@ -104,7 +112,9 @@ async def launched(program: str) -> AsyncIterator[str]:
             await anyio.to_thread.run_sync(_clean_up, keeper, profile)
 
 
-def _start_keeper(program: str, profile: str) -> "subprocess.Popen[bytes]":
+def _start_keeper(
+    program: str, profile: str, variables: dict[str, str]
+) -> "subprocess.Popen[bytes]":
     # Whatever Chrome would write to the home folder, which may be read-only, goes with the profile.
     folders = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "TMPDIR")
     keeper = subprocess.Popen(
@@ -113,7 +123,7 @@ def _start_keeper(program: str, profile: str) -> "subprocess.Popen[bytes]":
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         bufsize=0,
-        env=os.environ | dict.fromkeys(folders, profile),
+        env=os.environ | dict.fromkeys(folders, profile) | variables,
         start_new_session=True,  # A signal to the owner's group must leave it time to clean up.
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )

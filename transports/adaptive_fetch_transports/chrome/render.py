@@ -34,7 +34,7 @@ class Render:
     def __init__(self, tab: Tab, request: BrowserRequest, deadline: float) -> None:
         self._tab = tab
         self._request = request
-        self._page = Settler(tab, deadline, reserve=min(2.0, request.timeout / 4))
+        self._page = Settler(tab, deadline, request.timeout)
         self._json: dict[str, LoadedJson | None] = {}
 
     async def run(self) -> BrowserResponse:
@@ -47,7 +47,7 @@ class Render:
             if (changed := await self._next(response, wait.seconds)) is None:
                 return response
             response = changed
-        if self._tab.has_person and response.file is None:
+        if self._tab.has_person and response.file is None and self._page.state.scrolls:
             # It was not scrolled under their hands.
             self._page.until = anyio.current_time() + self._request.timeout - self._page.reserve
             return await self._look(scroll=True)

@@ -16,9 +16,11 @@ from adaptive_fetch_transports.chrome.cdp import Unanswered
 from adaptive_fetch_transports.chrome.tab import Tab
 
 FRUITLESS_SECONDS = 6.0  # The longest that a page with text is waited for while it gains none.
-SETTLE_SECONDS = 15.0  # The longest that any page is waited for, once it has come.
+SETTLE_SECONDS = 15.0  # The longest that it is waited for while it does.
 HUNG_SECONDS = 10.0
 WATCHER = "window[Symbol.for('adaptive-fetch')]"
+_WITHOUT_WATCHER = "({parsed: document.readyState != 'loading', quiet: true})"
+_MOST_DOCUMENTS = 4
 _FEW_LETTERS = 200
 _LETTERS_OF_A_STORY = 500
 
@@ -39,11 +41,12 @@ class State(Struct):
 
 
 class Settler:
-    def __init__(self, tab: Tab, deadline: float, reserve: float) -> None:
+    def __init__(self, tab: Tab, deadline: float, timeout: float) -> None:
         self.state = State()
         self.hung = False  # A script never ended, and the page's scripts are now off.
-        self.until = deadline - reserve  # The reserve is for reading what there is by then.
-        self.reserve = reserve
+        self.reserve = min(2.0, timeout / 4)  # For reading what there is when the time is up.
+        self.until = deadline - self.reserve
+        self._longest = max(SETTLE_SECONDS, timeout / 2)  # For a page that is plainly loading.
         self._tab = tab
         self._novelty = 0
 
@@ -54,11 +57,13 @@ class Settler:
         """
         tab, traffic, until = self._tab, self._tab.traffic, min(until, self.until)
         document, began, grew = tab.document, anyio.current_time(), -math.inf
+        documents = 0
         while not self.hung:
             tab.raise_failure()
             now = anyio.current_time()
             if tab.document is not document:
                 document, began, grew, self.state = tab.document, now, -math.inf, State()
+                documents += 1
             if document is None and tab.gate.file is not None:
                 return None
             if document is None or tab.coming:
@@ -80,8 +85,10 @@ class Settler:
             quiet = self.state.quiet or (document.cut_off and not self.state.parsed)
             if self.file() or (quiet and not awaited and activity == traffic.activity):
                 return None
-            patience = SETTLE_SECONDS if loading or patient else FRUITLESS_SECONDS
-            if now >= min(until, began + SETTLE_SECONDS, max(began, grew) + patience):
+            if documents > _MOST_DOCUMENTS and self.state.parsed and not awaited:
+                return None  # It reloads itself for ever.
+            end = min(began + SETTLE_SECONDS, max(began, grew) + FRUITLESS_SECONDS)
+            if now >= min(until, began + self._longest if loading or patient else end):
                 return STILL_LOADING if loading else STILL_GROWING if now - grew < 1 else None
             if awaited and activity == traffic.activity:
                 await tab.changed.wait(0.1)
@@ -100,7 +107,10 @@ class Settler:
         """Update `state`. The page answers as soon as it is quiet, or else in a moment."""
         stirred = self._novelty != self._tab.traffic.novelty
         self._novelty = self._tab.traffic.novelty
-        report = await self.evaluate(f"{WATCHER}.settle({stirred:d}, {patient:d})")
+        question = f"{WATCHER}.settle({stirred:d}, {patient:d})"
+        if self._tab.document and not self._tab.document.runs_scripts:
+            question = _WITHOUT_WATCHER
+        report = await self.evaluate(question)
         try:
             self.state = msgspec.convert(report, State)
         except msgspec.ValidationError:  # The document went away, or broke the watcher.

@@ -1,6 +1,7 @@
 """One tab: how it is set up, and what its events say about its document."""
 
 import json
+import re
 from collections.abc import Awaitable, Callable
 from functools import cache, partial
 from pathlib import Path
@@ -16,6 +17,8 @@ from adaptive_fetch_transports.chrome.errors import translated
 from adaptive_fetch_transports.chrome.gate import SOCKET_QUESTION, Gate, origin, public_headers
 from adaptive_fetch_transports.chrome.proxy import GuardProxy, endpoint
 from adaptive_fetch_transports.chrome.traffic import NOISE, Traffic
+
+_SANDBOX = re.compile(r"(^|[;,\n])\s*sandbox\b(?![^;,\n]*allow-scripts)", re.I)
 
 
 @cache
@@ -37,6 +40,12 @@ class Document(Struct):
     headers: Headers = ()
     size: int = 0
     cut_off: bool = False
+
+    @property
+    def runs_scripts(self) -> bool:
+        """A sandboxed document runs no timer, not even one of ours."""
+        policies = (v for name, v in self.headers if name.lower() == "content-security-policy")
+        return not any(_SANDBOX.search(policy) for policy in policies)
 
 
 class Tab:
@@ -109,7 +118,11 @@ class Tab:
             )
         except Refused:
             return None
-        return None if "exceptionDetails" in answer else answer["result"].get("value")
+        if "exceptionDetails" not in answer:
+            return answer["result"].get("value")
+        if apart and (name := answer["result"].get("className")):  # No page can cause this.
+            raise FetchError("internal_error", f"the page's reader threw a {name}")
+        return None
 
     async def _navigate(self) -> None:
         url = self._request.url
@@ -123,7 +136,6 @@ class Tab:
         """Set up the tab, or one of its frames or workers that runs in a process of its own."""
         is_document = kind in ("page", "iframe")
         fence = invocation("fence", self._proxy is not None, SOCKET_QUESTION)
-        session.handlers["Target.attachedToTarget"] = self._adopt
         session.post("Network.enable")
         session.post(
             "Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True
@@ -144,6 +156,7 @@ class Tab:
     def _apply_request(self, session: Session) -> None:
         if self._request.user_agent:
             session.post("Network.setUserAgentOverride", userAgent=self._request.user_agent)
+        session.handlers["Target.attachedToTarget"] = self._adopt
         session.handlers["Fetch.requestPaused"] = lambda event: self.spawn(
             partial(self.gate.decide, session, event)
         )
@@ -154,18 +167,14 @@ class Tab:
         )
 
     def _adopt(self, event: Params) -> None:
-        child, kind = (
-            self.session.connection.session(event["sessionId"]),
-            event["targetInfo"]["type"],
-        )
-        if hasattr(self, "gate"):
-            self._equip(child, kind)
-            self._apply_request(child)
-            if kind == "worker":  # Its requests may bring the page's content.
-                self._follow_requests(child)
-            else:
-                child.post("Fetch.enable", patterns=self.gate.patterns())
-                self.traffic.ended({"requestId": event["targetInfo"]["targetId"]})
+        child, target = self.session.child(event["sessionId"]), event["targetInfo"]
+        self._equip(child, target["type"])
+        self._apply_request(child)
+        if target["type"] == "worker":  # Its requests may bring the page's content.
+            self._follow_requests(child)
+        else:
+            child.post("Fetch.enable", patterns=self.gate.patterns())
+            self.traffic.ended({"requestId": target["targetId"]})
         child.post("Runtime.runIfWaitingForDebugger")
 
     def _follow_events(self) -> None:
@@ -228,11 +237,11 @@ class Tab:
 
     def _committed(self, event: Params) -> None:
         frame = event["frame"]
-        if (
-            frame["id"] != self.id
-            or "unreachableUrl" in frame
-            or not frame["url"].startswith("http")
-        ):
+        if frame["id"] != self.id or "unreachableUrl" in frame:
+            return
+        if not frame["url"].startswith("http"):
+            if self.document is not None:
+                self.failure = FetchError("empty", "a script replaced it with a blank page")
             return
         if self.coming and self.coming.loader == frame["loaderId"]:
             self.document, self.coming = self.coming, None
@@ -242,6 +251,7 @@ class Tab:
         self.traffic.new_document(frame["url"], frame["loaderId"])
 
     def _data_came(self, event: Params) -> None:
+        self.traffic.data_came(event)
         if self.document and self.document.loader == event["requestId"]:
             self.document.size += event["dataLength"]
             if self.document.size > (limit := self._request.limit(b"")):
@@ -258,6 +268,8 @@ class Tab:
             self.gate.file = BrowserResponse(
                 url=coming.url, status=coming.status, headers=coming.headers, file=b""
             )
+        elif text == "net::ERR_ABORTED" and coming.headers and self.document is None:
+            self.failure = FetchError("unsupported_type", "Chrome takes it for a download")
         elif text != "net::ERR_ABORTED" or self.document is None:
             known = self._proxy and self._proxy.failures.get(endpoint(coming.url))
             self.failure = known or translated(text)

@@ -1,5 +1,6 @@
 """A tab's requests: which of them may still bring content, and the JSON that they brought."""
 
+import math
 import re
 from urllib.parse import urlsplit
 
@@ -35,12 +36,14 @@ class _Request(Struct):
     same_round: int = 0
     similar_round: int = 0
     is_json: bool = False
+    is_noise: bool = False
+    bytes_left: float = math.inf
 
 
 class Traffic:
     def __init__(self) -> None:
         self.activity = 0  # Counts the starts and ends of requests that are waited for.
-        self.novelty = 0  # Counts the requests of a new kind, which show that a chain goes on.
+        self.novelty = 0  # The same for new requests only, which show that a chain goes on.
         self.json: dict[str, str] = {}  # Request ids to URLs.
         self._pending: dict[str, _Request] = {}
         self._sockets: dict[str, float] = {}  # Until when a message is expected.
@@ -55,11 +58,11 @@ class Traffic:
 
     @property
     def overdue(self) -> bool:
-        """Whether a request that is no poll is still out, however long it has taken."""
-        return any(not _is_poll(request) for request in self._pending.values())
+        """Whether a request that may bring content is still out, however long it has taken."""
+        return any(map(_is_awaited, self._pending.values()))
 
     def seconds_to_wait(self) -> float:
-        ends = [request.until for request in self._pending.values() if not _is_poll(request)]
+        ends = [request.until for request in self._pending.values() if _is_awaited(request)]
         return max([0.0, *ends, *self._sockets.values()]) - anyio.current_time()
 
     def new_document(self, url: str, loader: str) -> None:
@@ -80,19 +83,18 @@ class Traffic:
         url, kind = event["request"]["url"], event.get("type")
         if kind == "EventSource":
             return self.socket_opened(event | {"url": url})
-        if kind not in _MAY_BRING_CONTENT or not url.startswith("http") or self._is_noise(url):
+        if kind not in _MAY_BRING_CONTENT or not url.startswith("http"):
             self._pending.pop(event["requestId"], None)
             return None
         same = hash(_CACHE_BUSTER.sub("", url + event["request"].get("postData", "")))
         similar = re.sub(r"\d+", "", url)
         request = _Request(url, similar, anyio.current_time() + REQUEST_SECONDS)
+        request.is_noise = self._is_noise(url)
         request.same_round = self._same[same] = self._same.get(same, -1) + 1
         request.similar_round = self._similar.get(similar, 0)
         self._pending[event["requestId"]] = request
-        self.activity += not _is_poll(request)
-        if (path := url.partition("?")[0]) not in self._seen:
-            self._seen.add(path)
-            self.novelty += not _is_poll(request)
+        self.activity += not _is_background(request)
+        self.novelty += _is_novel(request)
         return None
 
     def answered(self, event: Params) -> None:
@@ -103,14 +105,23 @@ class Traffic:
             request.is_json = (
                 loaded and response["status"] == 200 and "json" in response["mimeType"]
             )
-            length = headers.get("content-length", "")
-            # Chrome reports no end for a body that the page never reads.
-            if loaded and (response["status"] == 204 or length == "0"):
-                self.ended(event)
+            # Chrome reports no end for such a body unless the page reads it, so count its bytes.
+            length = "0" if response["status"] == 204 else headers.get("content-length", "")
+            if length.isdecimal() and "no-store" in headers.get("cache-control", ""):
+                request.bytes_left = int(length) if event["type"] == "Fetch" else math.inf
+
+    def data_came(self, event: Params) -> None:
+        if request := self._pending.get(event["requestId"]):
+            request.bytes_left -= event["encodedDataLength"]
 
     def finished(self, event: Params) -> None:
         request = self._pending.get(event["requestId"])
-        if request and request.is_json and not _is_poll(request) and len(self.json) < MOST_JSON:
+        if (
+            request
+            and request.is_json
+            and not _is_background(request)
+            and len(self.json) < MOST_JSON
+        ):
             self.json[event["requestId"]] = request.url
         self.ended(event)
 
@@ -118,7 +129,8 @@ class Traffic:
         self._sockets.pop(event["requestId"], None)
         if request := self._pending.pop(event["requestId"], None):
             self._similar[request.similar] = request.similar_round + 1
-            self.activity += not _is_poll(request)
+            self.novelty += _is_novel(request)
+            self.activity += not _is_background(request)
 
     def socket_opened(self, event: Params) -> None:
         if not self._is_noise(event["url"]):
@@ -143,5 +155,15 @@ class Traffic:
         )
 
 
-def _is_poll(request: _Request) -> bool:
-    return request.same_round >= _SAME_ROUNDS or request.similar_round >= _SIMILAR_ROUNDS
+def _is_awaited(request: _Request) -> bool:
+    return request.bytes_left > 0 and not _is_background(request)
+
+
+def _is_novel(request: _Request) -> bool:
+    first = request.same_round == 0 and request.similar_round < _SIMILAR_ROUNDS / 2
+    return first and not request.is_noise
+
+
+def _is_background(request: _Request) -> bool:
+    repeats = request.same_round >= _SAME_ROUNDS or request.similar_round >= _SIMILAR_ROUNDS
+    return repeats or request.is_noise

@@ -56,7 +56,7 @@ class ChromeTransport:
                     raise FetchError("timeout", "Chrome opened no tab in time")
                 return await Render(tab, request, deadline).run()
         except FetchError as error:
-            if begun or error.reason != "chrome_crashed":
+            if begun or browser.dismissed or error.reason != "chrome_crashed":
                 raise
             raise _DiedIdle(error.reason, error.detail) from None
 

@@ -37,18 +37,21 @@ _BODY = re.compile(
     r"(^|_)(body|content|contents|text|html|markdown|paragraphs?|blocks|sections|description"
     r"|summary|abstract|rendered|cooked|story|answer|transcript)$"
 )
+_BARE_BODIES = {"body", "content", "text", "html", "markdown", "paragraphs", "article_body"}
 _NOT_CONTENT = re.compile(
     r"(^|_)(analytics|tracking|track|telemetry|metrics|beacon|collect|logs?|ads?|adverts?"
     r"|config|configuration|settings|preferences|flags|experiments?|manifest|i18n|l10n|locales?"
     r"|translations?|strings|consent|cookies?|gdpr|oauth|auth|tokens?|session|me|viewer|account"
     r"|errors?|related|recommended|recommendations?|trending|promos?|promotions?|banners?"
-    r"|notifications?|nav|navigation|menus?|footer)($|_)"
+    r"|site|notifications?|nav|navigation|menus?|footer)($|_)"
 )
 _LOCKED = re.compile(
     r"paywall|premium|locked|gated|metered|restricted|(subscribers?|members?)_only|^(is_)?paid$"
     r"|requires?_(login|auth|subscription)|(login|auth|subscription)_required"
 )
-_OPEN = re.compile(r"^(is_|has_|can_)?(access|accessible(_for_free)?|entitled|free|read|view)$")
+_OPEN = re.compile(
+    r"^((is_|has_)?(access|accessible(_for_free)?|entitled)|is_free|can_(read|view))$"
+)
 _TIERS = {"paid", "premium", "members", "member", "subscriber", "subscribers", "locked", "denied"}
 _OFFER = re.compile(r"subscri|\b(log|sign) ?(in|up)\b|members?\b|unlock|premium|upgrade", re.I)
 _MARKUP = re.compile(r"</(p|div|h[1-6]|li|span|a|em|strong|pre|td)>|<br\s*/?>", re.I)
@@ -115,8 +118,8 @@ def read_json(
             r for r in records if r.ids & names or (len(r.title) > 7 and r.title.casefold() in seen)
         ]
         tied = bool(own or names & _names_in(loaded.url))
-        # With nothing to tie it to the page, only a whole document on a blank page will do.
-        lone = len(records) == 1 and records[0].title and len(shown.content) < 100
+        # With no tie, only a blank page takes it: one document, or a home page's list.
+        lone = (len(records) == 1 or not names) and len(shown.content) < 100
         if tied or lone:
             records = own or records
             choices.append((tied, sum(record.size for record in records), loaded.url, records))
@@ -171,7 +174,7 @@ def _records(value: Any, depth: int = 0) -> Iterator[Record]:
         bodies = [
             each
             for name, each in fields.items()
-            if _BODY.search(name) and (title or not _holds_titles(each))
+            if (_BODY.search(name) if title else name in _BARE_BODIES and not _holds_titles(each))
         ]
         pieces = _distinct([piece for body in bodies for piece in _pieces(body, depth)])
         if size := sum(len(_plain(piece)) for piece in pieces if _is_prose(_plain(piece))):
@@ -243,6 +246,8 @@ def _is_withheld(value: Any, depth: int = 0) -> bool:
     if isinstance(value, dict):
         for name, each in _fields(value):
             said = each.lower() if isinstance(each, str) else each
+            if isinstance(each, dict):  # As in {"paywall": {"active": true}}.
+                said = any(flag is True for flag in each.values()) or None
             if (
                 (_LOCKED.search(name) and said and said != "false")
                 or (_OPEN.search(name) and (said is False or said == "false"))

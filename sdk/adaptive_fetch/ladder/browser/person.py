@@ -110,7 +110,9 @@ class Person:
             self._wall, self._until = reading, now + self._climb.options.human_timeout
             self._limit.deadline = self._until + self._climb.options.timeout
             self._held.enter_context(self._climb.clock.stopped())
-        elif self._is_the_page(reading) or await self._cleared_elsewhere(reading):
+        elif self._is_the_page(reading):
+            return wait  # A thin page may be a mere "Thank you" on the way to the content.
+        elif await self._cleared_elsewhere(reading):
             return None
         left = self._until - anyio.current_time()
         return Wait(left, self._in_front.set) if left > 0 else None

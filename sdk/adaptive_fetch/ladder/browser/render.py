@@ -19,7 +19,7 @@ from adaptive_fetch.transport import BrowserRequest, BrowserResponse, Wait
 MOST_TABS = 8
 # The seconds that a settled page gets to become something better, by what it is now.
 PATIENCE = {"script_shell": 10.0, "selector_no_match": 10.0, "challenge": 10.0}
-PATIENCE |= {"empty": 5.0, "thin": 5.0}
+PATIENCE |= {"empty": 3.5, "thin": 3.5}
 IDLE_PATIENCE = 2.0  # Where no timer, request or socket is left that could change it.
 
 _NO_RENDER = {"chrome_missing", "chrome_unreachable", "not_recorded"}
@@ -119,7 +119,7 @@ class Render:
         patience = PATIENCE.get(judgement.reason)
         if patience is None or reading.response.file is not None:
             return None
-        if judgement.ok and (judgement.complete or not busy):
+        if judgement.ok and not busy:
             return None
         now = anyio.current_time()
         left = self._waiting_since.setdefault(judgement.reason, now) + patience - now
@@ -131,6 +131,8 @@ def _final(reading: Reading) -> Reading:
     candidate, missing = reading.candidate, reading.response.missing
     if candidate.reason == "script_shell" or (candidate.reason == "empty" and missing):
         reason, detail = "empty", "its scripts showed nothing in Chrome"
+        if candidate.page.selector_matched is False:
+            reason, detail = "selector_no_match", ""
         if missing:
             reason, detail = "timeout", missing[0][:1].lower() + missing[0][1:]
         judgement = structs.replace(candidate.judgement, reason=reason, detail=detail)

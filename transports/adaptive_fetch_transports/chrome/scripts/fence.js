@@ -7,10 +7,19 @@
   globalThis.navigation?.addEventListener("navigate", (event) => {
     if (event.downloadRequest !== null) event.preventDefault();
   });
-  if (isolated) {
-    globalThis.open = () => null;
-    return;
+  // A popup would be a tab that nobody watches. Only a person's own click opens one.
+  const unasked = () => !navigator.userActivation.isActive;
+  const unless = (owner, name, refuses) => {
+    owner[name] = new Proxy(owner[name], {
+      apply: (native, self, values) => refuses(self, values[1]) ? null : Reflect.apply(native, self, values),
+    });
+  };
+  if (globalThis.document) {
+    unless(globalThis, "open", (_, target) => !/^_(self|top|parent)$/.test(target) && unasked());
+    unless(HTMLElement.prototype, "click", (link) => link.target === "_blank" && unasked());
+    unless(HTMLFormElement.prototype, "submit", (form) => form.target === "_blank" && unasked());
   }
+  if (isolated) return;
 
   // A service worker would outlive our tab, and so its gate.
   if (globalThis.ServiceWorkerContainer) {

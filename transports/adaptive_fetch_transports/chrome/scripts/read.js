@@ -14,8 +14,8 @@
   const LOADING = /^\s*(loading|please wait|fetching|wird geladen|chargement|cargando|로딩|불러오는|加载中|読み込み中)[^.…]{0,30}[.…]*\s*$/i;
   const CONTROL = "button, summary, [role=button], [role=tab], [aria-expanded], a[href^='#'], [onclick]";
 
-  const out = [];
-  let size = 0, loading = false;
+  const out = [], blending = [];
+  let size = 0, shownLetters = 0, loading = false;
   const emit = (text) => { out.push(text); size += text.length; };
   const ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"};
   const escaped = (text) => text.replace(/[&<>"]/g, (each) => ESCAPES[each]);
@@ -107,12 +107,15 @@
         && element.parentElement && !controlBeside(element, () => true) && !isRevealable(element)) {
       clippedBelow = element.getBoundingClientRect().bottom;
     }
+    const code = around.code || /^(pre|code|xmp|listing)$/.test(element.localName);
     const painted = around.painted || style.backgroundClip === "text";
     const unhidden = around.unhidden || (revealed && style.visibility !== "visible");
     const legible = (style.visibility === "visible" || unhidden) && parseFloat(style.fontSize) >= 2
-      && (painted || !(style.color === background || /^rgba\(.*, 0\)$/.test(style.color)));
+      && (painted || !/^rgba\(.*, 0\)$/.test(style.color));
     return {
-      background, clippedBelow, painted, unhidden, legible,
+      background, clippedBelow, painted, unhidden, legible, code,
+      blends: !painted && style.color === background,
+      breaks: !code && /^(pre|break-spaces)/.test(style.whiteSpace),
       revealed: revealed || around.revealed, framed: around.framed, faded: style.opacity === "0" || around.faded,
     };
   };
@@ -132,29 +135,35 @@
     emit(`${tag}>`);
   };
 
-  const writeFrame = (frame, around) => {
-    const body = frame.contentDocument?.body;
-    if (body) {
-      openTag(frame, "div", around);
-      write(body, {...around, framed: true, clippedBelow: Infinity, background: null});
-    } else if (frame.srcdoc) {  // A sandbox hides its document, so its source has to do.
-      const source = new DOMParser().parseFromString(frame.srcdoc, "text/html");
-      for (const each of source.querySelectorAll("script, style")) each.remove();
-      openTag(frame, "div", around);
-      emit(source.body.innerHTML);
-    } else {
-      openTag(frame, "iframe", around);
-      return emit("</iframe>");
+  // A sandbox hides a frame's document, so its source has to do.
+  const sourceOf = (frame) => {
+    try {
+      const trusted = trustedTypes.createPolicy("adaptive-fetch", {createHTML: (html) => html});
+      const {body} = new DOMParser().parseFromString(trusted.createHTML(frame.srcdoc), "text/html");
+      for (const each of body.querySelectorAll("script, style, noscript")) each.remove();
+      return body.innerHTML;
+    } catch {
+      return "";  // The page's policy lets nobody parse HTML.
     }
-    emit("</div>");
+  };
+
+  const writeFrame = (frame, around) => {
+    const body = frame.contentDocument?.body, name = body || frame.srcdoc ? "div" : "iframe";
+    openTag(frame, name, around);
+    if (body) write(body, {...around, framed: true, clippedBelow: Infinity, background: null});
+    else if (frame.srcdoc) emit(sourceOf(frame));
+    emit(`</${name}>`);
   };
 
   const write = (node, around) => {
     if (size > limit) return;
     if (typeOf(node) === Node.TEXT_NODE) {
-      if (!around.legible && node.data.trim()) return;
+      const letters = node.data.trim().length;
+      if (!around.legible && letters) return;
+      if (around.blends && letters) return void blending.push([out.push("") - 1, node.data]);
+      shownLetters += letters;
       loading ||= !around.revealed && !around.faded && node.data.length < 60 && LOADING.test(node.data);
-      return emit(escaped(node.data));
+      return emit(around.breaks ? escaped(node.data).replaceAll("\n", "<br>") : escaped(node.data));
     }
     if (typeOf(node) !== Node.ELEMENT_NODE) return;
     let name = nameOf(node);
@@ -162,12 +171,12 @@
     if (name === "script") {
       openTag(node, name, around);
       // The judge knows checks and shells by their scripts, and metadata is in JSON-LD.
-      const text = /json/.test(node.type) ? node.text : node.text.slice(0, 20000);
+      const text = /json/.test(node.type) ? node.textContent : node.textContent.slice(0, 20000);
       return emit(`${text.replace(/<(?=\/script|!--)/gi, "\\u003c")}</script>`);
     }
     // A formula is often drawn from spans, with its MathML kept out of sight beside them.
     if (name === "math") return emit(node.outerHTML);
-    let inner = UNSTYLED.has(name) ? {...around, legible: true} : around, block = false, extra = "";
+    let inner = UNSTYLED.has(name) ? {...around, legible: true, blends: false} : around, block = false, apart = false, extra = "";
     if (!UNSTYLED.has(name)) {
       const style = getComputedStyle(node);
       const hidden = name !== "html" && isHidden(node, style, around)
@@ -183,7 +192,8 @@
       if (name === "details" && !node.open) inner.revealed = true;
       loading ||= attribute(node, "aria-busy") === "true" && !inner.revealed;
       // Extraction knows blocks by their tags, and has no style sheet.
-      block = name.includes("-") && /^(block|flex|grid|list-item)$/.test(style.display)
+      apart = !inner.code && /^(block|flex|grid|list-item)$/.test(style.display);
+      block = apart && name.includes("-")
         && [...(node.shadowRoot ?? node).childNodes].some((child) => child.data?.trim());
       if (style.position === "fixed") extra = ' style="position:fixed"';
     }
@@ -198,14 +208,18 @@
       for (const child of assigned?.length ? assigned : childrenOf(node.shadowRoot ?? node)) write(child, inner);
     }
     if (block) emit("</div>");
-    if (name !== "slot") emit(`</${name}>`);
+    if (name !== "slot") emit(`</${name}>${apart ? " " : ""}`);
   };
 
   if (!/^https?:$/.test(location.protocol)) return null;
   emit("<!doctype html>");
-  const dark = document.documentElement && getComputedStyle(document.documentElement).colorScheme.includes("dark");
-  const page = {background: dark ? null : "rgb(255, 255, 255)", clippedBelow: Infinity, legible: true};
+  const page = {background: "rgb(255, 255, 255)", clippedBelow: Infinity, legible: true};
   if (document.documentElement) write(document.documentElement, page);
+  // Text in the colour of its background is hidden. But where that would be most of the page,
+  // the background is something that styles do not tell, such as a dark theme or a film.
+  if (blending.reduce((sum, [, text]) => sum + text.trim().length, 0) > shownLetters) {
+    for (const [place, text] of blending) out[place] = escaped(text);
+  }
   if (size > limit) return "too_large";
   return {url: location.href, html: out.join("").toWellFormed(), loading};
 }

@@ -11,7 +11,7 @@
   }
 
   const LONGEST_TIMER = 3500, LONGEST_PATIENT_TIMER = 10000, LONGEST_INTERVAL = 1100;
-  const REPEAT_GRACE = 250, BACKGROUND_WORK = 3500, STORAGE_WORK = 100, LOAD_EVENT = 1500;
+  const REPEAT_GRACE = 250, BACKGROUND_WORK = 3500, LOAD_EVENT = 1500;
   const ANSWER_WITHIN = 100, SCROLL_STEPS = 30, FRAME = 17, SENTENCE = 20, BUSY = 2000;
 
   // Pages replace these, so keep Chrome's own.
@@ -24,7 +24,7 @@
   const pending = new Set();  // Of {due, delay, repeats}.
   const fired = new Set(), seenText = new Set(), noisy = new Map();
   let growth = 0, changes = 0, letters = 0, mostLetters = 0;
-  let progressAt = 0, parsedAt = null, wantsLoad = false, scrolls = false, workers = 0;
+  let grewAt = -Infinity, progressAt = 0, parsedAt = null, wantsLoad = false, scrolls = false, workers = 0;
   let wake = () => {};
 
   const expect = (delay, repeats) => {
@@ -39,19 +39,20 @@
     if (work.expires) return now() < work.due || !pending.delete(work);
     if (!work.repeats) return work.delay <= (patient ? LONGEST_PATIENT_TIMER : LONGEST_TIMER);
     const grace = work.delay <= FRAME ? 3 * FRAME : Math.max(REPEAT_GRACE, 1.5 * work.delay);
-    return work.delay <= LONGEST_TIMER && work.due <= progressAt + grace;
+    const since = work.delay <= LONGEST_INTERVAL ? progressAt : grewAt;
+    return work.delay <= LONGEST_TIMER && work.due <= since + grace;
   };
 
-  const setByNoise = () => {
-    const callers = String(new Error().stack).match(/https?:\/\/[^\s?#)]+?(?=[?#]|:\d+:\d+)/g);
-    const url = callers?.[callers.length - 1];
-    if (!url) return false;
+  const isNoise = (url) => {
     if (!noisy.has(url)) {
       const word = noise.exec(url.slice(7))?.[2].toLowerCase();
       noisy.set(url, !!word && !location.href.toLowerCase().includes(word));
     }
     return noisy.get(url);
   };
+  // Every caller has to be, since monitoring scripts also wrap the application's own calls.
+  const setByNoise = () =>
+    String(new Error().stack).match(/https?:\/\/[^\s?#)]+?(?=[?#]|:\d+:\d+)/g)?.every(isNoise);
 
   // ---- Text
 
@@ -92,7 +93,7 @@
       if (!parent) add(lettersOf(textOf(node)));
     }
     // A carousel or a ticker swaps its text, but does not add to it.
-    if (letters > mostLetters && (novel || letters >= mostLetters + SENTENCE)) { growth++; progressAt = now(); }
+    if (letters > mostLetters && (novel || letters >= mostLetters + SENTENCE)) { growth++; grewAt = progressAt = now(); }
     if (letters > mostLetters) mostLetters = letters;
   });
   const observe = (root) => observer.observe(root, {
@@ -152,7 +153,7 @@
       for (const name of names) {
         wrap(owner, name, (native, self, values) => {
           const result = apply(native, self, values);
-          const work = briefly(owner === win.Response.prototype ? STORAGE_WORK : BACKGROUND_WORK);
+          const work = briefly(BACKGROUND_WORK);
           return result.finally(() => done(work));
         });
       }
