@@ -62,7 +62,7 @@ class Batch:
         self._latest: OrderedDict[str, Result] = OrderedDict()
         self._early: dict[int, Result] = {}
         self._given = 0
-        self._input_error: Exception | None = None
+        self._error: Exception | None = None
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[Self]:
@@ -88,8 +88,8 @@ class Batch:
             try:
                 place, result = await self._receive.receive()
             except anyio.EndOfStream:
-                if self._input_error is not None:
-                    raise self._input_error from self._input_error.__cause__
+                if self._error is not None:
+                    raise self._error from self._error.__cause__
                 raise StopAsyncIteration from None
             self._early[place if self._ordered else self._given] = result
         self._given += 1
@@ -109,7 +109,7 @@ class Batch:
                             if place % 256 == 0:
                                 await anyio.lowlevel.checkpoint()
                 except Exception as error:  # Raised once the URLs before it have been given.
-                    self._input_error = error
+                    self._error = error
 
     async def _queue(self, place: int, typed: str, workers: TaskGroup) -> None:
         try:
@@ -126,13 +126,17 @@ class Batch:
             if host.workers < self._per_host:
                 host.workers += 1
                 await self._workers.acquire()
-                workers.start_soon(self._work, url.site, host)
+                workers.start_soon(self._work, url.site, host, workers.cancel_scope)
         return None
 
-    async def _work(self, site: str, host: _Host) -> None:
+    async def _work(self, site: str, host: _Host, everyone: anyio.CancelScope) -> None:
         while host.queue:
             href = host.queue.popleft()
-            result = self._latest[href] = await self._fetch(self._wanted[href][0][1])
+            try:
+                result = self._latest[href] = await self._fetch(self._wanted[href][0][1])
+            except Exception as error:  # The Fetcher was closed: one error, and not one a worker.
+                self._error = error
+                return everyone.cancel()
             if len(self._latest) > REMEMBERED_RESULTS:
                 self._latest.popitem(last=False)
             for place, typed in self._wanted.pop(href):
@@ -141,6 +145,7 @@ class Batch:
         self._workers.release()
         if not host.workers:
             del self._hosts[site]
+        return None
 
     async def _give(self, result: Result, place: int, typed: str) -> None:
         if result.url != typed:

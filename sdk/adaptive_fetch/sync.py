@@ -3,14 +3,14 @@
 import threading
 import weakref
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Iterator
-from concurrent.futures import Future
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from concurrent.futures import CancelledError, Future
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 import anyio
-from anyio.from_thread import BlockingPortal, start_blocking_portal
+from anyio.from_thread import BlockingPortal
 
 from adaptive_fetch.contract.result import Result
 from adaptive_fetch.fetcher import Fetcher, Stream, checked_urls
@@ -25,10 +25,10 @@ class SyncFetcher:
 
     @takes(Options)
     def __init__(self, **options: Any) -> None:
-        self._fetcher = Fetcher(**options)
-        self.options = self._fetcher.options
+        self.options = Fetcher(**options).options
+        self._given = options
         self._lock = threading.Lock()
-        self._running: tuple[BlockingPortal, Callable[[], object]] | None = None
+        self._running: tuple[_Loop, Callable[[], object]] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -39,8 +39,8 @@ class SyncFetcher:
     def close(self) -> None:
         with self._lock:
             running, self._running = self._running, None
-            if running is not None:
-                running[1]()
+        if running is not None:
+            running[1]()
 
     @also_takes(Options)
     def fetch(self, url: str, **options: Any) -> Result:
@@ -55,43 +55,76 @@ class SyncFetcher:
     @also_takes(Options)
     def stream(self, urls: Iterable[str], **options: Any) -> "SyncStream":
         """Use with `with`: results as they finish, in bounded memory."""
-        return _relayed(self._portal(), partial(self._fetcher.stream, **options), urls)
+        loop = self._started()
+        return _relayed(loop.portal, partial(loop.fetcher.stream, **options), urls)
 
     @also_takes(Options)
     def stream_in_order(self, urls: Iterable[str], **options: Any) -> "SyncStream":
         """Like `stream`, in input order."""
-        return _relayed(self._portal(), partial(self._fetcher.stream_in_order, **options), urls)
+        loop = self._started()
+        return _relayed(loop.portal, partial(loop.fetcher.stream_in_order, **options), urls)
 
     def submit(self, work: Callable[[Fetcher], Awaitable[_T]]) -> Future[_T]:
         """Start `work(fetcher)` on this SyncFetcher's event loop. The future can cancel it."""
-        return self._portal().start_task_soon(work, self._fetcher)
+        loop = self._started()
+        return loop.portal.start_task_soon(work, loop.fetcher)
 
     def _call(self, work: Callable[[Fetcher], Awaitable[_T]]) -> _T:
         future = self.submit(work)
         try:
             return future.result()
+        except CancelledError:
+            raise RuntimeError("the SyncFetcher was closed before this fetch had ended") from None
         finally:
             future.cancel()  # On Ctrl-C.
 
-    def _portal(self) -> BlockingPortal:
+    def _started(self) -> "_Loop":
         with self._lock:
-            if self._running is None:
-                stack = ExitStack()
-                portal = stack.enter_context(start_blocking_portal())
-                stack.callback(portal.call, portal.stop, True)
-                portal.call(self._fetcher.__aenter__)
-                stack.callback(portal.call, self._fetcher.aclose)
+            # A forked child, as in a worker pool, lacks the thread and must leave its sockets be.
+            if self._running is None or not self._running[0].is_alive():
+                loop = _Loop(Fetcher(**self._given))
                 # Also run when a SyncFetcher that was never closed is collected, or at exit.
-                loop_thread = portal.call(threading.get_ident)
-                self._running = portal, weakref.finalize(self, _shut_down, stack, loop_thread)
+                self._running = loop, weakref.finalize(self, loop.shut_down)
             return self._running[0]
 
 
-def _shut_down(stack: ExitStack, loop_thread: int) -> None:
-    if threading.get_ident() == loop_thread:  # The collector can run on any thread.
-        threading.Thread(target=stack.close, daemon=False).start()
-    else:
-        stack.close()
+class _Loop(threading.Thread):
+    """An event loop that holds a Fetcher open until it is told to shut down."""
+
+    def __init__(self, fetcher: Fetcher) -> None:
+        super().__init__(name="adaptive-fetch-portal", daemon=True)
+        self.fetcher = fetcher
+        self._ready: Future[tuple[BlockingPortal, anyio.Event]] = Future()
+        self._ended: Future[None] = Future()
+        self.start()
+        self.portal, self._closing = self._ready.result()
+
+    def run(self) -> None:
+        try:
+            self._ended.set_result(anyio.run(self._serve))
+        except BaseException as error:  # Such as a recording that cannot be written.
+            (self._ended if self._ready.done() else self._ready).set_exception(error)
+
+    async def _serve(self) -> None:
+        failure = None
+        async with BlockingPortal() as portal:
+            self._ready.set_result((portal, closing := anyio.Event()))
+            await closing.wait()
+            try:
+                await self.fetcher.aclose()
+            except Exception as error:  # Raised below, where no task group wraps it.
+                failure = error
+            await portal.stop(cancel_remaining=True)
+        if failure is not None:
+            raise failure
+
+    def shut_down(self) -> None:
+        if threading.current_thread() is self:  # The collector can run on any thread.
+            threading.Thread(target=self.shut_down, daemon=False).start()
+        elif self.is_alive():
+            self.portal.start_task_soon(self._closing.set)
+            self.join()
+            self._ended.result()
 
 
 SyncStream = AbstractContextManager[Iterator[Result]]

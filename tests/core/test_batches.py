@@ -154,3 +154,17 @@ async def test_a_fetcher_may_be_closed_by_another_task(site):
         group.start_soon(fetcher.__aexit__, None, None, None)
     with pytest.raises(RuntimeError, match="closed"):
         await fetcher.fetch(site.url)
+
+
+async def test_a_url_keeps_trying_while_its_limited_host_serves_others(fetcher, site):
+    refusals = []
+
+    def last_in_line(request):
+        refusals.append(request)
+        return Reply("", 429, {"Retry-After": "0.01"}) if len(refusals) < 7 else echo(request)
+
+    async def serve_another(attempt):
+        assert (await fetcher.fetch(site.add("/other", echo))).ok
+
+    result = await fetcher.fetch(site.add("/a", last_in_line), on_attempt=serve_another)
+    assert (result.ok, len(result.attempts)) == (True, 7)

@@ -1,3 +1,5 @@
+import time
+
 import anyio
 import pytest
 
@@ -67,6 +69,9 @@ async def test_statuses(fetcher, site, status, verdict, reason):
         ("mills", "invalid_url"),
         ("3.14", "invalid_url"),
         ("/a/b", "invalid_url"),
+        ("./a.html", "invalid_url"),
+        ("https://example.com/a?b\nhttps://example.com/c", "invalid_url"),
+        ("https://example.com/a, https://example.com/c", "invalid_url"),
         ("http://", "invalid_url"),
         ("http://example.com:99999/", "invalid_url"),
         ("http://example.com/\ud800", "invalid_url"),
@@ -312,3 +317,40 @@ async def test_fetches_that_wait_for_robots_txt_do_not_starve_its_reader(fetcher
             urls, respect_robots=True, concurrency=1, rate_per_host=20
         )
     assert all(result.ok for result in results)
+
+
+@pytest.mark.parametrize("attribute", ["Domain=", "Domain=localhost", "Max-Age=3600.0"])
+async def test_a_cookie_with_an_odd_attribute_is_sent_back(fetcher, site, attribute):
+    site.add("/b", article())
+    site.add("/a", "", 302, {"Location": "/b", "Set-Cookie": f"id=1; {attribute}; Path=/"})
+    await fetcher.fetch(f"http://localhost:{site.port}/a")
+    assert site.requests[1].headers["cookie"] == "id=1"
+
+
+@pytest.mark.parametrize(
+    ("body", "end"),
+    [("<p>We have a new address.</p>", "/b"), (article(), "/a")],
+    ids=["notice", "page"],
+)
+async def test_a_delayed_refresh_header_is_followed_only_from_a_notice(fetcher, site, body, end):
+    site.add("/b", article())
+    result = await fetcher.fetch(site.add("/a", body, 200, {"Refresh": "5; url=/b"}))
+    assert result.final_url == site.url + end
+
+
+async def test_a_retry_after_of_zero_is_no_reason_to_hammer(fetcher, site):
+    times = []
+
+    def refuse(_):
+        times.append(time.monotonic())
+        return Reply("", 429, {"Retry-After": "0"})
+
+    await fetcher.fetch(site.add("/a", refuse))
+    assert len(times) == 5
+    assert times[-1] - times[0] > 0.9
+
+
+@pytest.mark.parametrize("typed", ["[Mills (UK)]({}/a_(b))", "{}/a_(b)?q=see https://example.com/"])
+async def test_one_url_in_a_link_or_with_another_in_its_query(fetcher, site, typed):
+    site.add("/a_(b)", article())
+    assert (await fetcher.fetch(typed.format(site.url))).ok

@@ -1,11 +1,15 @@
 import gc
 import itertools
+import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from adaptive_fetch import SyncFetcher
+from adaptive_fetch_transports import HttpxTransport
 from support.pages import article
 from support.server import LOCAL
 
@@ -66,3 +70,40 @@ def test_one_that_is_never_closed_ends_its_thread(site):
     assert SyncFetcher(**LOCAL).fetch(site.add("/", article())).ok
     gc.collect()
     assert portals() == before
+
+
+def test_closing_it_ends_another_threads_fetch(site):
+    asked = threading.Event()
+    url = site.add("/", lambda _: asked.set() or (site.closing.wait() and None))
+    with ThreadPoolExecutor(1) as pool:
+        with SyncFetcher(**LOCAL) as fetcher:
+            pending = pool.submit(fetcher.fetch, url)
+            asked.wait(10)
+        with pytest.raises(RuntimeError, match="was closed"):
+            pending.result()
+
+
+def test_a_failure_to_close_is_raised_as_it_is(site):
+    class Full(HttpxTransport):
+        async def aclose(self):
+            await super().aclose()
+            raise OSError("no space left")
+
+    with pytest.raises(OSError, match="no space"), SyncFetcher(**LOCAL, http=Full()) as fetcher:
+        fetcher.fetch(site.add("/", article()))
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_it_works_in_a_forked_child_and_still_in_the_parent(site):
+    script = f"""
+import os, signal
+from adaptive_fetch import SyncFetcher
+fetcher, url = SyncFetcher(**{LOCAL}), {site.add("/", article())!r}
+fetcher.fetch(url)
+if os.fork():
+    print(os.wait()[1], end=" ")
+signal.alarm(20)
+print(fetcher.fetch(url).ok)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == b"True 0 True".split()
+    assert site.connections == 2

@@ -8,6 +8,7 @@ import h2.config
 import h2.connection
 import h2.events
 import trustme
+from hyperframe.frame import GoAwayFrame
 
 from support.server import Request, Site
 
@@ -30,6 +31,7 @@ class TlsSite(Site):
         super().__init__()
         self.server_names = []
         self.requests_per_connection = None  # After this many, HTTP/2 sends GOAWAY.
+        self.goaway_before = None  # "headers" or "body": as a server without keep-alive does.
         self._context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         self._context.set_alpn_protocols(list(protocols))
         self._context.sni_callback = lambda _, name, __: self.server_names.append(name)
@@ -41,6 +43,11 @@ class TlsSite(Site):
                 self._serve_h2(secure)
             else:
                 super().serve(secure)
+
+    def _announce_the_end(self, moment, h2_state, secure, stream_id):
+        if moment == self.goaway_before:  # A raw frame, since h2 sends nothing after its own.
+            goaway = GoAwayFrame(last_stream_id=stream_id).serialize()
+            secure.sendall(h2_state.data_to_send() + goaway)
 
     def _serve_h2(self, secure):
         config = h2.config.H2Configuration(client_side=False, header_encoding="latin-1")
@@ -62,7 +69,9 @@ class TlsSite(Site):
                 if reply is None:
                     return None
                 fields, body = reply.parts()
+                self._announce_the_end("headers", h2_state, secure, event.stream_id)
                 h2_state.send_headers(event.stream_id, [(":status", str(reply.status)), *fields])
+                self._announce_the_end("body", h2_state, secure, event.stream_id)
                 for start in range(0, len(body), 16384):
                     h2_state.send_data(event.stream_id, body[start : start + 16384])
                 h2_state.end_stream(event.stream_id)

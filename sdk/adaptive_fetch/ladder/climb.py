@@ -80,7 +80,7 @@ class Climb:
                 candidate = await self.grade("fetch", reply, step=step)
                 if (following := _redirect_in_page(candidate, reply)) is None:
                     break
-                hops.append(target := following)
+                self.http.note_hop(target := following, hops)
         except FetchError as error:
             failure = Candidate.failed("fetch", url.href, error, step)
             return structs.replace(failure, final_url=hops[-1].href if hops else url.href)
@@ -100,7 +100,9 @@ def _redirect_in_page(candidate: Candidate, reply: Reply) -> Url | None:
     facts = candidate.page.facts
     link = facts and (facts.refresh_url or facts.script_redirect_url)
     if not link and (header := _REFRESH.match(reply.headers.get("refresh", ""))):
-        link = header[1]
+        # A long delay, or one on a whole page, is a reload or a session's end.
+        patience = 10 if candidate.reason in ("empty", "thin") else 1
+        link = header[2] if int(header[1]) <= patience else None
     if not link:
         return None
     try:
@@ -112,4 +114,4 @@ def _redirect_in_page(candidate: Candidate, reply: Reply) -> Url | None:
     return None if target.address == reply.url.address else target
 
 
-_REFRESH = re.compile(r"""\s*[01]\s*[;,]\s*url\s*=\s*['"]?([^'"]+)""", re.I)
+_REFRESH = re.compile(r"""\s*(\d{1,2})\s*[;,]\s*url\s*=\s*['"]?([^'"]+)""", re.I)

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 # Browsers drop a cookie with a control character; sent back, it would spoil the request.
 _SENDABLE = re.compile(r"[\t\x20-\x7e\x80-\xff]*")
+# Attributes that browsers ignore or accept, but for which http.cookiejar drops the whole cookie.
+_SPOILING = re.compile(r"(?i);\s*(domain=(localhost)?|max-age=(?!-?\d+\s*(;|$))[^;]*)(?=;|$)")
 
 
 class Cookies:
@@ -39,10 +41,17 @@ class Cookies:
         for source, lines in self._unparsed:
             message = Message()
             for line in filter(_SENDABLE.fullmatch, lines):
-                message["Set-Cookie"] = line
+                message["Set-Cookie"] = _SPOILING.sub("", line)
             response = addinfourl(BytesIO(), message, source)
             self._jar.extract_cookies(response, Request(source))  # type: ignore[arg-type]
         self._unparsed.clear()
         request = Request(url)
         self._jar.add_cookie_header(request)
         return request.get_header("Cookie")
+
+
+def renewed(given: str, kept: str) -> str:
+    """The caller's Cookie header with the jar's, which replace those of the same name."""
+    names = {pair.partition("=")[0] for pair in kept.split("; ")}
+    pairs = [pair.strip() for pair in given.split(";") if pair.strip()]
+    return "; ".join([*(pair for pair in pairs if pair.partition("=")[0] not in names), kept])

@@ -5,6 +5,7 @@ from msgspec import Struct, structs
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.documents import read_body
+from adaptive_fetch.extraction.documents.sniffing import sniff, split_content_type
 from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge import Judgement, judge
 from adaptive_fetch.ladder.reply import Reply
@@ -29,13 +30,24 @@ def read_reply(reply: Reply, url: str, requested: str, wanted: Wanted) -> tuple[
             selector=wanted.selector,
         )
     except FetchError as error:
-        if reply.status < 300 and reply.complete:
+        if reply.status < 300 and (reply.complete or error.reason == "unsupported_type"):
             return Page(), Judgement(error.reason, error.detail)
         page = Page()  # The status, or the cut, says more than the type of the body does.
     judgement = judge(
         page, url=url, requested_url=requested, status=reply.status, headers=reply.headers
     )
     return (page, judgement) if reply.complete else _cut_off(page, judgement)
+
+
+def is_unreadable(content_type: str | None, start: bytes) -> bool:
+    """Whether the start of a body shows that the rest is not worth its download."""
+    if start.startswith(b"<") or b"%PDF-" in start[:1024]:
+        return False
+    try:
+        sniff(start, *split_content_type(content_type))
+    except FetchError as error:
+        return error.reason == "unsupported_type"
+    return False
 
 
 def _cut_off(page: Page, judgement: Judgement) -> tuple[Page, Judgement]:

@@ -1,5 +1,6 @@
 """From the chosen candidate and the trace to a Result."""
 
+import math
 from collections.abc import Sequence
 from typing import get_args
 
@@ -98,11 +99,12 @@ def as_requested(url: str) -> str:
 def _summary(candidate: Candidate, later_failure: Candidate | None = None) -> str:
     meaning, detail = REASONS[candidate.reason], candidate.judgement.detail.rstrip(".")
     happened = meaning.happened + (_HOW.get(candidate.source, "") if candidate.ok else "")
-    if candidate.status and candidate.status >= 400:
+    if candidate.status and candidate.status >= 300:
         happened += f" (HTTP {candidate.status})"
+        detail = "" if detail == f"HTTP {candidate.status}" else detail
     remedy = meaning.remedy
     if candidate.retry_after:
-        remedy = f"Try again in {candidate.retry_after:,.0f} s."
+        remedy = f"Try again in {math.ceil(candidate.retry_after):,} s."
     elif not candidate.ok and later_failure and later_failure.reason == "chrome_unreachable":
         remedy = REASONS[later_failure.reason].remedy
     return f"{happened}{f': {detail}' if detail else ''}. {remedy}".strip()

@@ -36,9 +36,14 @@ async def fetch(typed: str, options: Options, shared: Shared) -> Result:
         Slot(shared.slots, (url.site, per_host), per_host),
         Slot(shared.slots, overall, overall) as slot,
     ):
+        shared.check_open()
         clock = Clock(options.deadline, slot)
         climb = Climb(url, options, shared, clock, scheme_guessed=not has_scheme(typed))
-        await _climb(climb)
+        shared.in_flight.add(clock.scope)
+        try:
+            await _climb(climb)
+        finally:
+            shared.in_flight.remove(clock.scope)
     return report(typed, url.href, options, climb.choice, climb.trace, climb.http.secrets)
 
 
@@ -56,6 +61,9 @@ async def _climb(climb: Climb) -> None:
                 if is_settled(choice):
                     break
     if climb.clock.scope.cancelled_caught:
+        climb.shared.check_open()
+        if is_settled(choice):  # Only an async on_attempt was cut short.
+            return None
         late = FetchError("timeout", f"the deadline of {climb.options.deadline:g} s passed")
         trace.warnings.append("The deadline passed before every step had been tried.")
         # A shell that waits for a later step is, for the caller, a timeout too.
@@ -81,7 +89,7 @@ async def _take(step: Step, climb: Climb) -> None:
     except Exception as error:  # A fault of ours, or of a custom part, costs a batch one step.
         lines = "\n".join(map(shown, traceback.format_exc().splitlines()))
         log.error("The step %s failed on %s\n%s", step.module, shown(climb.url.href), lines)
-        failure = FetchError("internal_error", f"{type(error).__name__}: {error}"[:200])
+        failure = FetchError("internal_error", shown(f"{type(error).__name__}: {error}")[:200])
     aside = step.module if step.source == "fetch" and climb.choice.own else None
     failed = Candidate.failed(step.source, climb.url.href, failure, aside)
     await _add(failed, climb.choice, climb.trace)

@@ -1,5 +1,6 @@
 """One fetch's HTTP: redirects, cookies, hop checks and pacing, above any transport."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal
 
@@ -7,8 +8,9 @@ import anyio
 
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.ladder.clock import Clock
-from adaptive_fetch.ladder.cookies import Cookies
+from adaptive_fetch.ladder.cookies import Cookies, renewed
 from adaptive_fetch.ladder.identity import api_headers, page_headers
+from adaptive_fetch.ladder.reading import is_unreadable
 from adaptive_fetch.ladder.reply import Reply
 from adaptive_fetch.ladder.shared import Shared
 from adaptive_fetch.ladder.slots import Slot
@@ -28,6 +30,7 @@ LONGEST_WAIT = 30.0  # A longer Retry-After is the caller's to wait out.
 Audience = Literal["page", "api", "third_party"]
 
 _REDIRECTS = {301, 302, 303, 307, 308}
+_ENOUGH_TO_TELL = 2048  # What type a body is of, or what an error page is about.
 
 
 class HttpSession:
@@ -68,12 +71,15 @@ class HttpSession:
             if scope.cancelled_caught:
                 raise FetchError("timeout", f"no whole answer came in {timeout:.3g} s")
             seconds -= anyio.current_time() - started
-            if reply.status not in _REDIRECTS or "location" not in reply.headers:
+            if reply.status not in _REDIRECTS or not reply.headers.get("location"):
                 return reply
             url = _redirected(url, reply.headers["location"])
-            hops.append(url)
-            self.secrets += secret_pairs(url.href)
+            self.note_hop(url, hops)
         raise FetchError("redirect_loop", f"there were more than {MAX_REDIRECTS}")
+
+    def note_hop(self, url: Url, hops: list[Url]) -> None:
+        hops.append(url)
+        self.secrets += secret_pairs(url.href)
 
     async def take_turn(self, url: Url) -> None:
         """Wait until the host may be asked again. Raises FetchError if that is too far off."""
@@ -84,11 +90,12 @@ class HttpSession:
                     raise FetchError("rate_limited", "it asked for a pause", round(held, 1))
                 await self._clock.wait(held)
             if rate and (pause := pacer.reserve(site, rate)):
-                if site in self._visited:
-                    await self._clock.wait(pause)
-                else:  # Only other URLs can be ahead of this fetch's first request.
-                    with self._clock.stopped():
-                        await self._clock.wait(pause)
+                # At most one turn is due to this fetch's own last request, the rest to other URLs.
+                own = min(pause, 1 / rate) if site in self._visited else 0
+                with self._clock.stopped():
+                    await self._clock.wait(pause - own)
+                if own:
+                    await self._clock.wait(own)
             if not pacer.held_for(site):
                 self._visited.add(site)
                 return
@@ -133,24 +140,30 @@ class HttpSession:
             headers=self._headers(asked, url, audience, extra),
             resolve=self._guard.resolve_remotely if proxy else self._guard.resolve,
             limit=self.limit,
+            is_unreadable=is_unreadable,
             proxy=proxy,
         )
         response = await self._shared.http(self._options).send(request)
-        if len(response.body) > (limit := self.limit(response.body)):
-            raise FetchError("too_large", f"it is over {limit:,} bytes")
+        body, headers = response.body, _joined(response.headers)
+        if len(body) > (limit := self.limit(body)):
+            if response.status < 300 and not is_unreadable(headers.get("content-type"), body):
+                raise FetchError("too_large", f"it is over {limit:,} bytes")
+            body = body[:_ENOUGH_TO_TELL]
         if audience == "page":
             self.cookies.keep(url.address, response.headers)
         reply = Reply(
             asked=asked,
             url=url,
             status=response.status,
-            headers=_joined(response.headers),
-            body=response.body,
-            complete=response.complete,
+            headers=headers,
+            body=body,
+            complete=response.complete and not (response.status == 206 and _is_part(headers)),
         )
         # An API's limit is its own: the pages on its host may still be had.
         if reply.status == 429 and reply.retry_after and audience != "api":
             self._shared.pacer.hold(url.site, reply.retry_after)
+        elif reply.status == 200:
+            self._shared.pacer.note_served(url.site)
         return reply
 
     def _headers(
@@ -171,8 +184,7 @@ class HttpSession:
             layers.append(self.caller_headers(url))
         merged = {k.lower(): (k, v.strip()) for layer in layers for k, v in layer.items()}
         if audience == "page" and (cookies := self.cookies.header_for(url.address)):
-            given = f"{merged['cookie'][1]}; " if "cookie" in merged else ""
-            merged["cookie"] = ("Cookie", given + cookies)
+            merged["cookie"] = ("Cookie", renewed(merged.get("cookie", ("", ""))[1], cookies))
         for name in ("accept-encoding", "connection"):  # The transport knows what it can handle.
             merged.pop(name, None)
         return list(merged.values())
@@ -188,6 +200,12 @@ def _joined(headers: Headers) -> dict[str, str]:
 
 
 _SINGLE = {"location", "content-type", "retry-after", "date"}
+
+
+def _is_part(headers: Mapping[str, str]) -> bool:
+    """Some caches answer 206 unasked, with all of the page or with a piece."""
+    span = re.fullmatch(r"bytes 0-(\d{1,18})/(\d{1,18})", headers.get("content-range", ""))
+    return not span or int(span[1]) + 1 < int(span[2])
 
 
 def _redirected(url: Url, location: str) -> Url:

@@ -26,8 +26,14 @@ class Shared:
         self.pacer = Pacer()
         self.proxies = EnvironmentProxies()
         self.slots = Slots()
+        self.closed = False
+        self.in_flight: set[anyio.CancelScope] = set()
         self._kept: dict[Callable[[], Any], Any] = {}
         self._transports: dict[object, Any] = {}
+
+    def check_open(self) -> None:
+        if self.closed:
+            raise RuntimeError("the Fetcher was closed before this fetch had ended")
 
     def keep(self, factory: Callable[[], _T]) -> _T:
         """The one `factory()` of this Fetcher, for what a step remembers between fetches."""
@@ -70,6 +76,9 @@ class Shared:
             return work()
 
     async def aclose(self, *given: HttpTransport | BrowserTransport | None) -> None:
+        self.closed = True
+        for scope in self.in_flight:  # Or they would go on to open connections, and Chrome, anew.
+            scope.cancel()
         async with AsyncExitStack() as stack:  # One that fails to close leaves no other open.
             for transport in (*self._transports.values(), *given):
                 if transport is not None:

@@ -3,6 +3,7 @@
 import socket
 import time
 from collections.abc import Sequence
+from functools import partial
 
 import anyio
 
@@ -16,7 +17,12 @@ _MOST_NAMES = 1024
 async def system_resolver(host: str) -> Sequence[str]:
     if host.rstrip(".").rpartition(".")[2] == "localhost":  # RFC 6761: never ask DNS.
         return ["127.0.0.1", "::1"]
-    answers = await anyio.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    # A thread of its own: in asyncio's small pool, one dead name server would stall every host.
+    answers = await anyio.to_thread.run_sync(
+        partial(socket.getaddrinfo, host.encode(), None, type=socket.SOCK_STREAM),
+        abandon_on_cancel=True,
+        limiter=anyio.CapacityLimiter(1),
+    )
     return list(dict.fromkeys(str(answer[4][0]) for answer in answers))
 
 
@@ -29,7 +35,7 @@ class Names:
     async def look_up(self, host: str, resolver: Resolver | None) -> Sequence[str]:
         try:
             answer = await (resolver or self._remembered)(host)
-        except (OSError, UnicodeError) as error:  # UnicodeError: an empty or overlong label.
+        except (OSError, UnicodeError) as error:  # UnicodeError: a resolver that encodes labels.
             raise FetchError("dns", host) from error
         if not answer:
             raise FetchError("dns", host)

@@ -11,6 +11,7 @@ _TIDY_EVERY = 1024
 class _Schedule(Struct):
     due: float = 0.0  # When the requests so far would have ended, at the steady rate.
     held_until: float = 0.0
+    served: int = 0
 
 
 class Pacer:
@@ -33,6 +34,14 @@ class Pacer:
     def held_for(self, host: str) -> float:
         schedule = self._hosts.get(host)
         return max(0.0, schedule.held_until - time.monotonic()) if schedule else 0.0
+
+    def note_served(self, host: str) -> None:
+        if schedule := self._hosts.get(host):
+            schedule.served += 1
+
+    def served(self, host: str) -> int:
+        """A count that grows while a host which asks for pauses still lets some requests in."""
+        return self._hosts[host].served if host in self._hosts else 0
 
     def _schedule(self, host: str) -> _Schedule:
         if len(self._hosts) >= self._tidy_at:

@@ -12,6 +12,8 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 # "localhost:8000" is a host and a port, not a scheme.
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.I)
 _NUMBER = re.compile(r"\d+\.\d+")
+# Parsing would glue the two together. After a "?", a space may be part of a search.
+_SECOND_URL = r"(?is)(?:[^?]*? |.*?[\t\r\n])https?://"
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
 _WRAPPERS = ("<>", '""', "''", "“”")
 
@@ -61,9 +63,11 @@ def typed_url(text: str) -> Url:
     if not isinstance(text, str):  # Such as an empty cell of a spreadsheet.
         raise FetchError("invalid_url", f"it is of type {type(text).__name__}, not str")
     text = _trimmed(text)
+    if text.count("://") > 1 and re.match(_SECOND_URL, text):
+        raise FetchError("invalid_url", "it holds several, so pass them as a list")
     if has_scheme(text):
         return parse_url(text)
-    if text.startswith("/") and not text.startswith("//"):
+    if text.startswith(("/", ".", "~")) and not text.startswith("//"):
         raise FetchError("invalid_url", "it has no host")
     authority = re.split(r"[/?#\\]", text.lstrip("/"), maxsplit=1)[0]
     if not re.search(r"[.。:]|^localhost$", authority, re.I) or _NUMBER.fullmatch(authority):
@@ -82,4 +86,6 @@ def has_scheme(text: str) -> bool:
 
 def _trimmed(text: str) -> str:
     text = text.strip().strip(_INVISIBLE).strip()
+    if text.startswith("[") and (link := re.fullmatch(r"\[[^\]]*\]\((\S+)\)", text)):
+        text = link[1]  # A Markdown link, as models write URLs.
     return text[1:-1].strip() if text[:1] + text[-1:] in _WRAPPERS else text

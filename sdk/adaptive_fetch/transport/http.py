@@ -21,6 +21,9 @@ class HttpRequest(Struct, frozen=True, kw_only=True):
     resolve: Resolve
     # The most decoded bytes allowed for a body that begins with the given bytes (PDFs get more).
     limit: Callable[[bytes], int]
+    # Whether a body of this Content-Type and with this start is no document, such as a video. A
+    # transport may then stop reading, and return what it has as not complete.
+    is_unreadable: Callable[[str | None, bytes], bool] = lambda content_type, start: False
     proxy: str | None = None
     method: str = "GET"
 

@@ -10,6 +10,7 @@ from adaptive_fetch.transport import FetchError
 ACCEPT_ENCODING = "gzip, deflate, br, zstd"
 _PIECE = 256 * 1024
 _MOST_LAYERS = 2
+_START = 2048  # Enough to tell a body's type by.
 
 
 class _Decoder(Protocol):
@@ -108,7 +109,7 @@ class Body:
             raise FetchError("bad_response", "it is compressed too many times over")
         self._limit = limit
         self._pieces: list[bytes] = []
-        self._start = b""
+        self.start = b""
         self._sizes = [0] * (len(self._layers) + 1)  # The bytes seen before and after each layer.
 
     @property
@@ -124,6 +125,10 @@ class Body:
         except Exception as error:  # Each decompressor has an error class of its own.
             raise FetchError("bad_response", "its content encoding is broken") from error
 
+    def check(self, size: int) -> None:
+        if size > (limit := self._limit(self.start)):
+            raise FetchError("too_large", f"it is over {limit:,} bytes")
+
     def content(self) -> bytes:
         return b"".join(self._pieces)
 
@@ -134,8 +139,6 @@ class Body:
                 self._take(self._layers[depth].feed(piece), depth + 1)
             else:
                 self._pieces.append(piece)
-                self._start += piece[: 1024 - len(self._start)]
+                self.start += piece[: _START - len(self.start)]
             # Compressed bytes that decode to nothing are bounded too, with room for framing.
-            slack = 0 if depth == len(self._layers) else _PIECE
-            if self._sizes[depth] > (limit := self._limit(self._start)) + slack:
-                raise FetchError("too_large", f"it is over {limit:,} bytes")
+            self.check(self._sizes[depth] - (0 if depth == len(self._layers) else _PIECE))

@@ -4,6 +4,8 @@ Dialling here, below the URL, keeps SNI, the certificate check and the Host head
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import chain, zip_longest
 
 import anyio
 import httpcore
@@ -14,7 +16,10 @@ _NEXT_ADDRESS_AFTER = 0.25  # RFC 8305, section 5.
 class Dialer(httpcore.AsyncNetworkBackend):
     """With `addresses` of None it dials by name, which only the caller's own proxy gets."""
 
-    def __init__(self, network: httpcore.AsyncNetworkBackend, addresses: Sequence[str] | None):
+    def __init__(
+        self, network: httpcore.AsyncNetworkBackend, addresses: Sequence[str] | None, mending: bool
+    ) -> None:
+        self._mending = mending
         self._network = network
         self._addresses = addresses
         self._stream: httpcore.AsyncNetworkStream | None = None
@@ -28,7 +33,7 @@ class Dialer(httpcore.AsyncNetworkBackend):
         local_address: str | None = None,
         socket_options: Iterable[httpcore.SOCKET_OPTION] | None = None,
     ) -> httpcore.AsyncNetworkStream:
-        addresses = [host] if self._addresses is None else self._addresses
+        addresses = [host] if self._addresses is None else _alternating(self._addresses)
         errors: list[Exception] = []
 
         async def dial(address: str, failed: anyio.Event) -> None:
@@ -51,7 +56,11 @@ class Dialer(httpcore.AsyncNetworkBackend):
                     await failed.wait()
         if self._stream is None:
             raise errors[0] if errors else httpcore.ConnectError("there is no address to dial")
-        return self._stream
+        if not self._mending:
+            return self._stream
+        from adaptive_fetch_transports.http.mending import MendingStream  # Seldom needed.
+
+        return MendingStream(self._stream)
 
     async def hang_up(self) -> None:
         """Close the socket itself: httpcore leaks one whose handshake is cancelled."""
@@ -59,6 +68,15 @@ class Dialer(httpcore.AsyncNetworkBackend):
             await _close(self._stream)
 
 
+def _alternating(addresses: Sequence[str]) -> list[str]:
+    """IPv6 and IPv4 in turn, so that a broken family costs one delay (RFC 8305, section 4)."""
+    families: dict[bool, list[str]] = {}
+    for address in addresses:
+        families.setdefault(":" in address, []).append(address)
+    return list(filter(None, chain(*zip_longest(*families.values()))))
+
+
 async def _close(stream: httpcore.AsyncNetworkStream) -> None:
-    with anyio.move_on_after(1, shield=True):
+    # RuntimeError: the connection is from an earlier `asyncio.run`, whose loop is closed.
+    with anyio.move_on_after(1, shield=True), suppress(RuntimeError):
         await stream.aclose()

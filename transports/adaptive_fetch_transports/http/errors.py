@@ -8,6 +8,19 @@ import httpcore
 from adaptive_fetch.transport import FetchError
 
 
+class NoAnswer(Exception):
+    """An exchange failed in a way that another connection may mend."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
+def is_protocol_fault(error: Exception) -> bool:
+    """Whether the server spoke, but h11 or h2 would not go on."""
+    refused = isinstance(error, httpcore.ProtocolError) or type(error).__module__.startswith("h2.")
+    return refused and "disconnected" not in str(error)
+
+
 def translated(error: Exception, *, proxied: bool) -> FetchError:
     """No message is passed on whole, since h11's and h2's quote the headers."""
     causes = list(_causes(error))
@@ -18,6 +31,8 @@ def translated(error: Exception, *, proxied: bool) -> FetchError:
         if connecting and isinstance(cause, ssl.SSLError):
             return FetchError("tls", "the handshake failed")
     if isinstance(error, httpcore.ProxyError):
+        if str(error).startswith(("502", "503", "504")):
+            return FetchError("connection", "the proxy could not reach the host")
         return FetchError("proxy", "it refused the connection or the password")
     if connecting and proxied:
         return FetchError("proxy", "no connection could be made through it")

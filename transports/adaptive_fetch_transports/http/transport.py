@@ -4,22 +4,22 @@ import logging
 import os
 import ssl
 from collections.abc import Sequence
-from contextlib import aclosing
+from contextlib import suppress
 from contextvars import ContextVar
 from functools import cached_property
-from typing import Any, cast
-from urllib.parse import quote, unquote_to_bytes, urlsplit
+from typing import cast
+from urllib.parse import unquote_to_bytes, urlsplit
 
 import httpcore
 
 from adaptive_fetch.transport import FetchError, HttpRequest, HttpResponse
-from adaptive_fetch_transports.http.decoding import ACCEPT_ENCODING, Body
+from adaptive_fetch_transports.http.decoding import ACCEPT_ENCODING
 from adaptive_fetch_transports.http.dialer import Dialer
-from adaptive_fetch_transports.http.errors import translated
+from adaptive_fetch_transports.http.errors import NoAnswer, is_protocol_fault, translated
 from adaptive_fetch_transports.http.pool import Connection, Pool, Route
+from adaptive_fetch_transports.http.receiving import receive
 
 _KEEP_ALIVE_SECONDS = 30.0
-_ASCII = bytes(range(128))
 
 # At DEBUG these libraries log whole headers and URLs. Mute them for our requests only.
 _sending = ContextVar("sending", default=False)
@@ -48,12 +48,17 @@ class HttpxTransport:
         if connection := await self._pool.take(route, addresses):
             try:
                 return await self._exchange(connection, request)
-            except _NoAnswer:
+            except NoAnswer:
                 pass  # The server had closed the idle connection, which is no failure.
         try:
             return await self._exchange(self._connect(route, addresses), request)
-        except _NoAnswer as failure:
-            raise translated(failure.error, proxied=bool(request.proxy)) from None
+        except NoAnswer as failure:
+            error = failure.error
+        # h11 and h2 refuse much that browsers read: a sloppy header, or an answer after GOAWAY.
+        if is_protocol_fault(error):
+            with suppress(NoAnswer):
+                return await self._exchange(self._connect(route, addresses, lenient=True), request)
+        raise translated(error, proxied=bool(request.proxy))
 
     async def aclose(self) -> None:
         pool, self._pool = self._pool, Pool()
@@ -65,22 +70,22 @@ class HttpxTransport:
             try:
                 response = await connection.http.handle_async_request(_outgoing(request))
             except Exception as error:  # httpcore lets h2's, ssl's and socksio's errors through.
-                raise _NoAnswer(error) from None
+                raise NoAnswer(error) from None
             if response.status == 407 and request.proxy:
                 raise FetchError("proxy", "it refused the password")
-            answer = await _read(response, request, connection)
+            answer = await receive(response, request, connection)
             reusable = answer.complete and pool is self._pool
             return answer
         finally:
             _sending.reset(token)
             await (pool.give_back(connection) if reusable else connection.dialer.hang_up())
 
-    def _connect(self, route: Route, addresses: Sequence[str]) -> Connection:
-        dialer = Dialer(self._network, None if route.proxy else addresses)
+    def _connect(self, route: Route, addresses: Sequence[str], lenient: bool = False) -> Connection:
+        dialer = Dialer(self._network, None if route.proxy else addresses, mending=lenient)
         factory = httpcore.AsyncConnectionPool(
             ssl_context=self._context if route.scheme == "https" else None,
             proxy=self._proxy(route.proxy) if route.proxy else None,
-            http2=True,
+            http2=not lenient,
             keepalive_expiry=_KEEP_ALIVE_SECONDS,
             network_backend=dialer,
         )
@@ -113,13 +118,9 @@ class HttpxTransport:
         return context
 
 
-class _NoAnswer(Exception):
-    def __init__(self, error: Exception) -> None:
-        self.error = error
-
-
 def _host(host: str, proxy: str | None) -> bytes:
-    """httpcore writes the host as it is into an HTTP proxy's request line."""
+    """httpcore writes the host as it is into SNI and an HTTP proxy's request line."""
+    host = host.removesuffix(".")  # No certificate names a host with its final dot.
     return (f"[{host}]" if ":" in host and proxy and proxy.startswith("http") else host).encode()
 
 
@@ -132,32 +133,4 @@ def _outgoing(request: HttpRequest) -> httpcore.Request:
         request.method,
         httpcore.URL(scheme=scheme, host=host, port=request.port, target=f"/{path}"),
         headers=[(name.encode(), value.encode("latin-1")) for name, value in headers],
-    )
-
-
-async def _read(
-    response: httpcore.Response, request: HttpRequest, connection: Connection
-) -> HttpResponse:
-    headers = [
-        # Servers put raw UTF-8 into Location, and browsers pass those bytes on.
-        (
-            name.decode(),
-            quote(value, _ASCII) if name.lower() == b"location" else value.decode("latin-1"),
-        )
-        for name, value in response.headers
-    ]
-    encodings = [value for name, value in headers if name.lower() == "content-encoding"]
-    body = Body(",".join(encodings), request.limit)
-    try:
-        async with aclosing(cast(Any, response.stream).__aiter__()) as pieces:
-            async for piece in pieces:
-                body.feed(piece)
-        await response.aclose()
-        complete = body.finished and not connection.has_surplus()
-    except FetchError:
-        raise
-    except Exception:
-        complete = False
-    return HttpResponse(
-        status=response.status, headers=headers, body=body.content(), complete=complete
     )

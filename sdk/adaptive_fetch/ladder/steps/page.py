@@ -15,9 +15,15 @@ _PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 
 
 async def run(climb: Climb) -> AsyncIterator[Candidate]:
-    for tries in range(1, MOST_TRIES_WHEN_TOLD_TO_WAIT + 1):
+    tries = served = 0
+    while True:
+        tries += 1
         candidate = await climb.visit(climb.url)
         yield candidate
+        if candidate.status == 429 and candidate.retry_after and climb.reply:
+            # While the host serves other URLs, this one has only lost a race: it is not refused.
+            before, served = served, climb.shared.pacer.served(climb.reply.url.site)
+            tries = 1 if served > before else tries
         if climb.scheme_guessed and climb.url.port == 443 and candidate.reason == "connection":
             # As in an address bar. A bad certificate is never a reason to go without TLS.
             climb.url, climb.scheme_guessed = parse_url(f"http{climb.url.href[5:]}"), False
@@ -36,7 +42,8 @@ def _pause_before_retry(candidate: Candidate, tries: int) -> float | None:
     if not passing:
         return None
     if candidate.retry_after is not None:
-        return candidate.retry_after if tries < MOST_TRIES_WHEN_TOLD_TO_WAIT else None
+        pause = max(candidate.retry_after, _FIRST_PAUSE * tries)  # Also for 0, or a past date.
+        return pause if tries < MOST_TRIES_WHEN_TOLD_TO_WAIT else None
     if tries >= (2 if candidate.status == 429 else MOST_TRIES):
         return None
     # The jitter keeps a batch's retries from arriving together.
