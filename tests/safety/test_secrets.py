@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adaptive_fetch import Fetcher, redact
+from adaptive_fetch import Fetcher, Secrets, redact
 from adaptive_fetch_transports import HttpxTransport
 from support.pages import article
 from support.server import LOCAL
@@ -115,3 +115,45 @@ async def test_an_unbound_credential_raises(site, other_site, headers):
         results = await fetcher.fetch_all([site.add("/a", article()), "not a url"], headers=headers)
     assert [result.ok for result in results] == [True, False]
     assert other_site.connections == 0
+
+
+@pytest.mark.parametrize("password", ["p/ss", "p#ss", "p?ss"])
+def test_a_password_that_breaks_its_url_is_hidden(password):
+    assert redact(f"https://me:{password}@example.com/") == "https://me:[redacted]@example.com/"
+
+
+@pytest.mark.parametrize("url", ["http://[::1]/@me", "http://a.example:81/@me", "file://C:/a@b"])
+def test_an_at_sign_in_a_path_is_no_password(url):
+    assert redact(url) == url
+
+
+def test_a_session_in_the_path_leaves_the_query():
+    assert redact("/a;jsessionid=S3?id=7") == "/a;jsessionid=[redacted]?id=7"
+    assert redact("/a?id=7&amp;token=S3?S3") == "/a?id=7&amp;token=[redacted]"
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("link", ["#notes", "/share?u=%2Fa%3Ftoken%3Dhunter%2B2"])
+async def test_links_do_not_repeat_a_secret_that_a_meta_refresh_led_to(site, link):
+    site.add("/a", article(extra=f'<p>More is <a href="{link}">in the notes</a>.</p>'))
+    url = site.add("/", '<meta http-equiv="refresh" content="0; url=/a?token=hunter+2">')
+    async with Fetcher(**LOCAL) as fetcher:
+        result = await fetcher.fetch(url)
+    assert "[in the notes](" in result.content
+    assert "hunter" not in result.content
+
+
+@given(st.text("abcXYZ019-_", min_size=7, max_size=30), st.text(max_size=9), st.text(max_size=9))
+def test_a_remembered_cookie_is_hidden_wherever_it_stands(value, before, after):
+    remembered = Secrets()
+    remembered.headers([("Set-Cookie", f"id=7{value}; Path=/")])
+    assert f"7{value}" not in remembered.text(f"{before}7{value}{after}")
+
+
+@pytest.mark.anyio
+async def test_a_cookie_that_the_site_renews_replaces_the_callers(site):
+    site.add("/b", article())
+    url = site.add("/a", "", 302, {"Location": "/b", "Set-Cookie": "id=new"})
+    async with Fetcher(**LOCAL) as fetcher:
+        await fetcher.fetch(url, headers={"Cookie": "id=old; theme=dark"})
+    assert site.requests[1].headers["cookie"] == "theme=dark; id=new"

@@ -94,3 +94,21 @@ def test_another_file_is_named(tmp_path, text):
 def test_a_path_that_cannot_be_written_fails_before_any_fetch(tmp_path):
     with pytest.raises(ValueError, match="cannot record"):
         RecordTransport(tmp_path / "missing" / "a.har")
+
+
+@pytest.mark.parametrize("cookie", ["next={origin}/story", "next=/story?s=", "s=cookie1secret"])
+async def test_a_redirect_that_repeats_a_cookie_still_replays(site, cookie):
+    value = cookie.format(origin=site.url)
+    target = f"{site.add('/story', article())}?s={value[2:] if cookie[0] == 's' else 1}"
+    url = site.add("/a", "", 302, {"Location": target, "Set-Cookie": value})
+    recorder = RecordTransport()
+    await read(recorder, url)
+    assert "secret" not in json.dumps(recorder.to_har())
+    assert (await read(ReplayTransport(recorder.to_har()), url))[0].ok
+
+
+async def test_a_cached_page_that_was_saved_without_its_content():
+    response = {"status": 304, "content": {"size": 900, "mimeType": "text/html"}}
+    entries = [{"request": {"url": "https://example.com/"}, "response": response}]
+    [result] = await read(ReplayTransport({"log": {"entries": entries}}), "example.com")
+    assert result.reason == "not_recorded"

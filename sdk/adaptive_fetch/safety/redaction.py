@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 REDACTED = "[redacted]"
 
@@ -22,7 +22,12 @@ _SECRET_VALUE = re.compile(
 )
 _NAME = re.compile(r"[?&;#]([\w.%\[\]-]{1,100})=")
 _VALUE = re.compile(r"[^&#\s\"<>]*")
-_PASSWORD = re.compile(r"(//[^/:\s]{0,256}:)[^/?#\s]{1,2048}@")
+_PATH_VALUE = re.compile(r"[^?&#\s\"<>]*")  # As in "/page;jsessionid=1A?id=2".
+# What cannot be a port is a password too, though it was pasted with a "/", "?" or "#" in it.
+_PASSWORD = re.compile(
+    r"(//[^/:\s]{0,256}:)[^/?#\s]{1,2048}@"
+    r"|(//[\w.%+@-]{1,256}:)(?!\d*[/?#])[^@\s]{1,256}@"
+)
 _BARE_PASSWORD = re.compile(r"^(\s*[^/:\s@]+:)(?!//)[^/?#\s]+@")
 
 
@@ -37,7 +42,7 @@ def redact_password(url: str) -> str:
     """A URL, even one typed without a scheme, with only its password hidden."""
     if "@" not in url:
         return url
-    url = _PASSWORD.sub(rf"\1{REDACTED}@", url)
+    url = _PASSWORD.sub(rf"\1\2{REDACTED}@", url)
     return url if url.lower().startswith("mailto:") else _BARE_PASSWORD.sub(rf"\1{REDACTED}@", url)
 
 
@@ -59,12 +64,19 @@ def secret_pairs(url: str) -> list[tuple[str, str]]:
 def scrub(text: str, pairs: Iterable[tuple[str, str]]) -> str:
     """Hide known secrets in a page's text, and leave the rest of it, such as API docs, alone."""
     for name, value in pairs:
-        for form in {value, unquote(value)}:
+        for form in spellings(value):
             if len(form) >= 16 and re.search(r"\d", form):  # Too odd to be ordinary text.
                 text = text.replace(form, REDACTED)
             elif form and form in text:
-                text = re.sub(rf"(?<={re.escape(name)}=){re.escape(form)}(?!\w)", REDACTED, text)
+                named = rf"({re.escape(name)}(?:=|%3[Dd])){re.escape(form)}(?!\w)"
+                text = re.sub(named, rf"\1{REDACTED}", text)
     return text
+
+
+def spellings(value: str) -> list[str]:
+    """A query value as a page may repeat it: decoded, or encoded again as in a share link."""
+    forms = {value, unquote(value), quote(unquote(value), safe=""), quote(value, safe="")}
+    return sorted(forms, key=len, reverse=True)
 
 
 def _secret_spans(text: str, depth: int = 0) -> Iterable[tuple[str, int, int]]:
@@ -74,7 +86,8 @@ def _secret_spans(text: str, depth: int = 0) -> Iterable[tuple[str, int, int]]:
         # A plain value is searched too, for a URL inside it, but is measured only once.
         nested = position <= end
         if not nested:
-            end = _VALUE.match(text, position).end()  # type: ignore[union-attr]
+            in_path = found[0][0] == ";" and not text.endswith("&amp", 0, found.start())
+            end = (_PATH_VALUE if in_path else _VALUE).match(text, position).end()  # type: ignore[union-attr]
         if end > position and (
             is_secret_name(found[1])
             or _SECRET_VALUE.match(text, position, min(end, position + 512))

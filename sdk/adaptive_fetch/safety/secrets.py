@@ -5,19 +5,26 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 from adaptive_fetch.safety.headers import holds_credential
-from adaptive_fetch.safety.redaction import REDACTED, redact, scrub, secret_pairs
+from adaptive_fetch.safety.redaction import REDACTED, redact, scrub, secret_pairs, spellings
 
 _COOKIE = re.compile(r"([^=;\s]+)=([^;]*)")
+# A cookie that holds a URL, a path or a host name. Hiding those would break links and redirects.
+_PLACE = re.compile(r'"?(https?:|/[a-z\d/._-]*($|[?"])|[a-z.-]+\.[a-z]+"?$)')
+_STEP = 4
 
 
 class Secrets:
     """Redacts URLs and headers, and remembers what it hid, since a page may repeat it."""
 
     def __init__(self) -> None:
-        self._pairs: set[tuple[str, str]] = set()
+        self._known: set[tuple[str, str]] = set()
+        # Each fetch of a batch brings new cookies, too many to search every page for. So a secret
+        # is filed under _STEP overlapping pieces, and a text that holds it has one of those at a
+        # multiple of _STEP. One that is too short for this is filed under "".
+        self._by_piece: dict[str, list[tuple[str, str]]] = {}
 
     def url(self, url: str) -> str:
-        self._pairs.update(secret_pairs(url))
+        self._learn(secret_pairs(url))
         return redact(url)
 
     def headers(self, headers: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -25,13 +32,26 @@ class Secrets:
 
     def text(self, text: str) -> str:
         """Text without any secret seen so far."""
-        for _, value in self._pairs:
+        pieces = {"", *(text[at : at + _STEP] for at in range(0, len(text), _STEP))}
+        likely = {pair for piece in pieces for pair in self._by_piece.get(piece, ())}
+        pairs = sorted(likely, key=lambda pair: (-len(pair[1]), pair))  # One may hold another.
+        for _, value in pairs:
             # A short value or a plain word, such as a cookie's "true", is also ordinary text.
             if len(value) >= 8 and not (
                 value.isalpha() and value[1:].islower() and len(value) < 16
             ):
-                text = text.replace(value, REDACTED).replace(unquote(value), REDACTED)
-        return scrub(text, self._pairs)
+                for form in spellings(value):
+                    text = text.replace(form, REDACTED)
+        return scrub(text, pairs)
+
+    def _learn(self, pairs: Iterable[tuple[str, str]]) -> None:
+        for pair in set(pairs) - self._known:
+            self._known.add(pair)
+            for form in spellings(pair[1]):
+                middle = len(form) // 2 - _STEP
+                pieces = [form[at : at + _STEP] for at in range(middle, middle + _STEP)]
+                for piece in pieces if middle >= 0 else [""]:
+                    self._by_piece.setdefault(piece, []).append(pair)
 
     def _header(self, name: str, value: str) -> str:
         if name in ("cookie", "set-cookie"):
@@ -39,10 +59,14 @@ class Secrets:
                 value.partition(";") if name == "set-cookie" else (value, 0, "")
             )
             found = _COOKIE.findall(cookies)
-            self._pairs.update(pair for pair in found if len(pair[1]) >= 8)
+            for key, text in found:
+                if _PLACE.match(unquote(text)):
+                    self.url(unquote(text))
+                elif len(text) >= 8:
+                    self._learn([(key, text.strip().strip('"'))])
             hidden = "; ".join(f"{key}={REDACTED}" for key, _ in found) or REDACTED
             return f"{hidden};{attributes}" if attributes else hidden
         if holds_credential(name, value):
-            self._pairs.add((name, value.strip().rpartition(" ")[2]))
+            self._learn([(name, value.strip().rpartition(" ")[2])])
             return REDACTED
         return self.url(value)

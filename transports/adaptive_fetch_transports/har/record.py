@@ -4,11 +4,14 @@ import base64
 import json
 import os
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+import can_ada
 from msgspec import Struct
 
 from adaptive_fetch import Secrets, __version__
@@ -62,21 +65,34 @@ class RecordTransport:
     def to_har(self) -> dict[str, Any]:
         # All secrets are learnt first: an early page can hold the token of a later request.
         secrets = Secrets()
+        targets: set[str] = set()
         for exchange in self._exchanges:
             secrets.url(exchange.url)
             secrets.headers(exchange.headers)
             if isinstance(exchange.outcome, HttpResponse):
                 secrets.headers(exchange.outcome.headers)
+                targets.update(_redirect_targets(exchange.url, exchange.outcome.headers))
         creator = {"name": "adaptive-fetch", "version": __version__}
-        entries = [_entry(exchange, secrets) for exchange in self._exchanges]
+        entries = [
+            _entry(exchange, secrets, exchange.url in targets) for exchange in self._exchanges
+        ]
         return {"log": {"version": "1.2", "creator": creator, "entries": entries}}
 
 
 _UNKNOWN = {"httpVersion": "", "cookies": [], "headersSize": -1, "bodySize": -1}
 
 
-def _entry(exchange: _Exchange, secrets: Secrets) -> dict[str, Any]:
+def _redirect_targets(url: str, headers: Headers) -> Iterator[str]:
+    for name, value in headers:
+        if name.lower() == "location":
+            with suppress(ValueError):
+                yield (can_ada.parse(url) + value).href.partition("#")[0]
+
+
+def _entry(exchange: _Exchange, secrets: Secrets, redirected: bool) -> dict[str, Any]:
     url, milliseconds = secrets.url(exchange.url), round(exchange.seconds * 1000)
+    if redirected:  # It may repeat a cookie, and has to match the Location that replay follows.
+        url = secrets.text(url)
     return {
         "startedDateTime": datetime.fromtimestamp(exchange.started, UTC).isoformat(),
         "time": milliseconds,

@@ -73,7 +73,7 @@ def _answer(response: Response, url: str) -> HttpResponse | FetchError:
         return FetchError(response.failure.reason, response.failure.detail)
     if response.status <= 0:
         return FetchError("connection", "it had failed when it was recorded")
-    if content.text is None and response.status == 200 and (content.size or 0) > 0:
+    if content.text is None and response.status in (200, 304) and (content.size or 0) > 0:
         return FetchError("not_recorded", f"{redact(url)} was saved without its content")
     # Developer tools list HTTP/2's pseudo-headers, and join repeated headers by newlines.
     headers = [
