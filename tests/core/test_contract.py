@@ -196,3 +196,14 @@ def test_the_version_is_the_distributions():
     from importlib.metadata import version
 
     assert version("adaptive-fetch") == __version__
+
+
+def test_half_a_pair_anywhere_in_a_mirrors_output_is_dropped():
+    halves = {"title": "Mills \ud83d", "metadata": {"jsonLd": [{"name": "\ud83d"}]}}
+    read = Result.from_json(json.dumps(MIRROR | halves))
+    assert Result.from_json(read.to_json()).metadata.json_ld == [{"name": ""}]
+
+
+def test_a_notebook_ends_a_code_block_where_markdown_does(result):
+    tricky = msgspec.structs.replace(result, content="```\n<a>\n```` \n<b>\n```\n<c>")
+    assert tricky._repr_markdown_().endswith("<a>\n```` \n&lt;b>\n```\n<c>")

@@ -86,10 +86,11 @@ class Result(Struct, frozen=True, kw_only=True, rename="camel"):
     @classmethod
     def from_json(cls, data: str | bytes) -> Self:
         """Read our own JSON, agbrowse's or cli-jaw's. Raises ValueError on anything else."""
-        # agbrowse can cut its content inside a surrogate pair, which only `json` accepts.
+        # agbrowse can cut a text inside a surrogate pair, which only `json` accepts.
         fields = json.loads(data)
         if isinstance(fields, dict) and "reason" not in fields:
-            fields = _from_mirror(fields)
+            whole = json.dumps(fields, ensure_ascii=False).encode(errors="ignore")
+            fields = _from_mirror(json.loads(whole))
         return msgspec.convert(fields, cls)
 
     def __repr__(self) -> str:
@@ -106,7 +107,9 @@ class Result(Struct, frozen=True, kw_only=True, rename="camel"):
         return f"**{self.verdict}**: {self.summary.replace('<', '&lt;')}\n\n{body}"
 
 
-_CODE_OR_TAG = re.compile(r"(?P<code>^(`{3,})[^`\n]*\n.*?^\2$|`[^`\n]+`|\\.)|<", re.M | re.S)
+_CODE_OR_TAG = re.compile(
+    r"(?P<code>^(`{3,}+)[^`\n]*\n.*?(?:^ {0,3}\2`*[ \t]*$|\Z)|`[^`\n]+`|\\.)|<", re.M | re.S
+)
 _SOURCE_ALIASES = {"browser": "browser_isolated", "third_party_reader": "reader"}
 _SESSIONS = {"browser_isolated": "isolated", "browser_user": "user", "human_resolved": "user"}
 
@@ -129,8 +132,6 @@ def _from_mirror(fields: dict[str, Any]) -> dict[str, Any]:
         result["attempts"] = [
             known(each, source="", verdict="", url="", reason="", at="") for each in attempts
         ]
-    if isinstance(content := result["content"], str):
-        result["content"] = content.encode(errors="ignore").decode()
     if result.get("contentTruncated") and isinstance(warnings := result.get("warnings"), list):
         result["warnings"] = [*warnings, "The tool that wrote this result cut its content."]
     result.setdefault("url", result["finalUrl"])
