@@ -7,15 +7,12 @@ that `python -m training CORPUS --keep-folds FOLDER` fitted, each without the si
 import argparse
 import importlib.util
 import multiprocessing
-import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from adaptive_fetch import extract
 from adaptive_fetch.extraction.html.model import Model, from_bytes
-
-sys.path.append(str(Path(__file__).parents[2] / "sdk"))
 from training import corpus
 
 OURS = "adaptive-fetch"

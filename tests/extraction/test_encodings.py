@@ -69,7 +69,8 @@ def test_a_byte_order_mark_outranks_the_label():
 def test_no_control_character_or_lone_surrogate_comes_through(format):
     dirt = "\0\x1b\x07\x9b\ud800&#27;"
     page = (
-        f"<title>a{dirt}b</title><p>c{dirt}d <a href='/e{dirt}'>f{dirt}</a><img src=g{dirt} alt=h{dirt}>"
+        f"<title>a{dirt}b</title><p>c{dirt}d <a href='/e{dirt}'>f{dirt}</a>"
+        f"<img src=g{dirt} alt=h{dirt}>"
         f"<code>i{dirt}</code></p><pre>j{dirt}k</pre><math>{dirt}</math>"
     )
     result = extract(page, "https://example.com/", format, whole_page=True)

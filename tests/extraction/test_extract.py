@@ -71,7 +71,8 @@ def test_confidence_is_high_for_a_plain_article():
     assert read_html(article()).confidence > 0.9
 
 
-TAGS = "p div a b i code pre table tr td th ul ol li blockquote h1 figure figcaption math mfrac sup nav span br hr img"
+TAGS = """p div a b i code pre table tr td th ul ol li blockquote h1 figure figcaption math mfrac
+    sup nav span br hr img"""
 ATTRIBUTES = [
     "",
     " hidden",
@@ -114,6 +115,13 @@ def test_deep_nesting_loses_no_text(tag):
 def test_more_blocks_than_the_model_takes_at_once_lose_no_text():
     lines = [f"Entry {number} was ground and weighed." for number in range(20_000)]
     assert extract("<p>".join(["", *lines])).content == "\n\n".join(lines)
+
+
+def test_one_long_link_around_many_blocks_does_not_blow_up_the_output():
+    page = f'<a href="/{"a" * 8000}">' + "<p>x</p>" * 10_000
+    content = extract(page, whole_page=True).content
+    assert content.count("x") == 10_000
+    assert len(content) < 21_000_000
 
 
 def test_huge_spans_do_not_blow_up_a_table():

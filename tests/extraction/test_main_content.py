@@ -1,5 +1,7 @@
 """Pages unlike the corpora lose no text, and still lose what surrounds it."""
 
+# ruff: noqa: E501  (A sample of markup reads best on one line.)
+
 import pytest
 
 from adaptive_fetch import extract
@@ -15,6 +17,7 @@ FRAMES = {
     "semantic": f"<header><nav><ul>{MENU}</ul></nav></header><main>{{}}</main><footer>© 2027 Acme</footer>",
     "no main": '<nav><a href="/">Home</a> | <a href="/s">Shop</a></nav>{}<footer><p>© 2027 Acme</p></footer>',
     "classless": f"<div><ul>{MENU}</ul></div><div>{{}}</div><div>© 2027 Acme. All rights reserved.</div>",
+    "no links": '<header>Acme</header><nav>Home</nav><div id="content">{}</div><footer>Made by Acme</footer>',
     "cookie dialog": (
         f'<body class="cookie-open"><div class="cookie-dialog"><h2>Your privacy</h2>{f"<p>{COOKIES * 6}</p>" * 4}'
         "<button>Accept</button></div><article>{}</article>"
@@ -104,6 +107,31 @@ def test_a_forum_keeps_its_posts_and_an_article_drops_its_comments():
     content = extract(page).content
     assert_only(content, PARAGRAPHS)
     assert not any(reply in content for reply in replies)
+
+
+def test_markdown_has_the_pictures_of_the_content_and_not_the_logo():
+    story = "".join(f"<p>{text}</p>" for text in PARAGRAPHS)
+    gallery = "".join(
+        f'<p><a href="/big{n}.jpg"><img src="/{n}.jpg" alt="Mill"></a></p>' for n in range(6)
+    )
+    page = f'<a href="/"><img src="/logo.png"></a><nav><ul>{MENU}</ul></nav><h1>Mills</h1>{story}{gallery}'
+    content = extract(page).content
+    assert content.count("![Mill]") == 6
+    assert "logo" not in content
+
+
+def test_a_copy_for_phones_and_data_for_scripts_are_dropped():
+    story = "".join(f"<p>{text}</p>" for text in PARAGRAPHS[1:])
+    copies = "".join(f'<p class="{name}">{PARAGRAPHS[0]}</p>' for name in ("wide", "narrow"))
+    data = (
+        '<div class="state">{"mills": ["Eling", "Woodbridge", "Thorrington"], "open": true}</div>'
+    )
+    assert extract(copies + data + story).content == "\n\n".join(PARAGRAPHS)
+
+
+def test_a_shell_that_shows_only_links_has_no_content():
+    page = '<a class="skip-link" href="#main">Skip to main content</a><div id="app"></div><footer><a href="/">Privacy</a></footer>'
+    assert "Privacy" not in extract(page).content
 
 
 def test_a_page_of_nothing_but_a_menu_gives_the_menu():

@@ -1,5 +1,7 @@
 """Markdown is checked by what a real parser makes of it."""
 
+# ruff: noqa: E501  (A sample of markup reads best on one line.)
+
 from html import escape as html_escape
 
 import pytest
@@ -264,6 +266,11 @@ def test_links_follow_the_base_element_and_carry_no_password():
 )
 def test_scripts_and_inline_data_are_no_targets(target, url):
     assert convert(f'<a href="{target}">Go</a><img src="{target}" alt="x">', url=url) == "Go"
+
+
+def test_a_heading_loses_its_permalink_and_tools():
+    assert convert('<h2>Gates<a href="#gates">¶</a><button>Copy link</button></h2>') == "## Gates"
+    assert convert("<h2><button>Why gates?</button></h2>") == "## Why gates?"
 
 
 def test_a_linked_card_keeps_its_blocks():

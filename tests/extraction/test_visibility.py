@@ -49,7 +49,7 @@ def test_what_no_reader_can_see_is_left_out(html, options):
         '<div style="opacity:0;transform:translateY(20px)">{}</div>',
         '<div style="font-size:0"><p style="font-size:16px">{}</p></div>',
         '<style>@media print {{ .wide {{ display: none }} }}</style><p class="wide">{}</p>',
-        '<style>.part {{ display: none }} .part.on {{ display: block }}</style><p class="part on">{}</p>',
+        '<style>.x {{ display: none }} .x.on {{ display: block }}</style><p class="x on">{}</p>',
         '<div><template shadowrootmode="open"><p>{}</p></template></div>',
     ],
 )
@@ -64,7 +64,8 @@ def test_a_page_that_hides_until_it_has_loaded_is_read(opening):
 
 
 def test_a_large_inline_image_does_not_appear():
-    image = f'<p><img alt="Chart" src="data:image/png;base64,{"A" * 200_000}"></p><p>{PARAGRAPHS[0]}</p>'
+    source = "data:image/png;base64," + "A" * 200_000
+    image = f'<p><img alt="Chart" src="{source}"></p><p>{PARAGRAPHS[0]}</p>'
     assert (
         extract(article(extra=image)).content
         == extract(article(extra=f"<p>{PARAGRAPHS[0]}</p>")).content

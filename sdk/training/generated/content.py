@@ -10,6 +10,8 @@ _CODE = ("import os", "def main():", "    return x + 1", "$ make install", "cons
 class Content(Prose):
     def paragraph(self) -> str:
         text = self.some(self.sentence, 1, 2 if self.terse else 5, " ")
+        if self.chance(0.02):
+            text = self.phrase(20, 200) if self.chance(0.5) else f"{self.word()} " * 150
         if self.chance(0.04):  # Content may speak of what boilerplate speaks of.
             text = f"{self.stock(self.random.choice(['cookies', 'offer', 'menu']))} {text}"
         if self.chance(0.15):
@@ -36,6 +38,9 @@ class Content(Prose):
         note = self.random.choice(["admonition warning", "note", "callout", "alert alert-warning"])
         makers: list[Callable[[], str]] = [
             self.table,
+            lambda: self.tag(
+                "blockquote", self.paragraph() + self.tag("footer", self.phrase(1, 3))
+            ),
             lambda: self.items(lambda: self.link(self.phrase()) + f" {self.phrase()}" * self.terse),
             lambda: f"<p>{self.link(self.phrase())}</p>",
             lambda: f"<p>{self.phrase(1, 3)}: {self.random.randrange(9999)}</p>",
@@ -62,9 +67,17 @@ class Content(Prose):
     def named_section(self) -> str:
         # Such ids come from the heading, and say nothing of what the section is for.
         name = self.random.choice(
-            ["feedback-loops", "cookies", "comments-in-code", "navigation", "sharing", self.word()]
+            ["feedback-loops", "cookies", "comments", "navigation", "sharing", self.word()]
         )
         return f'<section id="{name}">{self.section()}</section>'
+
+    def bare_text(self) -> str:
+        name = self.random.choice(["div", "span", "section", "center", "font"])
+        return self.tag(name, self.some(self.sentence, 1, 4, " "))
+
+    def card(self) -> str:
+        inner = self.tag("h3", self.link(self.phrase(2, 8))) + self.paragraph()
+        return self.box("article", inner, "card item product")
 
     def post(self) -> str:
         inner = self.tag("div", self.phrase(1, 2), "author" * self.classy)
@@ -84,6 +97,8 @@ class Content(Prose):
             lambda: self.some(lambda: self.tag("div", self.sentence()), 2, 12),
             lambda: self.some(self.sentence, 2, 12, self.random.choice(["<br>", "<br><br>"])),
             lambda: self.some(self.post, 2, 10),
+            lambda: self.some(self.bare_text, 1, 4),
+            lambda: self.tag("div", self.some(self.card, 3, 15), "cards grid" * self.classy),
             lambda: self.some(self.insert, 1, 5),
             lambda: self.some(self.paragraph, 0, 1) + self.table(40),
             lambda: (

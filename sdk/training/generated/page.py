@@ -28,7 +28,12 @@ class Page(Content):
         return self.box("div", inner, names, always_named=True)
 
     def above(self) -> str:
-        menu = self.box("nav", self.menu(), "nav menu navbar navigation")
+        named = self.chance(0.2)
+        if (self.semantic or self.classy or named) and self.chance(0.15):  # One with no links.
+            menu = self.box("nav", self.phrase(), "nav menu navigation", always_named=named)
+            header = self.box("header", self.phrase(), "site-header masthead", always_named=named)
+            return header * self.chance(0.5) + menu
+        menu = self.box("nav", self.menu(), "nav menu navbar navigation", always_named=named)
         if self.chance(0.5):
             name = (
                 self.link(self.phrase(1, 3))
@@ -59,7 +64,7 @@ class Page(Content):
         line = line if marked or self.script == "english" else f"© 2026 {line}"
         inner = self.tag("p", line) if self.chance(0.6) else line
         inner += self.menu() * self.chance(0.5) + self.paragraph() * (marked and self.chance(0.2))
-        return self.box("footer", inner, "footer site-footer bottom")
+        return self.box("footer", inner, "footer site-footer bottom", always_named=self.chance(0.2))
 
     def page(self) -> tuple[str, str]:
         title = self.phrase(1, 9)
@@ -73,7 +78,7 @@ class Page(Content):
         body = content
         for name, names in ("article", "post entry article content"), ("main", "main content page"):
             if self.chance(0.5):
-                body = self.box(name, body, names)
+                body = self.box(name, body, names) if self.chance(0.8) else self.tag("div", body)
                 body += self.responses() * self.chance(0.1)
         if self.chance(0.75):
             before = [self.above() * self.chance(0.85)]

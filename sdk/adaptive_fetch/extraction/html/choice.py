@@ -12,6 +12,8 @@ from adaptive_fetch.extraction.html.tables import holds_data
 
 _HOPELESS = 0.15
 _COPY_DOUBT = 10  # What its odds are divided by.
+_SIMPLE_PAGE = 10  # In groups.
+_IMAGE_ENDINGS = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg")
 _HEADLINE_REACH = 12
 
 
@@ -24,7 +26,7 @@ def choose(
     """
     blocks = outline.blocks
     size = np.array([len(block.text) for block in blocks], np.float32)
-    _doubt_copies(blocks, chance, size)
+    _doubt_strays(blocks, chance, size)
     content = chance * size
     cutoff, expected = _best_cutoff(chance, content, size)
     likely = (chance >= cutoff) & (size > 0)
@@ -45,24 +47,30 @@ def choose(
                 keep[start:end] = [bool(vote)] * (end - start)
     _fill_gaps(blocks, keep)
     _add_footnotes(blocks, keep)
-    if illustrated:
+    if illustrated or len(outline.groups) <= _SIMPLE_PAGE:
         _add_headline(blocks, keep, title or "")
-        _add_pictures(outline, keep, (size == 0).nonzero()[0].tolist())
+    if illustrated:
+        _add_pictures(outline, keep, size > 0)
     return list(compress(blocks, keep)), expected
 
 
-def _doubt_copies(blocks: Sequence[Block], chance: Array, size: Array) -> None:
-    """Lower the chance of text repeated in other markup: a quoted post, or a copy for phones."""
-    originals: dict[str, Block] = {}
-    for index in ((chance > 0.4) & (size >= 40)).nonzero()[0].tolist():
+def _doubt_strays(blocks: Sequence[Block], chance: Array, size: Array) -> None:
+    """Lower the chance of what passes for prose in the model's eyes and is none."""
+    originals: dict[str, int] = {}
+    for index in ((chance > 0.2) & (size >= 40)).nonzero()[0].tolist():
         block = blocks[index]
-        original = originals.setdefault(block.text, block)
-        if (
-            original is not block
-            and block.tag != "pre"
-            and (original.depth, original.markup) != (block.depth, block.markup)
+        first = originals.setdefault(block.text, index)
+        if block.tag == "pre":
+            continue
+        if first < index and (blocks[first].depth, blocks[first].markup) != (
+            block.depth,
+            block.markup,
         ):
-            chance[index] /= chance[index] + _COPY_DOUBT * (1 - chance[index])
+            # Text repeated in other markup is a quoted post or, right beside it, a copy for phones.
+            doubt = _COPY_DOUBT if index - first > 1 else _COPY_DOUBT**3
+            chance[index] /= chance[index] + doubt * (1 - chance[index])
+        elif block.tag == "div" and block.text.startswith(('{"', '[{"')) and not block.styles:
+            chance[index] *= 0.1  # Data for the page's scripts, which a style sheet hides.
 
 
 def _best_cutoff(chance: Array, content: Array, size: Array) -> tuple[float, float]:
@@ -120,34 +128,35 @@ def _add_headline(blocks: Sequence[Block], keep: list[bool], title: str) -> None
                 return
 
 
-def _add_pictures(outline: Outline, keep: list[bool], pictures: list[int]) -> None:
+def _add_pictures(outline: Outline, keep: list[bool], is_text: Array) -> None:
     """Keep the images and rules that stand amid the content, and the images' captions."""
     blocks = outline.blocks
-    texts = np.delete(np.arange(len(blocks)), pictures)
-    kept = [False, False, *np.array(keep)[texts].tolist(), False, False]
-    for index, at in zip(pictures, (texts.searchsorted(pictures) + 2).tolist(), strict=True):
-        # One block on either side may be a caption, a credit or a byline.
-        before, after = kept[at - 1] or kept[at - 2], kept[at] or kept[at + 1]
-        block = blocks[index]
-        if before and after:
-            keep[index] = block.tag != "hr" or (kept[at - 1] and kept[at])
-        elif (kept[at - 1] or after) and block.tag != "hr" and not keep[index]:
-            neighbour = int(texts[at - 3 if kept[at - 1] else at - 2 if kept[at] else at - 1])
-            keep[index] = _belongs_with(outline, index, neighbour, keep)
+    texts, pictures = is_text.nonzero()[0], (~is_text).nonzero()[0]
+    # Two more on either side stand for the edges of the page.
+    nearby = [0, 0, *texts.tolist(), 0, 0]
+    kept = [False, False, *compress(keep, is_text.tolist()), False, False]
+    for index, at in zip(pictures.tolist(), texts.searchsorted(pictures).tolist(), strict=True):
+        earlier, before, after, later = kept[at : at + 4]
+        picture = blocks[index]
+        if picture.tag == "hr":
+            keep[index] = before and after
+        elif (before or earlier) and (after or later):  # Past a caption, a credit or a byline.
+            keep[index] = True
+        elif (before or after or later) and not keep[index]:
+            neighbour = nearby[at + (1 if before else 2 if after else 3)]
+            keep[index] = _belongs_with(picture, blocks[neighbour])
     for whole in outline.wholes:
-        if whole.tag == "figure" and whole.end - whole.start <= 8:
-            parts = range(whole.start, whole.end)
-            if any(keep[index] for index in parts):
-                for index in parts:
-                    keep[index] |= (
-                        blocks[index].tag in ("figcaption", "p") or not blocks[index].text
-                    )
+        parts = range(whole.start, whole.end)
+        if whole.tag == "figure" and len(parts) <= 8 and any(keep[index] for index in parts):
+            for index in parts:
+                keep[index] |= blocks[index].tag in ("figcaption", "p") or not blocks[index].text
 
 
-def _belongs_with(outline: Outline, picture: int, text: int, keep: list[bool]) -> bool:
+def _belongs_with(picture: Block, text: Block) -> bool:
     """Whether a picture at the edge of the content is set in the same column as its text."""
-    block, neighbour = outline.blocks[picture], outline.blocks[text]
-    if block.styles and any(link is not None for _, link, _ in block.styles.values()):
-        return False  # A logo, an advertisement or a button.
-    in_figure = block.frame is not None and block.frame.tag == "figure"
-    return abs(picture - text) <= 2 and 0 <= block.depth - neighbour.depth + 1 <= 1 + 2 * in_figure
+    for _, link, _ in picture.styles.values():
+        # A link to anything but a larger copy makes it a logo, an advertisement or a button.
+        if link is not None and not (link.attr("href") or "").lower().endswith(_IMAGE_ENDINGS):
+            return False
+    in_figure = picture.frame is not None and picture.frame.tag == "figure"
+    return -1 <= picture.depth - text.depth <= 2 * in_figure

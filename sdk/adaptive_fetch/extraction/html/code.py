@@ -20,6 +20,11 @@ _LANGUAGE_CLASS = re.compile(
     r"(?!sourceCode)([\w+#.-]+)"
 )
 _LANGUAGE = re.compile(r"[\w+#.-]{1,30}")
+# Some pages give the language as a class by itself.
+_WELL_KNOWN = frozenset(
+    """bash cpp csharp css go haskell html java javascript js json kotlin perl php python ruby rust
+    scala sh shell sql swift toml typescript xml yaml""".split()  # noqa: SIM905
+)
 _NO_LANGUAGE = frozenset({"none", "default", "nohighlight", "undefined", "auto", "wrapper"})
 
 
@@ -93,6 +98,10 @@ def language(pre: Element) -> str:
             named = _LANGUAGE_CLASS.search(element.attr("class") or "")
             name = element.attr("data-language") or element.attr("data-lang")
             name = name or (named[1] if named else pre.attr("lang") if element == pre else None)
+            if not name and element.tag in ("pre", "code"):
+                name = next(
+                    filter(_WELL_KNOWN.__contains__, (element.attr("class") or "").split()), None
+                )
             if element.tag in ("body", "html", "main", "article"):
                 break  # There `lang-en` is the language of the prose.
             if name and _LANGUAGE.fullmatch(name) and name not in _NO_LANGUAGE:

@@ -32,7 +32,7 @@ HIDING_CLASSES = frozenset(
 )
 # `hidden md:block` hides only on a phone.
 _SHOWN_WHEN_WIDE = re.compile(
-    r"(?:\b(?:sm|md|lg|xl|2xl|desktop|tablet|min-\S+):!?|\bd-(?:sm|md|lg|xl|xxl)-)"
+    r"(?:\b(?:sm|md|lg|xl|2xl|desktop|tablet|min-\S{1,20}):!?|\bd-(?:sm|md|lg|xl|xxl)-)"
     r"(?:block|flex|grid|inline|table|contents|visible|not-sr-only)"
 )
 _SWITCHED_ON = frozenset({"active", "current", "is-active", "is-open", "open", "show", "visible"})

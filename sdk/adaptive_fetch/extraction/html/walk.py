@@ -27,6 +27,7 @@ from adaptive_fetch.extraction.html.elements import (
     BREAK,
     CUSTOM,
     FRAME,
+    HEADINGS,
     INERT,
     INLINE,
     KINDS,
@@ -117,6 +118,8 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
 
             if kind > STYLED:
                 if kind == CUSTOM:
+                    if tag == "button" and pieces and holder in HEADINGS:
+                        continue  # A tool beside the heading, such as "Copy link".
                     kind = INLINE if pieces or holder in PROSE else BLOCK
                 elif kind == LANDMARK and not (
                     fold_menus and len(stack) < _MAX_MENU_DEPTH and is_site_menu(node)

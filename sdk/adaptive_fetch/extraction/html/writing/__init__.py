@@ -16,7 +16,11 @@ from adaptive_fetch.extraction.html.writing.escaping import (
     fence,
     visible,
 )
-from adaptive_fetch.extraction.html.writing.inline import markdown_lines, text_lines
+from adaptive_fetch.extraction.html.writing.inline import (
+    markdown_lines,
+    text_lines,
+    without_permalink,
+)
 from adaptive_fetch.extraction.html.writing.links import Links
 
 # Deeper lists and quotes are written at this depth: Markdown parsers drop what is nested more.
@@ -106,6 +110,8 @@ class _Writer:
                 return source.split("\n")
             ticks = fence(source, 3)
             return [ticks + code.language(block.frame.element), *source.split("\n"), ticks]
+        if level and block.styles:
+            block = without_permalink(block)
         if not self._markdown:
             return text_lines(block)
         if block.tag == "hr":

@@ -3,6 +3,7 @@
 import re
 from string import punctuation
 
+from msgspec.structs import replace
 from turbohtml import Element
 
 from adaptive_fetch.extraction.html.blocks import (
@@ -31,6 +32,7 @@ _MARKS = {
     bits: "~~" * bool(bits & STRUCK) or "**" * bool(bits & BOLD) + "*" * bool(bits & ITALIC)
     for bits in range(1, _EMPHASIS + 1)
 }
+_PERMALINKS = ("¶", "§", "#", "🔗")
 _WORDS = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 _EXPONENT = re.compile(r"[-−+]?\d+|[a-z]|(\w[-−+*/]\w+)")
 # TeX ignores spaces, and a space keeps these from being read as HTML, a link or an entity.
@@ -40,13 +42,26 @@ _ACTIVE_IN_TEX = re.compile(r"(<(?=\S)|\](?=\()|&(?=[#\w]))")
 Run = tuple[int, str, str]
 
 
+def without_permalink(heading: Block) -> Block:
+    """A heading without the ¶, § or # that links to it."""
+    pieces = list(heading.pieces)
+    for index, (_, link, _) in heading.styles.items():
+        if (
+            link is not None
+            and pieces[index].strip() in _PERMALINKS
+            and "#" in (link.attr("href") or "")
+        ):
+            pieces[index] = ""
+    return replace(heading, pieces=pieces)
+
+
 def text_lines(block: Block) -> list[str]:
     styles, pieces = block.styles, block.pieces
     if styles and any(style[0] & RAISED for style in styles.values()):
         pieces = list(pieces)
         for index, (bits, link, _) in styles.items():
             if bits & RAISED:
-                pieces[index] = _raised(pieces[index], link)
+                pieces[index] = _raised(block, index, pieces[index], link)
     return _lines(_seen("".join(pieces), block))
 
 
@@ -106,7 +121,7 @@ def _runs(block: Block, links: Links) -> list[Run]:
             elif bits & CODE:
                 bits = CODE
             else:
-                bits, text = bits & _EMPHASIS, _raised(text, link)
+                bits, text = bits & _EMPHASIS, _raised(block, index, text, link)
         if not text:
             continue
         target = "" if link is None else links.target(link)
@@ -127,7 +142,7 @@ def _open_link(written: list[str], text: str) -> None:
         written.append(_trimmed(text)[0])
     elif written[-1][-1] == "!":  # Or the link would be an image.
         written[-1] = written[-1][:-1] + "\\!"
-    written.append("[\\" if text.lstrip()[0] == "^" else "[")
+    written.append("[")
 
 
 def _close_link(written: list[str], target: str) -> None:
@@ -167,10 +182,11 @@ def _image(image: Element, links: Links) -> tuple[int, str]:
     return IMAGE, source and f"![{escape_label(alt)}]({source})"
 
 
-def _raised(text: str, link: Element | None) -> str:
+def _raised(block: Block, index: int, text: str, link: Element | None) -> str:
     """Keep 10<sup>6</sup> from reading as 106, and a footnote's number apart from its word."""
     if link is not None:
-        return f"[{text}]" if text.isdigit() and link.text.strip() == text else text
+        bracketed = index and block.pieces[index - 1].endswith("[")
+        return f"[{text}]" if text.isdigit() and not bracketed else text
     exponent = _EXPONENT.fullmatch(text)
     return text if not exponent else f"^({text})" if exponent[1] else f"^{text}"
 

@@ -17,24 +17,30 @@ _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _SPECKS = frozenset({"0", "1", "2", "0px", "1px"})
 _MAX_URL = 8192
+# One link can lie around any number of blocks, and is written in each. Past this, text stays bare.
+_MAX_TOTAL = 20_000_000
 
 
 class Links:
     def __init__(self, base: str | None) -> None:
-        base = printable(base or "")
+        base = printable(base) if base and len(base) <= _MAX_URL else ""
         self._base = can_ada.parse(base) if can_ada.can_parse(base) else None
         if self._base is not None and self._base.has_credentials():
             self._base.username = self._base.password = ""
         on_web = self._base is not None and self._base.protocol in ("http:", "https:")
         self._origin = self._base.origin if self._base and on_web else None
         self._targets: dict[Element, str] = {}
+        self._total = 0
 
     def target(self, link: Element) -> str:
         """A Markdown destination, or "" where the link leads nowhere that may be shown."""
+        if self._total > _MAX_TOTAL:
+            return ""
         target = self._targets.get(link)
         if target is None:
             href = link.attr("href")
             target = self._targets[link] = self._destination(href) if href and href != "#" else ""
+        self._total += len(target)
         return target
 
     def source(self, image: Element) -> str:
