@@ -39,8 +39,8 @@ def cases(origin_length):
     for over, side in enumerate(("at", "past")):
         path = "/small?".ljust(65_536 - origin_length + over, "a")
         yield f"URL {side} 65,536", [small], path, 1, ("ok", "invalid_url")[over]
-        padded = small._replace(headers=(("X-Padding", "a" * (99_000, 200_000)[over]),))
-        yield f"headers {side} 100 KiB", [padded], "/small", 1, ("ok", "bad_response")[over]
+        padded = small._replace(headers=(("X-Padding", "a" * (250_000, 400_000)[over]),))
+        yield f"headers {side} 256 KiB", [padded], "/small", 1, ("ok", "bad_response")[over]
         page = small._replace(
             body=article(13_000).encode().ljust(5 * 2**20 + over)[: 5 * 2**20 + over]
         )
