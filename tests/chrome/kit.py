@@ -79,12 +79,21 @@ def is_running(pid):
 
 @contextmanager
 def running_chrome(binary):
-    """A Chrome that stands for the user's own: one tab, and none of our proxy settings."""
-    ours = ("--proxy-server", "--no-startup", "--block-new", "--force-webrtc", "--webrtc")
+    """A Chrome that stands for the user's own: one tab, and only the flags that keep it quiet."""
+    kept = (
+        "--user-data",
+        "--headless",
+        "--remote",
+        "--host-resolver",
+        "--no-sandbox",
+        "--no-first",
+    )
+    kept += ("--disable-features", "--disable-gpu", "--disable-dev-shm", "--password-store")
     usual = process.command
 
     def command(*arguments):
-        return [*(flag for flag in usual(*arguments) if not flag.startswith(ours)), "about:blank"]
+        program, *flags = usual(*arguments)
+        return [program, *(flag for flag in flags if flag.startswith(kept)), "about:blank"]
 
     with start_blocking_portal() as portal:
         process.command = command

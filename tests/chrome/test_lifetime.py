@@ -25,9 +25,14 @@ from support.server import Reply, closed_port
 def ours():
     """The processes that this test has started, whose command line holds a word."""
     before = descendants()
-    return lambda word="": {
-        pid: line for pid, line in descendants().items() if pid not in before and word in line
-    }
+
+    def find(word=""):
+        # By keeper, since the module's shared Chrome may be making a spare tab meanwhile.
+        keepers = {p: c for p, c in descendants().items() if p not in before and "keeper.py" in c}
+        found = [each for pid in keepers for each in descendants(pid).items()]
+        return {pid: line for pid, line in [*keepers.items(), *found] if word in line}
+
+    return find
 
 
 def kill(pids, how=signal.SIGKILL):
@@ -60,6 +65,7 @@ def test_a_transport_serves_one_event_loop_after_another(site, ours):
         result = await Fetcher(**REQUIRED, chrome=chrome).fetch(url)
         if close:
             await chrome.aclose()
+        await anyio.wait_all_tasks_blocked()
         return result
 
     for backend, close in (("asyncio", False), ("trio", False), ("asyncio", True)):
@@ -94,6 +100,16 @@ def test_chrome_does_not_outlive_a_killed_owner(site, binary):
         started = descendants(owner.pid)
         owner.kill()
     assert eventually(lambda: not any(map(is_running, started)))
+    assert not profile_of(started).exists()
+
+
+@pytest.mark.parametrize("binary", BINARIES)
+def test_chrome_does_not_outlive_a_killed_keeper(site, ours, binary):
+    with SyncFetcher(**REQUIRED, chrome_path=binary) as fetcher:
+        assert has_story(fetcher.fetch(site.add("/", app("show()"))))
+        started = ours()
+        kill(ours("keeper.py"))
+        assert eventually(lambda: not any(map(is_running, started)))
     assert not profile_of(started).exists()
 
 

@@ -63,6 +63,8 @@ class Browser:
         finally:
             self._end()
             self.connected.keep(FetchError("chrome_crashed", "it was closed"))
+            for loan in self._loans:  # Its task may never have started.
+                loan.tab.keep(FetchError("chrome_crashed", "it was closed"))
             self.ended.set()
 
     async def aclose(self) -> None:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
-from adaptive_fetch.transport import BrowserRequest, BrowserResponse, FetchError
+from adaptive_fetch.transport import BrowserRequest, BrowserResponse, FetchError, Headers
 from adaptive_fetch_transports.chrome.cdp import Params, Refused, Session
 from adaptive_fetch_transports.chrome.proxy import endpoint
 from adaptive_fetch_transports.chrome.upstream import PROXY_REFUSED
@@ -48,7 +48,7 @@ class Gate:
         patterns: list[Params] = [{"resourceType": "Document", "requestStage": "Response"}]
         if self._request.session == "user":
             return [*patterns, {"urlPattern": "*"}]
-        patterns += [{"resourceType": kind} for kind in _SKIPPED]
+        patterns += [{"resourceType": kind} for kind in (*_SKIPPED, "Other")]
         if self._request.headers:
             parts = urlsplit(self._request.url)
             patterns.append({"urlPattern": f"{parts.scheme}://{parts.netloc}/*"})
@@ -71,8 +71,11 @@ class Gate:
 
     async def _ask(self, session: Session, event: Params, is_top: bool) -> None:
         request, id, url = self._request, event["requestId"], event["request"]["url"]
-        if request.session == "isolated" and event["resourceType"] in _SKIPPED:
-            if event["resourceType"] != "Image":
+        kind = event["resourceType"]
+        if kind == "Other" and event["request"]["headers"].get("Accept", "").startswith("image/"):
+            kind = "Image"  # The page's icon.
+        if request.session == "isolated" and kind in _SKIPPED:
+            if kind != "Image":
                 return session.post("Fetch.failRequest", requestId=id, errorReason="Aborted")
             return _fulfil(session, id, 200, "image/gif", _PIXEL)
         if is_top:
@@ -89,10 +92,9 @@ class Gate:
             await request.resolve(*endpoint(url))
         # Another site that the tab has moved to must not send requests with the caller's token.
         if request.headers and origin(url) == origin(request.url) == origin(self.top_url):
-            pairs = [*event["request"]["headers"].items(), *request.headers]
-            merged = {name.lower(): {"name": name, "value": value} for name, value in pairs}
+            headers = _merged(event["request"]["headers"], request.headers)
             # Chrome does not carry these over a redirect, which stops here again.
-            return session.post("Fetch.continueRequest", requestId=id, headers=[*merged.values()])
+            return session.post("Fetch.continueRequest", requestId=id, headers=headers)
         return session.post("Fetch.continueRequest", requestId=id)
 
     async def _allows(self, url: str) -> bool:
@@ -140,6 +142,15 @@ class Gate:
                 raise FetchError("too_large", f"it is over {limit:,} bytes")
             if piece["eof"]:
                 return bytes(body)
+
+
+def _merged(chromes: dict[str, str], callers: Headers) -> list[dict[str, str]]:
+    merged = {name.lower(): {"name": name, "value": value} for name, value in chromes.items()}
+    for name, value in callers:
+        if name.lower() == "cookie" and "cookie" in merged:
+            value = f"{value}; {merged['cookie']['value']}"
+        merged[name.lower()] = {"name": name, "value": value.strip()}
+    return list(merged.values())
 
 
 def _fulfil(session: Session, id: str, status: int, content_type: str, body: str) -> None:

@@ -30,8 +30,10 @@ def main() -> None:
     _adopt_orphans()
     chrome = None
     try:
+        lifeline = _lifeline()
         chrome = subprocess.Popen(
-            command,
+            [*command, "--remote-debugging-pipe"] if lifeline else command,
+            pass_fds=lifeline,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -53,6 +55,16 @@ def main() -> None:
                 break
             time.sleep(0.1)
         os._exit(0)
+
+
+def _lifeline() -> tuple[int, ...]:
+    """Descriptors 3 and 4, a debugging pipe whose end makes Chrome exit if we are killed too."""
+    if sys.platform == "win32":
+        return ()
+    commands, ours = os.pipe()
+    os.dup(ours)  # Stays open for as long as we live, whatever is put in its place below.
+    answers = os.pipe()[1]
+    return os.dup2(commands, 3), os.dup2(answers, 4)
 
 
 def _until(watch: Callable[[], object], over: threading.Event) -> None:

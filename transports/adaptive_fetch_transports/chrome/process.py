@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -148,5 +149,6 @@ def _dismiss(keeper: "subprocess.Popen[bytes] | None") -> None:
 def _clean_up(keeper: "subprocess.Popen[bytes] | None", profile: str) -> None:
     if keeper is not None and keeper.stdout is not None:
         with suppress(subprocess.TimeoutExpired), keeper.stdout:
-            keeper.wait(10)
+            if keeper.wait(10) < 0:  # It was killed, and Chrome writes to its profile as it exits.
+                time.sleep(1)
     shutil.rmtree(profile, ignore_errors=True)

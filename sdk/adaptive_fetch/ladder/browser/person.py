@@ -11,6 +11,7 @@ from adaptive_fetch.contract.callbacks import HumanRequest, OnHuman
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.ladder.browser.render import Reading, Render
 from adaptive_fetch.ladder.climb import Climb
+from adaptive_fetch.ladder.slots import Slot
 from adaptive_fetch.ladder.trace import log, shown
 from adaptive_fetch.safety.urls import parse_url
 from adaptive_fetch.transport import Wait
@@ -34,20 +35,19 @@ async def _tell_terminal(request: HumanRequest) -> None:
     print(request.message, file=sys.stderr, flush=True)
 
 
-class _Attention:
-    """The person's attention, which one fetch of a Fetcher has at a time."""
+class _Turns:
+    """Counts the pauses of one Fetcher that have ended."""
 
-    def __init__(self) -> None:
-        self.turn = anyio.Semaphore(1)
-        self.turns_ended = 0
+    ended = 0
 
 
 class Person:
     def __init__(self, climb: Climb, tell: OnHuman) -> None:
         self._climb = climb
         self._tell = tell
-        self._attention = climb.shared.keep(_Attention)
-        self._turns_seen = self._attention.turns_ended
+        self._turn = Slot(climb.shared.slots, "person", 1)  # One prompt at a time.
+        self._turns = climb.shared.keep(_Turns)
+        self._turns_seen = self._turns.ended
         self._held = ExitStack()
         self._has_turn = False
         self._in_front = anyio.Event()
@@ -61,12 +61,12 @@ class Person:
     async def read(self) -> list[Reading]:
         """The page; or its wall, and then the page if the person cleared the way."""
         with self._held:
+            self._held.callback(self._end_turn)
             reading = await self._attend()
             if self._must_queue:
                 # What the person does for another fetch may clear this wall too, so load it anew.
-                with self._climb.clock.stopped():
-                    await self._attention.turn.acquire()
-                self._begin_turn()
+                self._has_turn = True
+                await self._climb.clock.queue_for(self._turn)
                 reading = await self._attend()
         if self._wall is None:
             assert reading is not None
@@ -104,7 +104,7 @@ class Person:
         if self._wall is None:
             if reading.candidate.reason not in TASKS:
                 return wait
-            if not self._take_turn():
+            if not await self._take_turn():
                 self._must_queue = True
                 return None
             self._wall, self._until = reading, now + self._climb.options.human_timeout
@@ -117,22 +117,16 @@ class Person:
         left = self._until - anyio.current_time()
         return Wait(left, self._in_front.set) if left > 0 else None
 
-    def _take_turn(self) -> bool:
-        if not self._has_turn:
-            # After a turn that ended while this page loaded, its wall may be out of date.
-            if not self._attention.turn.value or self._attention.turns_ended != self._turns_seen:
-                return False
-            self._attention.turn.acquire_nowait()
-            self._begin_turn()
-        return True
-
-    def _begin_turn(self) -> None:
-        self._has_turn = True
-        self._held.callback(self._end_turn)
+    async def _take_turn(self) -> bool:
+        # After a pause that ended while this page loaded, its wall may be out of date.
+        if not self._has_turn and self._turn.is_free and self._turns.ended == self._turns_seen:
+            await self._turn.acquire()
+            self._has_turn = True
+        return self._has_turn
 
     def _end_turn(self) -> None:
-        self._attention.turns_ended += 1
-        self._attention.turn.release()
+        self._turns.ended += self._wall is not None
+        self._turn.release()
 
     def _is_the_page(self, reading: Reading) -> bool:
         url, wanted = parse_url(reading.response.url), self._climb.url

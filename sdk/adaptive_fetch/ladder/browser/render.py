@@ -52,8 +52,7 @@ class Render:
         climb = self._climb
         tab = Slot(climb.shared.slots, "tabs", MOST_TABS)
         try:
-            with climb.clock.stopped():
-                await tab.acquire()
+            await climb.clock.queue_for(tab)
             await climb.http.take_turn(climb.url)
             reading = await self._read(await self._render())
         finally:
