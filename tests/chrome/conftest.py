@@ -4,12 +4,16 @@ import pytest
 
 from adaptive_fetch import SyncFetcher
 from chrome.kit import REQUIRED, eventually, running_chrome
+from support.pages import article
+from support.server import Site
 
 
 @pytest.fixture(scope="module")
 def fetcher():
-    """One real Chrome for a module's tests."""
+    """One real Chrome for a module's tests, started now so that no short timeout pays for it."""
     with SyncFetcher(**REQUIRED) as shared:
+        with Site() as site:
+            assert shared.fetch(site.add("/", article())).ok
         yield shared
 
 

@@ -127,6 +127,19 @@ def test_the_callers_proxy_carries_everything(fetcher, site, kind):
     assert refused.reason == "proxy" and "wrong" not in str(refused.to_json(trace=True))
 
 
+def test_a_proxy_that_speaks_tls(fetcher, site, tmp_path, monkeypatch):
+    class SecureProxy(ProxyServer, TlsSite):
+        pass
+
+    url = site.add("/", app("show()"))
+    with SecureProxy(password="word") as proxy:
+        assert fetcher.fetch(url, proxy=proxy.url).reason == "proxy"
+        authority().cert_pem.write_to_path(tmp_path / "ca.pem")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+        assert has_story(fetcher.fetch(url, proxy=proxy.url))
+    assert proxy.paths == [url]
+
+
 def test_a_dead_proxy_never_means_a_direct_connection(fetcher, site):
     result = fetcher.fetch(site.add("/", article()), proxy=f"http://127.0.0.1:{closed_port()}")
     assert (result.reason, site.connections) == ("proxy", 0)

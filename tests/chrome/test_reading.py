@@ -230,6 +230,7 @@ def test_a_wall_that_a_script_puts_up(fetcher, site, wall, verdict):
         (Reply("", 302, {"Location": "http://me:word@127.0.0.1/"}), "credential_url"),
         (Reply(b"PK\3\4" + bytes(99), content_type="application/zip"), "unsupported_type"),
         (Reply(bytes(99), content_type=None), "unsupported_type"),
+        (Reply(app("location = '/?' + Math.random()")), "redirect_loop"),
         (Reply("", 204), "empty"),
         (Reply(app("setTimeout(() => location = 'about:blank', 50)")), "empty"),
         (None, "connection"),

@@ -7,9 +7,11 @@ import anyio
 import pytest
 
 from adaptive_fetch import Fetcher, SyncFetcher
+from adaptive_fetch_transports.chrome.proxy import GuardProxy
 from chrome.kit import AUTO, REQUIRED, app, has_story, reaching_for
+from documents.pdfs import pdf, text
 from support.pages import CHALLENGE, LOGIN, PAYWALL, article
-from support.server import Reply
+from support.server import Reply, closed_port
 
 COOKIE = {"Set-Cookie": "sid=sesame-1234567; HttpOnly; Path=/"}
 
@@ -91,9 +93,9 @@ def test_chrome_is_found_by_its_profile_or_the_result_says_what_to_switch_on(
         assert result.verdict == "auth_required" and "chrome://inspect" in result.summary
         assert (result.safety_flags, result.chrome_used) == ([], False)
         port, _, path = hands.ws_url.rpartition(":")[2].partition("/")
-        for name, text in (("google-chrome", "1\n/stale"), ("chromium", f"{port}\n/{path}")):
+        for name, lines in (("google-chrome", "1\n/stale"), ("chromium", f"{port}\n/{path}")):
             (tmp_path / name).mkdir()
-            (tmp_path / name / "DevToolsActivePort").write_text(text)
+            (tmp_path / name / "DevToolsActivePort").write_text(lines)
         assert has_story(fetcher.fetch(url))
 
 
@@ -106,6 +108,30 @@ def test_the_guard_checks_each_request_in_the_users_chrome(hands, site, other_si
         assert other_site.paths == []
         fetcher.fetch(url)
     assert ways <= set(other_site.paths)
+
+
+def test_a_chrome_that_cannot_reach_the_guard_loads_nothing(hands, site, monkeypatch):
+    class OutOfReach(GuardProxy):
+        def __init__(self, *addresses):
+            super().__init__(*addresses)
+            self.url = f"http://127.0.0.1:{closed_port()}"
+
+    monkeypatch.setattr("adaptive_fetch_transports.chrome.browser.GuardProxy", OutOfReach)
+    with SyncFetcher(**REQUIRED, cdp_url=hands.url) as fetcher:
+        result = fetcher.fetch(site.add("/", article()))
+    assert (result.reason, site.connections) == ("chrome_unreachable", 0)
+    assert "connect back" in result.summary
+
+
+def test_a_pdf_behind_the_users_login(hands, site):
+    document = Reply(pdf([text("Tide tables for members.")]), content_type="application/pdf")
+    site.add("/enter", "Welcome", headers=COOKIE)
+    url = site.add("/a.pdf", lambda r: document if r.headers["cookie"] else Reply("", 401))
+    hands.log_in(site.url + "/enter")
+    with SyncFetcher(**AUTO, cdp_url=hands.url, browser_session="user") as fetcher:
+        result = fetcher.fetch(url)
+    assert result.source == "browser_user"
+    assert "Tide tables for members." in result.content, result.summary
 
 
 def test_a_download_is_read_and_not_saved(hands, site, tmp_path):

@@ -15,6 +15,7 @@ from adaptive_fetch_transports.chrome.proxy import endpoint
 from adaptive_fetch_transports.chrome.upstream import PROXY_REFUSED
 
 MOST_REDIRECTS = 10
+MOST_RELOADS = 8
 # A picture that fails makes many pages remove it, alt text and all; so each gets one clear pixel.
 _PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 _SKIPPED = ("Image", "Media", "Font")
@@ -39,10 +40,12 @@ class Gate:
         self.refusal: FetchError | None = None  # Of the main frame's navigation.
         self.file: BrowserResponse | FetchError | None = None  # Where that led to no page.
         self.top_url = request.url
+        self.has_person = False
         self._request = request
         self._main_frame = main_frame
         self._changed = changed
         self._redirects = 0
+        self._navigations = 0
 
     def patterns(self) -> list[Params]:
         patterns: list[Params] = [{"resourceType": "Document", "requestStage": "Response"}]
@@ -78,13 +81,8 @@ class Gate:
             if kind != "Image":
                 return session.post("Fetch.failRequest", requestId=id, errorReason="Aborted")
             return _fulfil(session, id, 200, "image/gif", _PIXEL)
-        if is_top:
-            self._redirects = self._redirects + 1 if "redirectedRequestId" in event else 0
-            if self._redirects > MOST_REDIRECTS:
-                raise FetchError("redirect_loop", f"there were more than {MOST_REDIRECTS}")
-            if "@" in urlsplit(url).netloc:
-                raise FetchError("credential_url", "a redirect leads to such a URL")
-            self.top_url = url
+        if is_top and not self._admits_navigation(url, "redirectedRequestId" in event):
+            return session.post("Fetch.failRequest", requestId=id, errorReason="Aborted")
         if url.endswith(SOCKET_QUESTION):
             return _fulfil(session, id, 200 if await self._allows(url) else 403, "text/plain", "")
         # For a fresh context too: Chrome refuses some ports before its proxy hears of them.
@@ -96,6 +94,20 @@ class Gate:
             # Chrome does not carry these over a redirect, which stops here again.
             return session.post("Fetch.continueRequest", requestId=id, headers=headers)
         return session.post("Fetch.continueRequest", requestId=id)
+
+    def _admits_navigation(self, url: str, redirected: bool) -> bool:
+        """False for a page that reloads for ever, which has to hold still to be read."""
+        if "@" in urlsplit(url).netloc:
+            raise FetchError("credential_url", "a redirect leads to such a URL")
+        self._redirects = self._redirects + 1 if redirected else 0
+        if not redirected and not self.has_person:
+            if url == self.top_url and self._navigations > MOST_RELOADS:
+                return False
+            self._navigations += 1
+        if self._redirects > MOST_REDIRECTS or self._navigations > MOST_REDIRECTS + 1:
+            raise FetchError("redirect_loop", f"there were more than {MOST_REDIRECTS}")
+        self.top_url = url
+        return True
 
     async def _allows(self, url: str) -> bool:
         try:

@@ -47,7 +47,7 @@ class Render:
             if (changed := await self._next(response, wait.seconds)) is None:
                 return response
             response = changed
-        if self._tab.has_person and response.file is None and self._page.state.scrolls:
+        if self._tab.gate.has_person and response.file is None and self._page.state.scrolls:
             # It was not scrolled under their hands.
             self._page.until = anyio.current_time() + self._request.timeout - self._page.reserve
             return await self._look(scroll=True)
@@ -55,8 +55,8 @@ class Render:
 
     async def _hand_over(self, seconds: float, prompt: Callable[[], None]) -> None:
         self._page.until = anyio.current_time() + seconds
-        if not self._tab.has_person:
-            self._tab.has_person = True
+        if not self._tab.gate.has_person:
+            self._tab.gate.has_person = True
             await self._tab.session.call("Page.bringToFront")
         prompt()
 
@@ -71,12 +71,14 @@ class Render:
                 if not tab.coming:
                     await page.refresh()
                 if seen != self._marks():
-                    response = await self._look(scroll=not tab.has_person)
+                    response = await self._look(scroll=not tab.gate.has_person)
                     if _content(response) != _content(last):
                         return response
                     seen = self._marks()
             except FetchError:
-                if not tab.has_person or tab.session.failure:  # A person may pass an error page.
+                if (
+                    not tab.gate.has_person or tab.session.failure
+                ):  # A person may pass an error page.
                     raise
             await anyio.sleep_until(min(anyio.current_time() + pause, until))
             pause = min(pause * 1.5, 0.25)

@@ -20,7 +20,6 @@ SETTLE_SECONDS = 15.0  # The longest that it is waited for while it does.
 HUNG_SECONDS = 10.0
 WATCHER = "window[Symbol.for('adaptive-fetch')]"
 _WITHOUT_WATCHER = "({parsed: document.readyState != 'loading', quiet: true})"
-_MOST_DOCUMENTS = 4
 _FEW_LETTERS = 200
 _LETTERS_OF_A_STORY = 500
 
@@ -57,13 +56,11 @@ class Settler:
         """
         tab, traffic, until = self._tab, self._tab.traffic, min(until, self.until)
         document, began, grew = tab.document, anyio.current_time(), -math.inf
-        documents = 0
         while not self.hung:
             tab.raise_failure()
             now = anyio.current_time()
             if tab.document is not document:
                 document, began, grew, self.state = tab.document, now, -math.inf, State()
-                documents += 1
             if document is None and tab.gate.file is not None:
                 return None
             if document is None or tab.coming:
@@ -85,8 +82,6 @@ class Settler:
             quiet = self.state.quiet or (document.cut_off and not self.state.parsed)
             if self.file() or (quiet and not awaited and activity == traffic.activity):
                 return None
-            if documents > _MOST_DOCUMENTS and self.state.parsed and not awaited:
-                return None  # It reloads itself for ever.
             end = min(began + SETTLE_SECONDS, max(began, grew) + FRUITLESS_SECONDS)
             if now >= min(until, began + self._longest if loading or patient else end):
                 return STILL_LOADING if loading else STILL_GROWING if now - grew < 1 else None
@@ -123,7 +118,7 @@ class Settler:
         try:
             return await tab.evaluate(expression, min(HUNG_SECONDS, left), apart=apart)
         except Unanswered:
-            if tab.coming or tab.has_person:  # A navigation or a dialog holds answers back.
+            if tab.coming or tab.gate.has_person:  # A navigation or a dialog holds answers back.
                 return None
             if self.hung:
                 raise FetchError("timeout", "a script of the page never ended") from None

@@ -59,7 +59,6 @@ class Tab:
         self.document: Document | None = None  # The one that shows.
         self.coming: Document | None = None  # The one on its way.
         self.failure: FetchError | None = None  # Of the latest navigation.
-        self.has_person = False
         self.gate: Gate
         self._request: BrowserRequest
         self._tasks = tasks
@@ -163,7 +162,7 @@ class Tab:
         session.handlers["Fetch.authRequired"] = lambda event: session.post(
             "Fetch.continueWithAuth",
             requestId=event["requestId"],
-            authChallengeResponse={"response": "Default" if self.has_person else "CancelAuth"},
+            authChallengeResponse={"response": "Default" if self.gate.has_person else "CancelAuth"},
         )
 
     def _adopt(self, event: Params) -> None:
@@ -211,7 +210,7 @@ class Tab:
 
     def _dismiss(self, event: Params) -> None:
         # Never "OK" to a question, which would be consent; leaving the page is no question.
-        if not self.has_person:
+        if not self.gate.has_person:
             self.session.post("Page.handleJavaScriptDialog", accept=event["type"] == "beforeunload")
 
     def _started(self, event: Params) -> None:
@@ -265,6 +264,7 @@ class Tab:
             return
         coming, self.coming, text = self.coming, None, event["errorText"]
         if coming.status >= 400:  # It has no body, so Chrome shows an error page of its own.
+            self.document = None
             self.gate.file = BrowserResponse(
                 url=coming.url, status=coming.status, headers=coming.headers, file=b""
             )

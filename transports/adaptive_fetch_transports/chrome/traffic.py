@@ -50,7 +50,7 @@ class Traffic:
         self._same: dict[int, int] = {}
         self._similar: dict[str, int] = {}
         self._seen: set[str] = set()
-        self._page = ""
+        self._page_words: set[str] = set()
 
     @property
     def alive(self) -> bool:
@@ -67,7 +67,7 @@ class Traffic:
 
     def new_document(self, url: str, loader: str) -> None:
         self._pending = {id: each for id, each in self._pending.items() if id == loader}
-        self._page = url
+        self._page_words = set(re.findall("[a-z]+", url.lower()))
         self._sockets.clear()
         self.json.clear()
         self.text_grew()
@@ -150,7 +150,7 @@ class Traffic:
         parts = urlsplit(url)
         # On a page about analytics, or on such a site, the word says nothing.
         return any(
-            found[2].lower() not in self._page.lower()
+            found[2].lower() not in self._page_words
             for found in _NOISE.finditer(f"{parts.hostname}{parts.path}")
         )
 

@@ -1,6 +1,7 @@
 """The far side of the guard's proxy: a vetted address, or the caller's own proxy."""
 
 import base64
+import os
 import ssl
 from collections.abc import Sequence
 from functools import cache
@@ -53,7 +54,10 @@ async def through(proxy: SplitResult, host: str, port: int, *, tunnel: bool) -> 
         name, number = proxy.hostname or "", proxy.port or _PROXY_PORTS.get(proxy.scheme, 1080)
         stream = BufferedByteStream(
             await anyio.connect_tcp(
-                name, number, ssl_context=_trust(), tls_standard_compatible=False
+                name,
+                number,
+                ssl_context=_trust(os.environ.get("SSL_CERT_FILE")),
+                tls_standard_compatible=False,
             )
             if proxy.scheme == "https"
             else await anyio.connect_tcp(name, number)
@@ -117,7 +121,8 @@ async def _socks(stream: BufferedByteStream, proxy: SplitResult, host: str, port
 
 
 @cache
-def _trust() -> ssl.SSLContext:
+def _trust(variable: str | None) -> ssl.SSLContext:
+    """Kept for each value of the variable, which httpx reads itself."""
     import httpx  # Slow to import, and only an https proxy needs it.
 
     return httpx.create_ssl_context()

@@ -167,7 +167,7 @@ class Person:
         request = HumanRequest(
             url=url,
             verdict=wall.judgement.verdict,
-            message=f"Please {TASKS[wall.reason]} in the Chrome tab that is now in front, within "
+            message=f"A Chrome tab is now in front. Please {TASKS[wall.reason]} there within "
             f"{seconds:g} s. Reading goes on by itself once the page shows: {url}",
             timeout=seconds,
         )

@@ -46,7 +46,7 @@
   const isNoise = (url) => {
     if (!noisy.has(url)) {
       const word = noise.exec(url.slice(7))?.[2].toLowerCase();
-      noisy.set(url, !!word && !location.href.toLowerCase().includes(word));
+      noisy.set(url, !!word && !location.href.toLowerCase().split(/[^a-z]+/).includes(word));
     }
     return noisy.get(url);
   };
