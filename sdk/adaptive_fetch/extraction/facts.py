@@ -14,9 +14,11 @@ class Facts(Struct, frozen=True, kw_only=True):
 
     title: str = ""  # Whole, with the site's name.
     headings: tuple[str, ...] = ()  # The first few of the highest rank.
-    text: str = ""  # Without navigation and footer; of a long page, only where its content ends.
+    text: str = ""  # Without margins and teasers; of a long page, only where its content ends.
     article: bool = False  # It has a date and an author, or shows code.
+    dated: bool = False
     noindex: bool = False
+    role: str | None = None  # The kind of wall that its template is named for.
     declared_paid: bool = False  # Its metadata says that the content is not free.
     gate: str | None = None  # The text of the elements that are named as a paywall.
 
@@ -29,6 +31,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     password: bool = False  # A password field outside the page's margins.
     captcha: bool = False  # A CAPTCHA that guards no form with a purpose of its own.
     links: int = 0  # Outside the margins.
+    teasers: int = 0  # Summaries of other pages, each under a linked heading.
     scripted: bool = False
     app_scripts: int = 0  # Scripts or frames that could add content, unlike analytics.
     empty_mount: bool = False  # The element that should hold the content is empty.

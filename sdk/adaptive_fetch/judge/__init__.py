@@ -6,11 +6,13 @@ from msgspec import structs
 
 from adaptive_fetch.extraction.notices.measure import weight
 from adaptive_fetch.extraction.page import Page
-from adaptive_fetch.judge import content, gates, signatures, walls
+from adaptive_fetch.judge import content, signatures, walls
+from adaptive_fetch.judge.consent import consent
 from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.landing import landing
 from adaptive_fetch.judge.products import Product
 from adaptive_fetch.judge.reading import Reading, topics_in
+from adaptive_fetch.judge.teasers import paywall
 
 __all__ = ["Judgement", "judge"]
 
@@ -36,6 +38,7 @@ _REFINEMENTS = {
 _WORDED = ("html", "markdown", "text")  # The kinds of page that a wall comes as.
 _FIREWALLED = ("challenge", "forbidden", "rate_limited")
 _MOST_BESIDE_A_MARK = 2000
+_MOST_TEASER = 8000  # Several pages of text are worth reading, even where more are withheld.
 
 
 def judge(
@@ -68,6 +71,9 @@ def judge(
             wall = structs.replace(
                 failure, reason=wall.reason, evidence=failure.evidence + wall.evidence
             )
+    if wall and wall.reason == "paywall" and status == 200 and reading.size > _MOST_TEASER:
+        score = round(page.confidence / 2, 3)
+        return Judgement("partial", "a paywall hides the rest", score, evidence=wall.evidence)
     if wall:
         return _with_product(wall, reading, headers)
     if landed == "home":
@@ -81,15 +87,18 @@ def judge(
 
 def _wall(reading: Reading, status: int, landed: str | None) -> Judgement | None:
     wall = walls.recognise(reading, status, landed)
+    if wall is None or wall.evidence[0].endswith(":gist"):
+        wall = consent(reading, landed) or wall
     if wall is None or wall.reason in ("login", "forbidden"):
-        wall = gates.paywall(reading, landed) or wall
-    return wall or gates.consent(reading, landed) or _wordless_wall(reading, status)
+        paid = paywall(reading, landed)
+        wall = paid if paid and (wall is None or paid.evidence != ("paywall:box",)) else wall
+    return wall or _wordless_wall(reading, status)
 
 
 def _wordless_wall(reading: Reading, status: int) -> Judgement | None:
     """A page with next to nothing on it but a product's script or reference number."""
     facts = reading.facts
-    if not reading.short or reading.prose > 400 or facts.article:
+    if not reading.short or reading.prose > 400 or facts.article or facts.teasers:
         return None
     product = signatures.named(facts.text)
     if product and status < 500 and reading.unexplained < 2 and not reading.is_about:

@@ -27,7 +27,10 @@ def shell(reading: Reading, *, rendered: bool) -> Judgement | None:
         "needs_script": _asks_for_scripts(reading, rendered),
     }
     if prose < _PLACEHOLDER_PROSE and facts.scripted:
-        signs["placeholder"] = reading.has_placeholder and not _is_a_list(reading, rendered)
+        sample = facts.article and _has_sentence(reading)  # A manual shows its spinner.
+        signs["placeholder"] = reading.has_placeholder and not (
+            sample or _is_a_list(reading, rendered)
+        )
         signs["empty_mount"] = (
             facts.empty_mount
             and facts.app_scripts > 0
@@ -36,10 +39,12 @@ def shell(reading: Reading, *, rendered: bool) -> Judgement | None:
         signs["unfilled"] = (
             could_grow
             and facts.vacancy
-            and reading.size < 40
+            and reading.size
+            < (40 if facts.headings or facts.teasers or facts.app_scripts < 2 else 600)
             and reading.prose < _PLACEHOLDER_PROSE
             and shown < 1000
             and not _has_sentence(reading)
+            and not _is_a_list(reading, rendered)
         )
     if found := tuple(f"shell:{sign}" for sign in signs if signs[sign]):
         return Judgement("script_shell", evidence=found)
@@ -61,7 +66,7 @@ def _has_sentence(reading: Reading) -> bool:
 
 def _is_a_list(reading: Reading, rendered: bool) -> bool:
     """Whether the links are so many, and so wordy, that they are the content."""
-    wordy = sum(weight(line) > 30 for line in reading.lines)
+    wordy = reading.facts.teasers + sum(weight(line) > 30 for line in reading.lines)
     return wordy >= (5 if rendered else 10) and reading.size > _THIN
 
 

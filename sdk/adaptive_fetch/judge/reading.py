@@ -61,6 +61,10 @@ class Reading:
                 return number
         return len(self.lines)
 
+    def is_paragraph(self, line: str) -> bool:
+        least = _LABEL if line[-1] in '.。…"”' else 120
+        return weight(line) >= least and line not in self.facts.headings and self._is_content(line)
+
     def _is_content(self, line: str) -> bool:
         selected = self.page.selector_matched is not None
         return selected or line[5:25] in self._content or line[-25:-5] in self._content
@@ -98,6 +102,20 @@ class Reading:
         return len(self.lines)
 
     @cached_property
+    def message(self) -> list[str]:
+        """The headings and the first sentences, without links."""
+        prose = self.facts.prose or ""
+        unlinked = {*lines_of(prose), *self.facts.headings}
+        lines = self.lines[: self.opening]
+        start = next((at for at, line in enumerate(lines) if line in self.facts.headings), 0)
+        return [
+            line
+            for line in lines[start:]
+            # A sentence may hold a link.
+            if line in unlinked or (len(line) > 20 and (line[:14] in prose or line[-14:] in prose))
+        ]
+
+    @cached_property
     def is_essay(self) -> bool:
         """Whether the page has the several full paragraphs of an article."""
         return (
@@ -123,7 +141,8 @@ class Reading:
     @cached_property
     def has_placeholder(self) -> bool:
         """Whether a line is only "Loading…", "0 results" or a template's slot."""
-        only = self.lines[0] if len(self.lines) == 1 else ""
+        few = len(self.lines) <= (1 if self.facts.headings else 3)
+        only = " ".join(self.lines) if few else ""
         if 0 < weight(only) < 70 and (only.endswith(("…", "...")) or self.topics.get("loading")):
             return True
         minor = {notice.line for notice in self.notices if notice.topic == "side"}
@@ -166,6 +185,18 @@ class Reading:
                 heads.append({topic: points for topic, points in head.items() if points > 1})
         topics = {topic for head in heads for topic in head}
         return {topic: max(head.get(topic, 0) for head in heads) for topic in topics}
+
+    @cached_property
+    def is_titled(self) -> bool:
+        """Whether the title repeats the heading, as an article's does, and it is no host name."""
+        heading = "".join(self.facts.headings[:1]).lower()
+        return bool(heading) and heading in self.facts.title.lower() and not self.is_under_host
+
+    @cached_property
+    def is_under_host(self) -> bool:
+        """Whether the heading is a host name, as on a page that a CDN or a registrar fills in."""
+        heading = "".join(self.facts.headings[:1])
+        return "." in heading.strip(".") and " " not in heading and heading.isascii()
 
     @cached_property
     def is_about(self) -> bool:

@@ -4,6 +4,8 @@ Each independent sign of one kind of wall gives points, and the more points ther
 text the page may have and still be that wall. An article on the subject has too much to say.
 """
 
+from adaptive_fetch.extraction.notices.vocabulary import concepts_in
+from adaptive_fetch.judge.gist import gist, has_own_subject
 from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.reading import Reading, is_direct, notices_in, topics_in
 
@@ -19,42 +21,54 @@ _TELLING = {
     "rate_limited": {"wording"},
     "login": {"password_field"},
 }
+_SURE = {"headline", "wording", "template", "redirect", "captcha", "password_field"}
+_TALK = {"wording", "advice"}
 
 Signs = dict[str, int]
 
 
 def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | None:
     if not reading.short:
-        return _long_soft_404(reading, landed)
-    found = {}
+        return _long_wall(reading, landed)
+    found, sounds = {}, gist(reading)
     for kind in KINDS:
-        if signs := _main_signs(reading, kind, landed):
+        if signs := _main_signs(reading, kind, landed, sounds.get(kind, 0)):
             signs |= _supporting_signs(reading, kind, status, signs)
             points = min(sum(signs.values()) - _doubt(reading, signs), len(_ALLOWANCE) - 1)
             # Without a headline, a list of links may be what the page is for.
-            announced = signs.keys() & {"headline", "redirect"}
+            announced = signs.keys() & {"headline", "redirect", "template"} or reading.facts.teasers
             size = reading.said if announced else max(reading.said, reading.size // 2)
             if points > 0 and size <= _ALLOWANCE[points]:
                 found[kind] = signs
     if not found:
         return None
-    kind = max(found, key=lambda kind: sum(found[kind].values()))
+    # The gist tells a wall from a page better than one kind of wall from another.
+    sure = {kind: signs | {"gist": 0} for kind, signs in found.items() if signs.keys() & _SURE}
+    ranked = sure or found
+    kind = max(ranked, key=lambda kind: sum(ranked[kind].values()))
     if kind in ("forbidden", "rate_limited", "server_error"):
         told = (each for each, signs in _TELLING.items() if found.get(each, {}).keys() & signs)
         kind = next(told, kind)
     return Judgement(kind, evidence=tuple(f"{kind}:{sign}" for sign in found[kind]))
 
 
-def _main_signs(reading: Reading, kind: str, landed: str | None) -> Signs:
+def _main_signs(reading: Reading, kind: str, landed: str | None, sounds: int) -> Signs:
     facts, signs = reading.facts, {}
     if kind in reading.headlines:
         signs["headline"] = reading.headlines[kind]
+        if kind == "parked" and signs["headline"] == 3 and not facts.dated:
+            signs["headline"] += 4  # The pages of servers and domain sellers go on at length.
     if points := _wording(reading, kind):
         signs["wording"] = points
+    if sounds > sum(signs.values()):  # It is read from the same words, so it does not add to them.
+        signs["gist"] = sounds - sum(signs.values())
+    if facts.role == kind and (signs or kind != "login"):
+        signs["template"] = 3
     if landed == kind:
         signs["redirect"] = 2
     # A form beside a story under its own heading is a box on that page.
     story = bool(reading.unexplained) and any(" " in each for each in facts.headings[:1])
+    story = story or facts.teasers > 0
     refusal = ("forbidden", "rate_limited")
     if kind == "challenge" and facts.captcha:
         if not signs and any(
@@ -70,7 +84,7 @@ def _main_signs(reading: Reading, kind: str, landed: str | None) -> Signs:
         # "One moment" is also what a page says that has moved, or is loading.
         leaving = facts.refresh_url or facts.script_redirect_url or facts.empty_mount
         return {} if leaving else signs
-    if kind == "login" and signs.keys() == {"wording"} and story:
+    if kind == "login" and signs.keys() <= {"wording", "gist"} and story:
         return {}  # An invitation under a short post.
     return signs
 
@@ -81,7 +95,7 @@ def _supporting_signs(reading: Reading, kind: str, status: int, main: Signs) -> 
         signs["waiting"] = 2
     advice = reading.topics.get("login.hint" if kind == "login" else "support", ())
     backed = sum(main.values()) + len(signs) > 2 or "wording" in main or len(advice) > 2
-    if advice and (backed or not reading.is_essay):
+    if advice and main.keys() != {"gist"} and (backed or not reading.is_essay):
         signs["advice"] = min(len(advice), 2 if len(advice) < 4 else 4)
     if reading.facts.noindex:
         signs["noindex"] = 1
@@ -125,20 +139,35 @@ def _leads(reading: Reading, lines: set[int], kind: str) -> bool:
 
 def _doubt(reading: Reading, signs: Signs) -> int:
     """Points for the page being an article."""
-    addressed = signs.keys() & {"wording", "waiting", "captcha"} or (
+    addressed = signs.keys() & {"wording", "gist", "waiting", "captcha"} or (
         signs.get("headline") == 3 and signs.get("advice", 0) > 1
     )
     return (
         4 * reading.is_about
         + 2 * (reading.is_essay and not addressed)
         + (reading.facts.article and (reading.is_essay or reading.unexplained > 0))
-        + (reading.unexplained >= 2)
+        + (reading.unexplained >= 2 and "gist" not in signs)
+        + 2 * (signs.keys() <= _TALK and _is_documented(reading))
     )
 
 
-def _long_soft_404(reading: Reading, landed: str | None) -> Judgement | None:
-    """An error page can be filled with suggestions, but then its title and heading both say so."""
+def _is_documented(reading: Reading) -> bool:
+    """Whether the page is on a subject of its own, in a site's title or with code."""
+    facts = reading.facts
+    return has_own_subject(reading) and (facts.article or facts.title != facts.headings[0])
+
+
+def _long_wall(reading: Reading, landed: str | None) -> Judgement | None:
+    """An error or parking page can be filled with suggestions, but its title says what it is."""
     heads = "\n".join((reading.facts.title, *reading.facts.headings))
+    said = concepts_in(heads, ("not_found", "not_found.hint", "not", "vacant"))
+    vacant = "vacant" in said and not reading.facts.dated and notices_in(heads, "parked")
+    if vacant and reading.headlines.get("parked") == 3 and not reading.is_about:
+        return Judgement("parked", evidence=("parked:headline",))
+    if "not_found" not in said and not said.keys() >= {"not_found.hint", "not"}:
+        return None
+    if reading.facts.role == "not_found" and not reading.is_about:
+        return Judgement("not_found", evidence=("not_found:template",))
     if reading.facts.article or not notices_in(heads, "not_found"):
         return None
     if reading.headlines.get("not_found", 0) < 2 or reading.is_about:

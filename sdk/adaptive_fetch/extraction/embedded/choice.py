@@ -1,6 +1,7 @@
 """Choose among the things that a nearly empty page carries."""
 
 import html
+from typing import Any
 
 import turbohtml
 from turbohtml import Document
@@ -45,16 +46,36 @@ def _candidates(
 ) -> list[str]:
     """The best first: markup that was made to be read, then data that keeps its structure."""
     works = [
-        Record(str(item.get("headline") or ""), "", as_html(body), listed=False)
+        Record(str(item.get("headline") or item.get("name") or ""), "", body, listed=False)
         for item in items(metadata.json_ld)
-        if isinstance(body := item.get("articleBody"), str)
+        if (body := _body_of(item))
     ]
-    found = [_noscript(document)]
+    found = [_noscript(document), _late_fragments(document)]
     for values in ([value for _, value in sources], works):
         if record := own_record(values, title, metadata.canonical_url):
             heading = f"<h1>{html.escape(record.title)}</h1>" if record.title else ""
             found.append(record.body if "<h1" in record.body else heading + record.body)
     return [fragment for fragment in found if fragment]
+
+
+def _body_of(work: dict[str, Any]) -> str:
+    """The text of a JSON-LD article, or of a recipe or other list of steps."""
+    if isinstance(body := work.get("articleBody"), str):
+        return as_html(body)
+    parts = list(items(work.get("step") or work.get("recipeInstructions")))
+    steps = [step for part in parts for step in (part, *items(part.get("itemListElement")))]
+    texts = [text for step in steps if isinstance(text := step.get("text"), str)]
+    needs = work.get("recipeIngredient")
+    listed = [f"- {each}" for each in needs] if isinstance(needs, list) else []
+    lines = (str(work.get("description") or ""), *listed, *texts)
+    return "".join(map(as_html, lines)).replace("</ul><ul>", "") if texts else ""
+
+
+def _late_fragments(document: Document) -> str:
+    """Marko streams each part of a page in a hidden element, with a call that moves it."""
+    late = document.select("div[id^=af][style*=none]")[:200]
+    moved = late and any("$af" in each.text[:2000] for each in document.select("script"))
+    return "".join(each.inner_html for each in late) if moved else ""
 
 
 def _noscript(document: Document) -> str:

@@ -6,9 +6,8 @@ from turbohtml import Document, Element
 from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.extraction.facts import Facts
 from adaptive_fetch.extraction.gates import declared_paid, gate_elements
-from adaptive_fetch.extraction.inspection import forms, pointers, scripts, texts
+from adaptive_fetch.extraction.inspection import forms, pointers, roles, scripts, texts
 from adaptive_fetch.extraction.metadata.statements import base_url, tidy
-from adaptive_fetch.extraction.notices import find_notices, fold
 from adaptive_fetch.extraction.notices.measure import (
     LONG,
     content_weight,
@@ -16,12 +15,14 @@ from adaptive_fetch.extraction.notices.measure import (
     prose_weight,
     weight,
 )
+from adaptive_fetch.extraction.notices.vocabulary import concepts_in
 
 __all__ = ["read_facts"]
 
 _AMPLE = 1100
 _MANY_LINKS = 40
 _MOST_TEXT = 20_000
+_ALARMING = ("challenge", "forbidden", "not_found", "server_error", "login", "parked", "consent")
 
 
 def read_facts(document: Document, url: str | None, metadata: Metadata, *, content: str) -> Facts:
@@ -29,14 +30,17 @@ def read_facts(document: Document, url: str | None, metadata: Metadata, *, conte
     size = content_weight(content)
     base = base_url(document, url)
     title = document.select_one("title")
+    noindex = document.select_one("meta[name=robots i][content*=noindex i]") is not None
     facts = Facts(
         refresh_url=pointers.refresh(document, url, base, size),
         amp_url=pointers.amp(document, base),
         mobile_url=pointers.mobile(document, base),
         title=tidy(title.text[:300]) if title else "",
         article=bool(metadata.author and metadata.published)
-        or document.select_one("code") is not None,
-        noindex=document.select_one("meta[name=robots i][content*=noindex i]") is not None,
+        or (not noindex and document.select_one("code") is not None),  # Walls set ids as code.
+        dated=bool(metadata.published),
+        noindex=noindex,
+        role=roles.role(document, metadata),
         declared_paid=declared_paid(document, metadata),
     )
     body = document.select_one("body") or document.select_one("frameset") or Element("body")
@@ -49,12 +53,13 @@ def read_facts(document: Document, url: str | None, metadata: Metadata, *, conte
 
 def _is_ordinary(facts: Facts, body: Element, content: str) -> bool:
     """Whether a page of middling length is prose in a site's template, under a plain title."""
-    if facts.declared_paid or facts.noindex or len(body.select("a")) < _MANY_LINKS:
+    if facts.declared_paid or facts.noindex or facts.role or len(body.select("a")) < _MANY_LINKS:
         return False
     if prose_weight(plain(content, links=False)) < _AMPLE:
         return False
-    notices = find_notices(fold("\n".join((facts.title, *facts.headings))))
-    return all(notice.topic in ("about", "filler", "paid", "side") for notice in notices)
+    if sum(each.text.strip()[:30] in content for each in texts.linked_headings(body)[:12]) > 2:
+        return False  # Its length comes from the teasers of other pages.
+    return not concepts_in("\n".join((facts.title, *facts.headings)), ("sorry", *_ALARMING))
 
 
 def _glance(facts: Facts, document: Document, body: Element, content: str) -> Facts:
@@ -80,6 +85,7 @@ def _look_closely(
     password = body.select_one("input[type=password i]") is not None
     vacancy = code.app > 0 and scripts.has_vacancy(body)
     buttons = forms.button_labels(body)
+    teasers = texts.drop_teasers(body)
     text = texts.from_heading(texts.shown(body), headings) if everything else code.alert
     # More than the page shows: the content came from its data, or from a closed panel.
     prose = plain(content) if size > everything * 1.2 + 100 else texts.prose(body)
@@ -97,6 +103,7 @@ def _look_closely(
         password=password,
         captcha=captcha,
         links=links,
+        teasers=teasers,
         scripted=code.any,
         app_scripts=code.app,
         empty_mount=empty_mount,

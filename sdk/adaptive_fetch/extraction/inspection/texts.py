@@ -1,6 +1,8 @@
 """The parts of a page's text that the judge reads. Most of these prune the tree."""
 
 import re
+from collections import Counter
+from itertools import islice, pairwise
 
 from turbohtml import Element, PlainText
 
@@ -9,7 +11,7 @@ from adaptive_fetch.extraction.notices.measure import lines_of, plain
 _HIDDEN = (
     "[hidden], [style*='display:none'], [style*='display: none'], [style*='visibility:hidden'],"
     " [style*='visibility: hidden'], .hidden:not([class*=':']), .d-none:not([class*='d-md'],"
-    " [class*='d-lg']), .hide, .sr-only, .visually-hidden, dialog:not([open]), template"
+    " [class*='d-lg']), .hide, [class*=sr-only], .visually-hidden, dialog:not([open]), template"
 )
 _NAVIGATION = "nav, footer, [role=navigation], [role=contentinfo], #footer, .footer, #nav, .navbar"
 _HEADER = "header, [role=banner], #header"
@@ -17,6 +19,9 @@ _BESIDE = (
     "aside, dialog, [role=dialog], [role=alertdialog], [aria-modal=true], [class*=modal], #sidebar,"
     " .sidebar, [id*=cookie i], [class*=cookie i], [id*=consent i], [class*=consent i], [id*=gdpr]"
 )
+_AWAY = "a[href]:not([href*='#'])"
+_LINKED_HEADINGS = f":is(h2, h3, h4, h5) > {_AWAY}, {_AWAY} :is(h2, h3, h4, h5)"
+_MOST_TEASER = 700
 _MOST_READ = 4000
 _COMPACT = PlainText(layout="strict", bullet="")
 _RUN = re.compile(r"[^\n*_`<>|&\]]{24}")
@@ -60,14 +65,37 @@ def take_margins(body: Element) -> str:
     # A tag that was never closed holds the rest of the page.
     for margin in body.select(f"{_NAVIGATION}, {_HEADER}")[:200]:
         titles = margin.matches(_HEADER) and margin.closest("main, article")
-        if not titles and not margin.select_one("main, article"):
+        holds = "main, h1" if len(margin.select("article")) > 1 else "main, article"
+        if not titles and not margin.select_one(holds):
             margin.extract()
     taken = []
     for box in body.select(_BESIDE)[:40]:
         # A wrapper may be named for the banner that is open over it.
-        if not box.select_one("main, article, h1") and not box.matches("main, article, h1, p, a"):
+        holds = "main, h1" if len(box.select("article")) > 1 else "main, article, h1"
+        if not box.select_one(holds) and not box.matches("main, article, h1, p, a"):
             taken.append(shown(box.extract())[:2000])
     return "\n".join(taken)[:4000]
+
+
+def linked_headings(body: Element) -> list[Element]:
+    return [each for each in body.select(_LINKED_HEADINGS)[:100] if each.text.strip()]
+
+
+def drop_teasers(body: Element) -> int:
+    """Remove and count the summaries of other pages, which make a wall look full."""
+    lineages = [
+        [each for each in islice(heading.ancestors, 5) if isinstance(each, Element)]
+        for heading in linked_headings(body)
+    ]
+    shared = Counter(each for lineage in lineages for each in lineage)
+    teasers = [
+        box
+        for lineage in lineages
+        for box, parent in pairwise(lineage)
+        if shared[box] == 1 < shared[parent]  # The largest box around just one of the headings.
+        if not box.select_one("h1") and len(" ".join(box.text.split())) < _MOST_TEASER
+    ]
+    return len([box.extract() for box in teasers]) if len(teasers) > 2 else 0
 
 
 def prose(body: Element) -> str:

@@ -13,9 +13,6 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-# Scripts that put no spaces between words, or attach particles to them: Thai, CJK and Hangul.
-# So wide a class is slow to compile, and a page in Latin letters never needs it.
-_UNSPACED = "[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]"
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0652\xad]+")
 _PUNCTUATION = re.compile(
     "[\t!-/:-@\\[-`{-\xbf\u060c\u061b\u061f\u0964\u2000-\u2bff\u3000-\u303f\U0001f000-\U0001faff]+"
@@ -39,8 +36,7 @@ class Phrase:
     def __init__(self, topic: str, source: str) -> None:
         self.topic = topic
         self.tokens = source.split()
-        top = "" if source.isascii() else max(source)
-        self.spaced = top < "\u0e00" or "\u0e80" <= top < "\u3040"  # Not in _UNSPACED.
+        self.spaced = source.isascii() or not is_unspaced(max(source))
         self._required = [it for it in self.tokens if it[-1] not in "~?" and "*" not in it]
 
     def anchors(self) -> list[str]:
@@ -76,7 +72,7 @@ class Phrase:
 
 def fold(text: str) -> str:
     """Lower-case words without accents or punctuation, each line with a space at both ends."""
-    text = _plain_letters(text).replace("’", "'")
+    text = plain_letters(text).replace("’", "'")
     if "'" in text or "cannot" in text:
         for short, full in _CONTRACTIONS.items():
             text = text.replace(short, full)
@@ -93,7 +89,7 @@ def find_notices(folded: str, only: str = "") -> list[Notice]:
     """The phrases in a folded text, or `only` those whose topic begins so, which is quicker."""
     keys = set(folded.split())
     latin = folded.isascii()
-    if not latin and re.search(_UNSPACED, folded):
+    if not latin and max(folded) >= "\u0e00":
         keys.update(folded)
     index = _index(only, latin)
     candidates = {phrase for key in keys & index.keys() for phrase in index[key]}
@@ -108,7 +104,12 @@ def find_notices(folded: str, only: str = "") -> list[Notice]:
     return sorted(found)
 
 
-def _plain_letters(text: str) -> str:
+def is_unspaced(letter: str) -> bool:
+    """Thai, CJK and Hangul put no spaces between words, or attach particles to them."""
+    return letter >= "\u3040" or "\u0e00" <= letter < "\u0e80"
+
+
+def plain_letters(text: str) -> str:
     if text.isascii():
         return text.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
@@ -123,7 +124,7 @@ def read_phrases(only: str = "", *, latin: bool = False) -> list[Phrase]:
             if latin and line[-1:] >= "\u0370" and not "\u1e00" <= line[-1] < "\u1f00":
                 continue
             if line and line.startswith(only) and not line.startswith("#"):
-                topic, _, sources = _plain_letters(line).partition(":")
+                topic, _, sources = plain_letters(line).partition(":")
                 phrases += [Phrase(topic, source) for source in sources.split(";")]
     return phrases
 

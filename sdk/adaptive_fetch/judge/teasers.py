@@ -1,0 +1,158 @@
+"""A teaser before a gate: a subscription or a registration stands between it and the rest."""
+
+import re
+
+from adaptive_fetch.extraction.notices import Notice, unquoted
+from adaptive_fetch.extraction.notices.measure import lines_of, plain, prose_weight, weight
+from adaptive_fetch.extraction.notices.vocabulary import concepts_in
+from adaptive_fetch.judge.judgement import Judgement
+from adaptive_fetch.judge.reading import (
+    LONGEST_NOTICE,
+    PARAGRAPH,
+    Reading,
+    is_direct,
+    notices_in,
+    topics_in,
+)
+
+_TEASER = 700
+_MOST_PARAGRAPHS = 4  # With more, a story before a mere offer is taken to be whole.
+_BOX = 8  # The lines of a gate.
+_OFFERS = {"offer", "offer.hint", "paywall"}
+_GATE_WORDS = ("pay", "join", "login", "rest", "read", "perk", "side")
+_CUT = ("…", "...", "[…]", "[...]")
+_PRICE = r"(?i)[$€£¥₩₹] ?\d|\d ?(?:[$€£円원元₽]|(?:kr|zł|kč|chf|eur|euros?|руб)\b)"
+
+
+def paywall(reading: Reading, landed: str | None) -> Judgement | None:
+    facts = reading.facts
+    if not (reading.short or facts.gate or _may_end_at_a_gate(reading)):
+        return None
+    said = _gate_topics(reading.notices, reading.lines, direct=reading.is_essay)
+    if "paywall" in said and reading.is_about and _goes_on(reading):
+        said = set()  # An example, in an article on the subject.
+    boxed = topics_in(facts.gate or "")
+    beside = _gate_topics(
+        notices_in("\n".join(aside := lines_of(facts.aside))), aside, direct=False
+    )
+    everywhere = said | boxed | beside
+    teaser = reading.short and min(reading.prose, reading.size) < _TEASER
+    cut = reading.short and any(
+        line.endswith(_CUT) and weight(line) >= PARAGRAPH for line in reading.lines[:40]
+    )
+    offered = "offer" in everywhere or {"offer.hint", "paid"} <= said | boxed
+    sold = concepts_in(facts.gate, _GATE_WORDS).keys() if facts.gate else set()
+    named = bool(boxed & _OFFERS) or "pay" in sold
+    # A box that is named as a paywall, in whatever language, after a single paragraph.
+    unread = 20 < weight(facts.gate or "") < 300 and not boxed and reading.unexplained == 1
+    box = _box_after_story(reading)
+    signs = {
+        "wording": "paywall" in said | boxed or ("paywall" in beside and (teaser or cut)),
+        "headline": reading.short and "paywall" in reading.headlines,
+        "redirect": landed == "paywall" and reading.short and bool(everywhere & _OFFERS),
+        "declared": facts.declared_paid and reading.short and (offered or named or teaser),
+        "gate": teaser and (named or unread or (facts.gate is not None and cut)),
+        "offer": teaser
+        and reading.prose < 2 * _TEASER
+        and 1 <= reading.unexplained <= 2
+        and _is_story(reading)
+        and (offered or (cut and "offer.hint" in said)),
+        "closing": sold >= {"pay", "login"} and "side" not in sold and _ends_at_gate(reading),
+        "box": box == "paywall",
+    }
+    if signs["declared"] and not reading.size and not everywhere & _OFFERS:
+        return None  # A shell: scripts may yet show the teaser, or the text.
+    if any(signs.values()):
+        return Judgement("paywall", evidence=tuple(f"paywall:{k}" for k in signs if signs[k]))
+    asks = "login" in said and teaser and (cut or _asks_to_read_on(reading))
+    if box or asks or ("login" in boxed and "side" not in boxed):
+        return Judgement("login", evidence=("login:gate",))
+    return None
+
+
+def _may_end_at_a_gate(reading: Reading) -> bool:
+    """A cheap look at the end of a long page, which spares nearly all the search for phrases."""
+    if len(concepts_in("\n".join(reading.lines), ("pay", "rest", "read"))) < 2:
+        return False
+    lines = [line for line in reading.lines if len(concepts_in(line, ("pay", "rest", "read"))) > 1]
+    return bool(lines and (notices_in("\n".join(lines), "paywall") or _box_after_story(reading)))
+
+
+def _ends_at_gate(reading: Reading) -> bool:
+    return lines_of(reading.facts.gate or "")[0] in reading.lines
+
+
+def _box_after_story(reading: Reading) -> str | None:
+    """The kind of gate that the lines after a story's last paragraph amount to, in any wording."""
+    if not _is_story(reading):
+        return None
+    paragraphs = 0
+    box: list[set[str]] = []
+    for line in reading.lines[reading.first_paragraph :] if reading.short else reading.lines:
+        words = set(concepts_in(unquoted(line), _GATE_WORDS))
+        words |= {"price"} if re.search(_PRICE, line) else set()
+        sells = len(line) <= LONGEST_NOTICE and words & {"pay", "join", "perk"} and len(words) > 1
+        sells = sells or (words >= {"rest", "read"} and weight(line) < 90)
+        if not sells and reading.is_paragraph(line):
+            if len(box) > _BOX and _kind_of_box(box, paragraphs):
+                break  # What follows a gate at a distance is no part of the story.
+            paragraphs, box = paragraphs + 1, []
+        else:
+            box.append(words)
+    if not reading.short:
+        return _kind_of_box(box, _MOST_PARAGRAPHS + 1)
+    return _kind_of_box(box, paragraphs) if paragraphs else None
+
+
+def _kind_of_box(box: list[set[str]], paragraphs: int) -> str | None:
+    start = next((at for at, words in enumerate(box[:_BOX]) if words), len(box))
+    lines = box[start : start + _BOX]
+    if any("side" in words for words in lines[:1]):
+        return None  # It is about comments, a newsletter or a donation.
+    lines = [words for words in lines if "side" not in words]
+    said = set().union(*lines)
+    withholds = any({"rest", "read"} <= words for words in lines)
+    locked = any({"pay", "rest"} <= words for words in lines)
+    if paragraphs > _MOST_PARAGRAPHS:
+        return "paywall" if locked and withholds and said & {"price", "login", "perk"} else None
+    if said & {"pay", "price"}:
+        others = len(said & {"pay", "price", "perk", "login", "rest"})
+        others += sum("perk" in words for words in lines) > 2
+        if others >= (2 if withholds else 3) or (locked and len(said) > 2):
+            return "paywall"
+    enrols = any(words & {"join", "login"} and {"rest", "read"} <= words for words in lines)
+    return "login" if enrols else None
+
+
+def _is_story(reading: Reading) -> bool:
+    """Whether the page has a heading, and it is not that of a price list."""
+    heads = "\n".join((reading.facts.title.partition(" - ")[0], *reading.facts.headings[:1]))
+    sells = len(heads) < 80 and "pay" in concepts_in(heads, ("pay",))
+    return bool(reading.facts.headings) and not sells
+
+
+def _gate_topics(notices: list[Notice], lines: list[str], *, direct: bool) -> set[str]:
+    """The topics of the short lines, but for those about comments, a newsletter and the like."""
+    side = {notice.line for notice in notices if notice.topic == "side"}
+    extras = {notice.line for notice in notices if notice.topic == "side.hint"}
+    return {
+        notice.topic
+        for notice in notices
+        if notice.topic in (*_OFFERS, "paid", "login") and len(lines[notice.line]) <= LONGEST_NOTICE
+        if notice.line not in side and (notice.topic == "paywall" or notice.line not in extras)
+        if not direct or is_direct(notice, lines[notice.line])
+    }
+
+
+def _goes_on(reading: Reading) -> bool:
+    """Whether the content has paragraphs after its last notice of a paywall."""
+    last = max(notice.line for notice in reading.notices if notice.topic == "paywall")
+    _, found, rest = reading.page.content.rpartition(reading.lines[last][-20:])
+    return bool(found) and prose_weight(plain(rest[:2000], links=False)) > 2 * PARAGRAPH
+
+
+def _asks_to_read_on(reading: Reading) -> bool:
+    return reading.unexplained <= 2 and any(
+        notice.topic == "login" and notice.words.endswith(("continue", "reading", "full", "rest"))
+        for notice in reading.notices
+    )
