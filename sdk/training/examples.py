@@ -28,7 +28,7 @@ from training.generated import generate
 KINDS = ("article", "documentation", "forum", "product", "collection", "listing", "service")
 GENERATED_PAGES = 2500
 # `news` is small, and its labels are the strictest.
-IMPORTANCE = {"wcxb": 1.0, "news": 3.0, "multilingual": 1.0, "generated": 0.4}
+IMPORTANCE = {"wcxb": 1.0, "news": 5.0, "multilingual": 1.0, "generated": 0.4}
 # A word is learnt only if this many sites use it, so none stands for one site.
 SITES_FOR_A_WORD = {"text": 25, "markup": 8}
 

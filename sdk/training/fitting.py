@@ -13,7 +13,7 @@ from adaptive_fetch.extraction.html.model.network import Algebra, judge_blocks
 from training.batches import Batcher
 from training.examples import KINDS, Example
 
-EPOCHS = 12
+EPOCHS = 16
 LEARNING_RATE = 1e-2
 WEIGHT_DECAY, TABLE_DECAY = 0.1, 1.0
 DROPOUT = 0.2

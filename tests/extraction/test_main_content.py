@@ -129,7 +129,12 @@ def test_a_copy_for_phones_and_data_for_scripts_are_dropped():
     assert extract(copies + data + story).content == "\n\n".join(PARAGRAPHS)
 
 
-def test_a_shell_that_shows_only_links_has_no_content():
+def test_numbered_paragraphs_with_one_text_are_no_copies():
+    page = "".join(f'<p id="p{n}">{PARAGRAPHS[0]}</p>' for n in range(6))
+    assert extract(page).content.count(PARAGRAPHS[0]) == 6
+
+
+def test_a_shell_does_not_give_its_footer_as_content():
     page = '<a class="skip-link" href="#main">Skip to main content</a><div id="app"></div><footer><a href="/">Privacy</a></footer>'
     assert "Privacy" not in extract(page).content
 

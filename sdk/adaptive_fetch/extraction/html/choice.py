@@ -10,11 +10,13 @@ from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.model.features import Array
 from adaptive_fetch.extraction.html.tables import holds_data
 
-_HOPELESS = 0.15
-_COPY_DOUBT = 10  # What its odds are divided by.
-_SIMPLE_PAGE = 10  # In groups.
+_HOPELESS = 0.15  # An expected F1.
+_SIMPLE_PAGE = 10  # The most groups that a simple page has.
+_SIMPLE_CUTOFF = 0.28
+_COPY_DOUBT = 10  # What a copy's odds are divided by.
+_HEADLINE_REACH = 12  # How many blocks before the content its headline may stand.
 _IMAGE_ENDINGS = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg")
-_HEADLINE_REACH = 12
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 def choose(
@@ -29,6 +31,9 @@ def choose(
     _doubt_strays(blocks, chance, size)
     content = chance * size
     cutoff, expected = _best_cutoff(chance, content, size)
+    simple = len(outline.groups) <= _SIMPLE_PAGE
+    if simple:  # It has little to drop, and any line of it may be the one that matters.
+        cutoff = min(cutoff, _SIMPLE_CUTOFF)
     likely = (chance >= cutoff) & (size > 0)
 
     # What a shell shows, such as a skip link or a list of languages, is not its content.
@@ -47,7 +52,7 @@ def choose(
                 keep[start:end] = [bool(vote)] * (end - start)
     _fill_gaps(blocks, keep)
     _add_footnotes(blocks, keep)
-    if illustrated or len(outline.groups) <= _SIMPLE_PAGE:
+    if illustrated or simple:
         _add_headline(blocks, keep, title or "")
     if illustrated:
         _add_pictures(outline, keep, size > 0)
@@ -62,15 +67,16 @@ def _doubt_strays(blocks: Sequence[Block], chance: Array, size: Array) -> None:
         first = originals.setdefault(block.text, index)
         if block.tag == "pre":
             continue
-        if first < index and (blocks[first].depth, blocks[first].markup) != (
-            block.depth,
-            block.markup,
-        ):
+        if first < index and _setting(blocks[first]) != _setting(block):
             # Text repeated in other markup is a quoted post or, right beside it, a copy for phones.
             doubt = _COPY_DOUBT if index - first > 1 else _COPY_DOUBT**3
             chance[index] /= chance[index] + doubt * (1 - chance[index])
         elif block.tag == "div" and block.text.startswith(('{"', '[{"')) and not block.styles:
             chance[index] *= 0.1  # Data for the page's scripts, which a style sheet hides.
+
+
+def _setting(block: Block) -> tuple[int, str]:
+    return block.depth, block.markup.translate(_NO_DIGITS)  # Like blocks have numbered ids.
 
 
 def _best_cutoff(chance: Array, content: Array, size: Array) -> tuple[float, float]:

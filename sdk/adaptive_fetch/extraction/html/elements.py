@@ -63,6 +63,9 @@ _GUTTERS = frozenset(
 )
 _MENUS = frozenset({"menu", "sub-menu", "nav", "navbar", "navigation", "footer", "site-footer"})
 _MENU_ROLES = ("navigation", "contentinfo", "banner", "menu", "menubar")
+_AROUND_CONTENT = "main, article, blockquote, figure, [role=main], [class*=footnote]"
+_CONTENT = "h1, main, article, pre, table"
+_CONTENT_OR_NOTES = _CONTENT + ", ol"
 # Most elements have none of these classes and attributes, and need no closer look.
 NOTABLE_CLASSES = _TYPESET | _ORNAMENTS | _GUTTERS | _MENUS | HIDING_CLASSES
 NOTABLE_ATTRIBUTES = "[style],[role],[itemprop],[aria-hidden],[hidden],dialog"
@@ -93,14 +96,17 @@ def look_closely(
 
 
 def is_site_menu(element: Element) -> bool:
-    """Whether a landmark is plainly the site's navigation. Menus are a third of a page's tree."""
+    """Whether a landmark is plainly the site's own. Menus are a third of a page's tree."""
+    tag = element.tag
     links = len(element.select("a"))
+    # These say what they are; a class, or a <header> that may head the content, needs links too.
+    declared = tag in ("nav", "footer") or (tag == "header" and not element.select_one("h2, h3, p"))
+    if tag == "body" or (links < 6 and not declared):
+        return False
     return (
-        links >= 6
-        and element.tag != "body"
-        and element.closest("main, article, [role=main], [class*=footnote]") is None
-        and element.select_one("h1, main, article, pre, table") is None
-        and links > 3 * len(element.select("p"))
+        element.closest(_AROUND_CONTENT) is None
+        and element.select_one(_CONTENT_OR_NOTES if tag == "footer" else _CONTENT) is None
+        and len(element.select("p")) <= links / 3 + 2 * declared
     )
 
 

@@ -4,7 +4,6 @@ from typing import Any
 
 import turbohtml
 from turbohtml import Document
-from turbohtml.detect import detect
 
 # A shadow root left as its <template> is read in place, like any other element.
 _OPTIONS: dict[str, Any] = {"positions": False, "allow_declarative_shadow_roots": False}
@@ -19,6 +18,8 @@ def parse(html: bytes | str, charset: str | None = None) -> Document:
 
 def decode(body: bytes, charset: str | None) -> str:
     """Decode a body that is not HTML."""
+    from turbohtml.detect import detect  # Slow to import, and most bodies are HTML.
+
     match = detect(body)
     label = None if match.bom else _encoding(charset)
     codec = f"whatwg-{label}" if label else match.codec or "utf-8"

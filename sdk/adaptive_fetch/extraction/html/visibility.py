@@ -41,7 +41,10 @@ _PANEL = re.compile(
     r"|(?<![a-z])tabs?(?:pane|content|[^a-z]|$)|slide|carousel|footnote",
     re.IGNORECASE,
 )
-_GATED = re.compile("paywall|premium|subscri|locked|gated|member", re.IGNORECASE)
+_REVEALS = re.compile(r"[?？]|\b(?:more|show|reveal|details|mehr|plus|más)\b", re.IGNORECASE)
+_GATED = re.compile(
+    r"paywall|premium|subscri|locked|gated|member|\b(?:unlock|sign.?[iu]|log.?in)", re.IGNORECASE
+)
 _CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "popovertarget")
 _CONTROLS = (
     ",".join(f"[{name}]" for name in _CONTROL_ATTRIBUTES) + ",[data-toggle],[data-bs-toggle]"
@@ -77,9 +80,11 @@ class Visibility:
         if element.tag in ("html", "body"):
             return True
         names = f"{element.attr('class', '')} {element.attr('id', '')}"
-        if element.attr("role") in ("dialog", "alertdialog", "menu") or _GATED.search(names):
+        around = parent.attr("class", "") if isinstance(parent := element.parent, Element) else ""
+        role = element.attr("role")
+        if role in ("dialog", "alertdialog", "menu") or _GATED.search(f"{names} {around}"):
             return False
-        if element.attr("role") in ("tabpanel", "region") or _PANEL.search(names):
+        if role in ("tabpanel", "region") or _PANEL.search(names):
             return element.tag != "span" or "more" in names
         if (name := element.attr("id")) and name in self._controlled:
             return True
@@ -138,10 +143,12 @@ def _follows_a_control(element: Element) -> bool:
         before = before.previous_sibling
     if not isinstance(before, Element):
         return False
-    if before.attr("aria-expanded") is not None or before.attr("onclick") is not None:
+    if before.attr("aria-expanded") is not None:
         return True
-    if before.tag == "button":
-        return before.attr("type") != "submit"
+    if before.tag == "button" or before.attr("onclick") is not None:
+        # "Subscribe" before the rest of an article is no way to reveal it.
+        label = f"{before.text[:200].strip()} {before.attr('class', '')}"
+        return not _GATED.search(label) and bool(_REVEALS.search(label) or _PANEL.search(label))
     return len(before) <= 5 and any(
         isinstance(child, Element) and child.attr("aria-expanded") is not None for child in before
     )
