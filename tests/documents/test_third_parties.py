@@ -6,8 +6,8 @@ import anyio
 import pytest
 
 from adaptive_fetch import Fetcher
-from adaptive_fetch.ladder import quota
-from adaptive_fetch.ladder.clock import Clock
+from adaptive_fetch.ladder.apis import quota
+from adaptive_fetch.ladder.scheduling.clock import Clock
 from documents.reading import fetch
 from support.pages import CHALLENGE, PARAGRAPHS, PAYWALL, TITLE, article
 from support.replay import replay

@@ -11,7 +11,7 @@ import pytest
 from adaptive_fetch import Fetcher
 from adaptive_fetch.endpoints import Api, Document, Endpoint, Limit, Request, get_json
 from adaptive_fetch.endpoints.exchange import Answer
-from adaptive_fetch.ladder import quota
+from adaptive_fetch.ladder.apis import quota
 from endpoints.samples import (
     ISSUE,
     REPO,

@@ -7,8 +7,8 @@ from adaptive_fetch import Result, extract, redact
 from adaptive_fetch.contract.text import printable
 from adaptive_fetch.extraction.documents import read_body
 from adaptive_fetch.judge import judge
-from adaptive_fetch.ladder.cookies import Cookies
-from adaptive_fetch.ladder.reply import Reply
+from adaptive_fetch.ladder.http.cookies import Cookies
+from adaptive_fetch.ladder.http.reply import Reply
 from adaptive_fetch.safety.proxies import normalise_proxy
 from adaptive_fetch.safety.urls import parse_url, typed_url
 from adaptive_fetch.transport import FetchError

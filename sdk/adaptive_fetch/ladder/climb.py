@@ -11,10 +11,10 @@ from adaptive_fetch.contract.text import one_line
 from adaptive_fetch.contract.vocabulary import Source
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.choice import Choice
-from adaptive_fetch.ladder.clock import Clock
+from adaptive_fetch.ladder.http.reply import Reply
+from adaptive_fetch.ladder.http.session import HttpSession
 from adaptive_fetch.ladder.reading import Wanted, read_reply
-from adaptive_fetch.ladder.reply import Reply
-from adaptive_fetch.ladder.session import HttpSession
+from adaptive_fetch.ladder.scheduling.clock import Clock
 from adaptive_fetch.ladder.shared import Shared
 from adaptive_fetch.ladder.trace import Trace
 from adaptive_fetch.options import Options

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, unquote
 
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.ladder.climb import Climb
-from adaptive_fetch.ladder.reply import Reply
+from adaptive_fetch.ladder.http.reply import Reply
 from adaptive_fetch.safety.urls import Url, parse_url
 
 PageKey = tuple[str, str, tuple[tuple[str, str], ...]]

@@ -8,7 +8,10 @@ from adaptive_fetch.extraction.documents import read_body
 from adaptive_fetch.extraction.documents.sniffing import sniff, split_content_type
 from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge import Judgement, judge
-from adaptive_fetch.ladder.reply import Reply
+from adaptive_fetch.ladder.http.reply import Reply
+
+# Chrome has decoded the page, so neither its header nor a <meta charset> applies any more.
+_RENDERED = "text/html; charset=utf-8"
 
 
 class Wanted(Struct, frozen=True):
@@ -24,7 +27,7 @@ def read_reply(reply: Reply, url: str, requested: str, wanted: Wanted) -> tuple[
         page = read_body(
             reply.body,
             url=url,
-            content_type=reply.headers.get("content-type"),
+            content_type=_RENDERED if reply.rendered else reply.headers.get("content-type"),
             format=wanted.format,
             whole_page=wanted.whole_page,
             selector=wanted.selector,
@@ -34,7 +37,12 @@ def read_reply(reply: Reply, url: str, requested: str, wanted: Wanted) -> tuple[
             return Page(), Judgement(error.reason, error.detail)
         page = Page()  # The status, or the cut, says more than the type of the body does.
     judgement = judge(
-        page, url=url, requested_url=requested, status=reply.status, headers=reply.headers
+        page,
+        url=url,
+        requested_url=requested,
+        status=reply.status,
+        headers=reply.headers,
+        rendered=reply.rendered,
     )
     return (page, judgement) if reply.complete else _cut_off(page, judgement)
 

@@ -11,12 +11,12 @@ from adaptive_fetch.contract.result import Result
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.choice import Choice
 from adaptive_fetch.ladder.climb import Climb
-from adaptive_fetch.ladder.clock import Clock
 from adaptive_fetch.ladder.metadata_only import reduced_to_metadata
 from adaptive_fetch.ladder.order import LADDER, Step, is_settled
 from adaptive_fetch.ladder.report import report
+from adaptive_fetch.ladder.scheduling.clock import Clock
+from adaptive_fetch.ladder.scheduling.slots import Slot
 from adaptive_fetch.ladder.shared import Shared
-from adaptive_fetch.ladder.slots import Slot
 from adaptive_fetch.ladder.trace import Trace, log, shown
 from adaptive_fetch.options import Options
 from adaptive_fetch.safety.urls import has_scheme, typed_url

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import anyio
 import anyio.lowlevel
 
-from adaptive_fetch.ladder.slots import Slot, Slots
+from adaptive_fetch.ladder.scheduling.slots import Slot, Slots
 from adaptive_fetch.options import Options
 from adaptive_fetch.safety.dns import Names
 from adaptive_fetch.safety.pacing import Pacer

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from adaptive_fetch.transport import BrowserRequest, BrowserResponse, FetchError, Headers
 from adaptive_fetch_transports.chrome.cdp import Params, Refused, Session
 from adaptive_fetch_transports.chrome.proxy import endpoint
-from adaptive_fetch_transports.chrome.upstream import PROXY_REFUSED
+from adaptive_fetch_transports.network import PROXY_REFUSED
 
 MOST_REDIRECTS = 10
 MOST_RELOADS = 8

@@ -9,7 +9,7 @@ import re
 import socket
 from contextlib import suppress
 from functools import partial
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import urlsplit
 
 import anyio
 from anyio.abc import ByteStream, SocketStream
@@ -19,6 +19,7 @@ from adaptive_fetch.transport import BrowserRequest, FetchError
 from adaptive_fetch_transports.chrome import upstream
 from adaptive_fetch_transports.chrome.background import contained
 from adaptive_fetch_transports.chrome.websocket import STREAM_ERRORS
+from adaptive_fetch_transports.network import Proxy, parse_proxy
 
 _LONGEST_HEAD = 3 * 2**20  # Chrome allows a URL of 2 MiB.
 _LENGTH = re.compile(rb"\r\ncontent-length: *(\d+)", re.I)
@@ -76,7 +77,7 @@ class GuardProxy:
         try:
             addresses = await request.resolve(host, port)
             chosen = request.proxy_for(_url(head).removesuffix(":443"))
-            proxy = urlsplit(chosen) if chosen else None
+            proxy = parse_proxy(chosen) if chosen else None
             far = await (
                 upstream.through(proxy, host, port, tunnel=tunnel)
                 if proxy
@@ -112,7 +113,7 @@ async def _pipe(source: ByteStream, sink: ByteStream, both_ways: anyio.CancelSco
 
 
 async def _pass_requests(
-    head: bytes, near: BufferedByteStream, far: ByteStream, proxy: SplitResult | None
+    head: bytes, near: BufferedByteStream, far: ByteStream, proxy: Proxy | None
 ) -> None:
     """Plain requests, for as long as they are for the host that `far` was vetted for."""
     vetted = endpoint(_url(head))

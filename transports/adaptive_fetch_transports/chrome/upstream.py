@@ -6,7 +6,6 @@ import ssl
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
-from urllib.parse import SplitResult, unquote_to_bytes
 
 import anyio
 from anyio.abc import ByteStream
@@ -14,53 +13,37 @@ from anyio.streams.buffered import BufferedByteStream
 
 from adaptive_fetch.transport import FetchError
 from adaptive_fetch_transports.chrome.websocket import STREAM_ERRORS
-
-_NEXT_ADDRESS_AFTER = 0.25  # RFC 8305, section 5.
-_PROXY_PORTS = {"http": 80, "https": 443}
-PROXY_REFUSED = "it refused the connection or the password"
+from adaptive_fetch_transports.network import (
+    PROXY_REFUSED,
+    Proxy,
+    first_to_answer,
+    trusting_context,
+)
 
 
 async def dial(host: str, addresses: Sequence[str], port: int) -> ByteStream:
     """Connect to whichever of the vetted addresses answers first."""
     if not addresses:
         raise FetchError("dns", host)
-    streams: list[ByteStream] = []
-
-    async def attempt(address: str, failed: anyio.Event) -> None:
-        try:
-            streams.append(await anyio.connect_tcp(address, port))
-            race.cancel_scope.cancel()
-        except OSError:
-            failed.set()
-
     try:
-        async with anyio.create_task_group() as race:
-            for address in addresses:
-                race.start_soon(attempt, address, failed := anyio.Event())
-                with anyio.move_on_after(_NEXT_ADDRESS_AFTER):
-                    await failed.wait()
-        if not streams:
-            raise FetchError("connection", "the host could not be reached")
-        return streams.pop()
-    finally:
-        for stream in streams:
-            await anyio.aclose_forcefully(stream)
+        return (await first_to_answer(addresses, lambda each: anyio.connect_tcp(each, port)))[1]
+    except OSError:
+        raise FetchError("connection", "the host could not be reached") from None
 
 
-async def through(proxy: SplitResult, host: str, port: int, *, tunnel: bool) -> ByteStream:
+async def through(proxy: Proxy, host: str, port: int, *, tunnel: bool) -> ByteStream:
     """A stream to the target; without `tunnel`, one to an HTTP proxy itself."""
     stream = None
     try:
-        name, number = proxy.hostname or "", proxy.port or _PROXY_PORTS.get(proxy.scheme, 1080)
         stream = BufferedByteStream(
             await anyio.connect_tcp(
-                name,
-                number,
+                proxy.host,
+                proxy.port,
                 ssl_context=_trust(os.environ.get("SSL_CERT_FILE")),
                 tls_standard_compatible=False,
             )
             if proxy.scheme == "https"
-            else await anyio.connect_tcp(name, number)
+            else await anyio.connect_tcp(proxy.host, proxy.port)
         )
         if proxy.scheme.startswith("socks"):
             await _socks(stream, proxy, host, port)
@@ -75,18 +58,14 @@ async def through(proxy: SplitResult, host: str, port: int, *, tunnel: bool) -> 
             await anyio.aclose_forcefully(stream)
 
 
-def authorization(proxy: SplitResult) -> list[bytes]:
+def authorization(proxy: Proxy) -> list[bytes]:
     """The header line that an HTTP proxy's password needs, if it has one."""
-    if not any(pair := _credentials(proxy)):
+    if not (pair := proxy.credentials):
         return []
     return [b"Proxy-Authorization: Basic " + base64.b64encode(b":".join(pair))]
 
 
-def _credentials(proxy: SplitResult) -> tuple[bytes, bytes]:
-    return unquote_to_bytes(proxy.username or ""), unquote_to_bytes(proxy.password or "")
-
-
-async def _connect(stream: BufferedByteStream, proxy: SplitResult, host: str, port: int) -> None:
+async def _connect(stream: BufferedByteStream, proxy: Proxy, host: str, port: int) -> None:
     target = (f"[{host}]:{port}" if ":" in host else f"{host}:{port}").encode()
     lines = [b"CONNECT %s HTTP/1.1" % target, b"Host: " + target, *authorization(proxy), b"", b""]
     await stream.send(b"\r\n".join(lines))
@@ -95,7 +74,7 @@ async def _connect(stream: BufferedByteStream, proxy: SplitResult, host: str, po
         raise FetchError("proxy", PROXY_REFUSED)
 
 
-async def _socks(stream: BufferedByteStream, proxy: SplitResult, host: str, port: int) -> None:
+async def _socks(stream: BufferedByteStream, proxy: Proxy, host: str, port: int) -> None:
     from socksio import ProtocolError, socks5
 
     state = socks5.SOCKS5Connection()
@@ -105,13 +84,13 @@ async def _socks(stream: BufferedByteStream, proxy: SplitResult, host: str, port
         await stream.send(state.data_to_send())
         return state.receive_data(await stream.receive())
 
-    pair, methods = _credentials(proxy), socks5.SOCKS5AuthMethod
-    method = methods.USERNAME_PASSWORD if any(pair) else methods.NO_AUTH_REQUIRED
+    pair, methods = proxy.credentials, socks5.SOCKS5AuthMethod
+    method = methods.USERNAME_PASSWORD if pair else methods.NO_AUTH_REQUIRED
     connect = socks5.SOCKS5CommandRequest.from_address(socks5.SOCKS5Command.CONNECT, (host, port))
     try:
         accepted = (
             (await ask(socks5.SOCKS5AuthMethodsRequest([method]))).method == method
-            and (not any(pair) or (await ask(socks5.SOCKS5UsernamePasswordRequest(*pair))).success)
+            and (not pair or (await ask(socks5.SOCKS5UsernamePasswordRequest(*pair))).success)
             and (await ask(connect)).reply_code == socks5.SOCKS5ReplyCode.SUCCEEDED
         )
     except ProtocolError:
@@ -122,7 +101,5 @@ async def _socks(stream: BufferedByteStream, proxy: SplitResult, host: str, port
 
 @cache
 def _trust(variable: str | None) -> ssl.SSLContext:
-    """Kept for each value of the variable, which httpx reads itself."""
-    import httpx  # Slow to import, and only an https proxy needs it.
-
-    return httpx.create_ssl_context()
+    """Kept for each value of the variable, since certificates are slow to load."""
+    return trusting_context()

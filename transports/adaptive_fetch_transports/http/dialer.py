@@ -4,13 +4,10 @@ Dialling here, below the URL, keeps SNI, the certificate check and the Host head
 """
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from itertools import chain, zip_longest
 
-import anyio
 import httpcore
 
-_NEXT_ADDRESS_AFTER = 0.25  # RFC 8305, section 5.
+from adaptive_fetch_transports.network import first_to_answer, hang_up
 
 
 class Dialer(httpcore.AsyncNetworkBackend):
@@ -33,29 +30,10 @@ class Dialer(httpcore.AsyncNetworkBackend):
         local_address: str | None = None,
         socket_options: Iterable[httpcore.SOCKET_OPTION] | None = None,
     ) -> httpcore.AsyncNetworkStream:
-        addresses = [host] if self._addresses is None else _alternating(self._addresses)
-        errors: list[Exception] = []
-
-        async def dial(address: str, failed: anyio.Event) -> None:
-            try:
-                stream = await self._network.connect_tcp(address, port)
-            except httpcore.ConnectError as error:
-                errors.append(error)
-                failed.set()
-                return
-            if self._stream is None:
-                self._stream, self.address = stream, address
-                race.cancel_scope.cancel()
-            else:
-                await _close(stream)
-
-        async with anyio.create_task_group() as race:
-            for address in addresses:
-                race.start_soon(dial, address, failed := anyio.Event())
-                with anyio.move_on_after(_NEXT_ADDRESS_AFTER):
-                    await failed.wait()
-        if self._stream is None:
-            raise errors[0] if errors else httpcore.ConnectError("there is no address to dial")
+        addresses = [host] if self._addresses is None else self._addresses
+        self.address, self._stream = await first_to_answer(
+            addresses, lambda address: self._network.connect_tcp(address, port)
+        )
         if not self._mending:
             return self._stream
         from adaptive_fetch_transports.http.mending import MendingStream  # Seldom needed.
@@ -65,18 +43,4 @@ class Dialer(httpcore.AsyncNetworkBackend):
     async def hang_up(self) -> None:
         """Close the socket itself: httpcore leaks one whose handshake is cancelled."""
         if self._stream is not None:
-            await _close(self._stream)
-
-
-def _alternating(addresses: Sequence[str]) -> list[str]:
-    """IPv6 and IPv4 in turn, so that a broken family costs one delay (RFC 8305, section 4)."""
-    families: dict[bool, list[str]] = {}
-    for address in addresses:
-        families.setdefault(":" in address, []).append(address)
-    return list(filter(None, chain(*zip_longest(*families.values()))))
-
-
-async def _close(stream: httpcore.AsyncNetworkStream) -> None:
-    # RuntimeError: the connection is from an earlier `asyncio.run`, whose loop is closed.
-    with anyio.move_on_after(1, shield=True), suppress(RuntimeError):
-        await stream.aclose()
+            await hang_up(self._stream)

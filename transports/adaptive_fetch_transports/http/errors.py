@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import httpcore
 
 from adaptive_fetch.transport import FetchError
+from adaptive_fetch_transports.network import PROXY_REFUSED
 
 
 class NoAnswer(Exception):
@@ -33,7 +34,7 @@ def translated(error: Exception, *, proxied: bool) -> FetchError:
     if isinstance(error, httpcore.ProxyError):
         if str(error).startswith(("502", "503", "504")):
             return FetchError("connection", "the proxy could not reach the host")
-        return FetchError("proxy", "it refused the connection or the password")
+        return FetchError("proxy", PROXY_REFUSED)
     if connecting and proxied:
         return FetchError("proxy", "no connection could be made through it")
     if any(isinstance(cause, ConnectionRefusedError) for cause in causes):

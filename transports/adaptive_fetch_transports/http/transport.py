@@ -1,14 +1,12 @@
 """The default HTTP transport."""
 
 import logging
-import os
 import ssl
 from collections.abc import Sequence
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import cached_property
 from typing import cast
-from urllib.parse import unquote_to_bytes, urlsplit
 
 import httpcore
 
@@ -18,6 +16,7 @@ from adaptive_fetch_transports.http.dialer import Dialer
 from adaptive_fetch_transports.http.errors import NoAnswer, is_protocol_fault, translated
 from adaptive_fetch_transports.http.pool import Connection, Pool, Route
 from adaptive_fetch_transports.http.receiving import receive
+from adaptive_fetch_transports.network import parse_proxy, trusting_context
 
 _KEEP_ALIVE_SECONDS = 30.0
 
@@ -93,29 +92,16 @@ class HttpxTransport:
         return Connection(route, factory.create_connection(origin), dialer)
 
     def _proxy(self, proxy: str) -> httpcore.Proxy:
-        url = urlsplit(proxy)
-        auth = unquote_to_bytes(url.username or ""), unquote_to_bytes(url.password or "")
-        port = url.port or {"http": 80, "https": 443}.get(url.scheme, 1080)
+        scheme, host, port, credentials = parse_proxy(proxy)
         return httpcore.Proxy(
-            httpcore.URL(scheme=url.scheme, host=url.hostname or "", port=port, target="/"),
-            auth=auth if any(auth) else None,
-            ssl_context=self._context if url.scheme == "https" else None,
+            httpcore.URL(scheme=scheme, host=host, port=port, target="/"),
+            auth=credentials,
+            ssl_context=self._context if scheme == "https" else None,
         )
 
     @cached_property
     def _context(self) -> ssl.SSLContext:
-        if self._given_context is not None:
-            return self._given_context
-        import httpx  # Loading the certificates is slow, so plain HTTP does without.
-
-        try:
-            context = httpx.create_ssl_context()  # Reads SSL_CERT_FILE and SSL_CERT_DIR.
-            bundles = {os.environ.get(name) for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")}
-            for bundle in bundles - {None, "", os.environ.get("SSL_CERT_FILE")}:
-                context.load_verify_locations(bundle)
-        except OSError as error:
-            raise FetchError("tls", "a CA variable names no readable certificate file") from error
-        return context
+        return self._given_context or trusting_context()
 
 
 def _host(host: str, proxy: str | None) -> bytes:

@@ -11,7 +11,7 @@ from adaptive_fetch.contract.callbacks import HumanRequest, OnHuman
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.ladder.browser.render import Reading, Render
 from adaptive_fetch.ladder.climb import Climb
-from adaptive_fetch.ladder.slots import Slot
+from adaptive_fetch.ladder.scheduling.slots import Slot
 from adaptive_fetch.ladder.trace import log, shown
 from adaptive_fetch.safety.urls import parse_url
 from adaptive_fetch.transport import Wait

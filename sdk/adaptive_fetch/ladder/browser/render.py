@@ -11,8 +11,8 @@ from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.ladder.browser.grading import grade
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import Climb
-from adaptive_fetch.ladder.identity import page_headers
-from adaptive_fetch.ladder.slots import Slot
+from adaptive_fetch.ladder.http.identity import page_headers
+from adaptive_fetch.ladder.scheduling.slots import Slot
 from adaptive_fetch.safety.urls import parse_url
 from adaptive_fetch.transport import BrowserRequest, BrowserResponse, Wait
 

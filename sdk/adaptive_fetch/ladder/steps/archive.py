@@ -11,10 +11,10 @@ import msgspec
 from msgspec import Struct, structs
 
 from adaptive_fetch.contract.reasons import FetchError
+from adaptive_fetch.ladder.apis.third_party import Service, ask, may_disclose, second_hand
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import Climb
 from adaptive_fetch.ladder.copies import page_key
-from adaptive_fetch.ladder.third_party import Service, ask, may_disclose, second_hand
 
 MOST_CAPTURES = 3
 _HOST = "web.archive.org"

@@ -9,7 +9,7 @@ from adaptive_fetch.ladder.climb import Climb
 
 async def run(climb: Climb) -> AsyncIterator[Candidate]:
     for endpoint in endpoints_for(climb.url, climb.options.endpoints):
-        from adaptive_fetch.ladder.api_reading import read_from  # Most URLs never need it.
+        from adaptive_fetch.ladder.apis.reading import read_from  # Most URLs never need it.
 
         if candidates := await read_from(endpoint, climb):
             for candidate in candidates:

@@ -16,7 +16,7 @@ from adaptive_fetch.judge import judge
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import LONG_TEXT_BYTES, Climb
 from adaptive_fetch.ladder.copies import advertised, follow, is_home, page_key
-from adaptive_fetch.ladder.reply import Reply
+from adaptive_fetch.ladder.http.reply import Reply
 
 MOST_FEEDS = 2
 _TYPES = ("application/atom+xml", "application/rss+xml", "application/feed+json")

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import Climb
-from adaptive_fetch.ladder.session import LONGEST_WAIT
+from adaptive_fetch.ladder.http.session import LONGEST_WAIT
 from adaptive_fetch.safety.urls import parse_url
 
 MOST_TRIES = 3

@@ -12,11 +12,11 @@ from adaptive_fetch.extraction.documents.markdown import read_markdown
 from adaptive_fetch.extraction.documents.text import decode_text, load_json
 from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge import Judgement, judge
+from adaptive_fetch.ladder.apis.third_party import Service, ask, may_disclose, second_hand
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import LONG_TEXT_BYTES, Climb
 from adaptive_fetch.ladder.copies import page_key
-from adaptive_fetch.ladder.reply import Reply
-from adaptive_fetch.ladder.third_party import Service, ask, may_disclose, second_hand
+from adaptive_fetch.ladder.http.reply import Reply
 
 _READER = Service("r.jina.ai", per_minute=20, flag="third_party_reader")
 _FIELDS = {"Title": "title", "URL Source": "url", "Published Time": "publishedTime"}

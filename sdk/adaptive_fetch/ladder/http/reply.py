@@ -17,6 +17,7 @@ class Reply(Struct, frozen=True, kw_only=True):
     headers: dict[str, str]  # Lower-case names; repeated values joined by ", ".
     body: bytes
     complete: bool = True
+    rendered: bool = False  # The body is Chrome's document in UTF-8, after its scripts have run.
 
     @property
     def retry_after(self) -> float | None:

@@ -7,13 +7,13 @@ from typing import Literal
 import anyio
 
 from adaptive_fetch.contract.reasons import FetchError
-from adaptive_fetch.ladder.clock import Clock
-from adaptive_fetch.ladder.cookies import Cookies, renewed
-from adaptive_fetch.ladder.identity import api_headers, page_headers
+from adaptive_fetch.ladder.http.cookies import Cookies, renewed
+from adaptive_fetch.ladder.http.identity import api_headers, page_headers
+from adaptive_fetch.ladder.http.reply import Reply
 from adaptive_fetch.ladder.reading import is_unreadable
-from adaptive_fetch.ladder.reply import Reply
+from adaptive_fetch.ladder.scheduling.clock import Clock
+from adaptive_fetch.ladder.scheduling.slots import Slot
 from adaptive_fetch.ladder.shared import Shared
-from adaptive_fetch.ladder.slots import Slot
 from adaptive_fetch.options import DEFAULT_MAX_BYTES, DEFAULT_MAX_PDF_BYTES, Options
 from adaptive_fetch.safety.guard import Guard
 from adaptive_fetch.safety.headers import named_headers, plain_headers

@@ -10,10 +10,10 @@ from msgspec import structs
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.contract.vocabulary import SafetyFlag
 from adaptive_fetch.endpoints import Limit
+from adaptive_fetch.ladder.apis.quota import Quotas, pause_asked
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import Climb
-from adaptive_fetch.ladder.quota import Quotas, pause_asked
-from adaptive_fetch.ladder.reply import Reply
+from adaptive_fetch.ladder.http.reply import Reply
 from adaptive_fetch.safety.redaction import secret_pairs
 from adaptive_fetch.safety.urls import Url, parse_url
 

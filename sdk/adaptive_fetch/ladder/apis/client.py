@@ -10,11 +10,11 @@ from msgspec import structs
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.endpoints import Document, Endpoint, Link, Request, Unavailable
 from adaptive_fetch.endpoints.exchange import Answer, Api, Inspect
+from adaptive_fetch.ladder.apis.quota import Quotas, pause_asked
 from adaptive_fetch.ladder.climb import Climb
-from adaptive_fetch.ladder.quota import Quotas, pause_asked
-from adaptive_fetch.ladder.reply import Reply
-from adaptive_fetch.ladder.session import MAX_REDIRECTS
-from adaptive_fetch.ladder.slots import Slot
+from adaptive_fetch.ladder.http.reply import Reply
+from adaptive_fetch.ladder.http.session import MAX_REDIRECTS
+from adaptive_fetch.ladder.scheduling.slots import Slot
 from adaptive_fetch.safety.headers import named_headers
 from adaptive_fetch.safety.urls import Url, parse_url
 
@@ -198,7 +198,7 @@ class ApiClient:
         return structs.replace(answer, page=structs.replace(graded.page, partial=not whole))
 
     async def _inspect(self, url: Url) -> Answer:
-        from adaptive_fetch.ladder import ytdlp
+        from adaptive_fetch.ladder.apis import ytdlp
 
         climb = self._climb
         if getattr(climb.options.http, "offline", False):

@@ -11,7 +11,7 @@ from adaptive_fetch.endpoints.exchange import Answer, Withheld
 from adaptive_fetch.endpoints.rendering import render
 from adaptive_fetch.extraction.documents.text import letters
 from adaptive_fetch.judge import Judgement, judge
-from adaptive_fetch.ladder.api_client import ApiClient, in_line
+from adaptive_fetch.ladder.apis.client import ApiClient, in_line
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import LONG_TEXT_BYTES, Climb
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import anyio
 
-from adaptive_fetch.ladder.slots import Slot
+from adaptive_fetch.ladder.scheduling.slots import Slot
 
 
 class Clock:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from adaptive_fetch.endpoints.exchange import Answer, Limit
-from adaptive_fetch.ladder.clock import Clock
-from adaptive_fetch.ladder.reply import Reply
+from adaptive_fetch.ladder.http.reply import Reply
+from adaptive_fetch.ladder.scheduling.clock import Clock
 
 # How long to stay away from an API that refuses and does not say for how long.
 UNSTATED_PAUSE = 3600.0

@@ -1,0 +1,1 @@
+"""Asking outside services: platforms' APIs, yt-dlp, the reader and the archive."""

@@ -1,0 +1,1 @@
+"""One fetch's HTTP, above any transport."""

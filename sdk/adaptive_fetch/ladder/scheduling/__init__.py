@@ -1,0 +1,1 @@
+"""When a fetch may run, and for how long."""
