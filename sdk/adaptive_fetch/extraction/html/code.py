@@ -8,8 +8,7 @@ from turbohtml import Element, Node, Text
 from adaptive_fetch.extraction.html.visibility import attributes_hide
 
 _GUTTER_CLASS = re.compile(
-    r"line-?n(?:um|o)|line_num|gutter|blob-num|hljs-ln-n|(?:^|\s)(?:ln|lnt|gl|line-count)(?:\s|$)",
-    re.IGNORECASE,
+    r"line-?n(?:um|o)|line_num|gutter|blob-num|hljs-ln-n|(?:^|\s)(?:ln|lnt|gl|line-count)(?:\s|$)"
 )
 _UNSELECTABLE = re.compile(r"user-select:\s*none")
 _LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)")
@@ -69,7 +68,7 @@ def source(pre: Element) -> str:
 
 
 def _is_hidden_or_a_number(element: Element, classes: str | None) -> bool:
-    if classes and _GUTTER_CLASS.search(classes):
+    if classes and _GUTTER_CLASS.search(classes.lower()):
         return is_gutter(element)
     style = element.attr("style")
     if style and _UNSELECTABLE.search(style):

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Set
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Literal
 
 from turbohtml import Element, Node, Text
 
@@ -20,7 +21,6 @@ _FADING_STYLE = re.compile(
     r"(?:^|[;\s])(?:opacity|font-size|(?:max-)?height(?=.*hidden)|width(?=.*hidden))"
     r"\s*:\s*0(?:\.0+)?(?:px|pt|r?em|%)?\s*(?:[;!]|$)"
 )
-_MAY_HIDE = re.compile(r"none|hidden|collapse|transparent|background|[(:]\s*[-01]", re.IGNORECASE)
 _COLOUR = r"\s*:\s*(#\w+|white|black|rgb\([\d, ]+\))\s*(?:[;!]|$)"
 _INK = re.compile(r"(?:^|[;\s])color" + _COLOUR)
 _PAPER = re.compile(r"background(?:-color)?" + _COLOUR)
@@ -38,13 +38,10 @@ _SHOWN_WHEN_WIDE = re.compile(
 _SWITCHED_ON = frozenset({"active", "current", "is-active", "is-open", "open", "show", "visible"})
 _PANEL = re.compile(
     r"accordion|collaps|toggle|spoiler|faq|answer|expand|(?:read|show|see)[-_]?more|disclosure"
-    r"|(?<![a-z])tabs?(?:pane|content|[^a-z]|$)|slide|carousel|footnote",
-    re.IGNORECASE,
+    r"|(?<![a-z])tabs?(?:pane|content|[^a-z]|$)|slide|carousel|footnote"
 )
-_REVEALS = re.compile(r"[?？]|\b(?:more|show|reveal|details|mehr|plus|más)\b", re.IGNORECASE)
-_GATED = re.compile(
-    r"paywall|premium|subscri|locked|gated|member|\b(?:unlock|sign.?[iu]|log.?in)", re.IGNORECASE
-)
+_REVEALS = re.compile(r"[?？]|\b(?:more|show|reveal|details|mehr|plus|más)\b")
+_GATED = re.compile(r"paywall|premium|subscri|locked|gated|member|\b(?:unlock|sign.?[iu]|log.?in)")
 _CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "popovertarget")
 _CONTROLS = (
     ",".join(f"[{name}]" for name in _CONTROL_ATTRIBUTES) + ",[data-toggle],[data-bs-toggle]"
@@ -79,18 +76,20 @@ class Visibility:
         """Whether a control on the page shows this hidden element: a tab, or "read more"."""
         if element.tag in ("html", "body"):
             return True
-        names = f"{element.attr('class', '')} {element.attr('id', '')}"
+        names = f"{element.attr('class', '')} {element.attr('id', '')}".lower()
         around = parent.attr("class", "") if isinstance(parent := element.parent, Element) else ""
         role = element.attr("role")
-        if role in ("dialog", "alertdialog", "menu") or _GATED.search(f"{names} {around}"):
+        if role in ("dialog", "alertdialog", "menu"):
             return False
         if role in ("tabpanel", "region") or _PANEL.search(names):
-            return element.tag != "span" or "more" in names
-        if (name := element.attr("id")) and name in self._controlled:
-            return True
-        return element.tag not in ("span", "a") and (
-            _follows_a_control(element) or self._is_the_page(element)
-        )
+            controlled = element.tag != "span" or "more" in names
+        elif (name := element.attr("id")) and name in self._controlled:
+            controlled = True
+        else:
+            controlled = element.tag not in ("span", "a") and (
+                _follows_a_control(element) or self._is_the_page(element)
+            )
+        return controlled and not _GATED.search(f"{names} {around}".lower())
 
     def _is_the_page(self, element: Element) -> bool:
         """Some pages hide themselves, headline and all, until their scripts have run."""
@@ -118,23 +117,24 @@ def attributes_hide(element: Element) -> bool:
     if element.tag == "dialog" and element.attr("open") is None:
         return True
     style = element.attr("style")
-    if not style or not _MAY_HIDE.search(style):
-        return False
-    style = style[:2000].lower()
-    if _HIDING_STYLE.search(style) or _is_painted_over(element, style):
-        return True
-    return (
-        _FADING_STYLE.search(style) is not None
-        and not _ANIMATION.search(style)
-        and element.attr("data-w-id") is None  # Webflow's mark of an animation.
-        and (element.tag in ("p", "span") or element.select_one("*") is None)
-    )
+    effect = style and _effect(style[:2000])
+    if effect == "fades":
+        # Webflow marks what it will animate with data-w-id.
+        is_text = element.tag in ("p", "span") or element.select_one("*") is None
+        return is_text and element.attr("data-w-id") is None
+    return effect == "hides" or (effect == "blends" and element.select_one("*") is None)
 
 
-def _is_painted_over(element: Element, style: str) -> bool:
-    """Whether text has the colour of its own background."""
-    ink, paper = _INK.search(style), _PAPER.search(style)
-    return bool(ink and paper and ink[1] == paper[1]) and element.select_one("*") is None
+@lru_cache(256)  # A page repeats a few styles many times.
+def _effect(style: str) -> Literal["hides", "fades", "blends", ""]:
+    style = style.lower()
+    if _HIDING_STYLE.search(style):
+        return "hides"
+    if "0" in style and _FADING_STYLE.search(style) and not _ANIMATION.search(style):
+        return "fades"
+    if "background" in style and (ink := _INK.search(style)) and (paper := _PAPER.search(style)):
+        return "blends" if ink[1] == paper[1] else ""
+    return ""
 
 
 def _follows_a_control(element: Element) -> bool:
@@ -147,7 +147,7 @@ def _follows_a_control(element: Element) -> bool:
         return True
     if before.tag == "button" or before.attr("onclick") is not None:
         # "Subscribe" before the rest of an article is no way to reveal it.
-        label = f"{before.text[:200].strip()} {before.attr('class', '')}"
+        label = f"{before.text[:200].strip()} {before.attr('class', '')}".lower()
         return not _GATED.search(label) and bool(_REVEALS.search(label) or _PANEL.search(label))
     return len(before) <= 5 and any(
         isinstance(child, Element) and child.attr("aria-expanded") is not None for child in before

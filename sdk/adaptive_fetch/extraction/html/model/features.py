@@ -83,7 +83,7 @@ def features(
     bounds = words.bounds[: count + 1]
     size = (bounds[1:] - bounds[:-1] - 1).astype(_F32)
     text = np.empty((TEXT_WORDS + 2, count), np.intp)
-    text[2:] = leading(vocabulary.text.take(words.hash), words.first[: count + 1], TEXT_WORDS)
+    text[2:] = vocabulary.text.take(leading(words.hash, words.first[: count + 1], TEXT_WORDS))
     text[0] = words.raw[bounds[:-1] + 1]
     text[1] = words.raw[bounds[1:] - 1]
     text[1] += 256

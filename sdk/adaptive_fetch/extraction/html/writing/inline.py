@@ -207,4 +207,6 @@ def _seen(text: str, block: Block) -> str:
 
 
 def _lines(text: str) -> list[str]:
+    if LINE_BREAK not in text:
+        return [line] if (line := collapse(text)) else []
     return [line for part in text.split(LINE_BREAK) if (line := collapse(part))]
