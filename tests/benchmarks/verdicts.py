@@ -59,15 +59,17 @@ def as_if_unseen(pages):
     """Judge each wall without what could have been learnt only from its own vendor or site.
 
     That is every signature, and each phrase that occurs in no other vendor's or site's wall.
-    It errs on the harsh side, as it also takes away phrases that are common knowledge.
+    It errs on the harsh side, as it also takes away phrases that are common knowledge, and on the
+    kind side, as the vocabulary of single words stays whole.
     """
     read_phrases, sources = notices.read_phrases, defaultdict(set)
     texts = [(source_of(wall), notices.fold(all_text(page.facts))) for wall, page in pages]
     for phrase in read_phrases():
         sources[phrase.topic, *phrase.tokens] |= {s for s, t in texts if phrase.pattern.search(t)}
     for wall, _ in pages:
+        own = {source_of(wall)}
 
-        def others(*args, left_out=frozenset([source_of(wall)]), **kwargs):
+        def others(*args, left_out=own, **kwargs):
             phrases = read_phrases(*args, **kwargs)
             return [each for each in phrases if sources[each.topic, *each.tokens] != left_out]
 

@@ -8,6 +8,7 @@ from support.pages import NAVIGATION, PARAGRAPHS, TITLE, article, page
 
 HTML = "".join(f"<p>{paragraph}</p>" for paragraph in PARAGRAPHS)
 TEXT = "\n\n".join(PARAGRAPHS)
+HEADED = f"{TITLE}\n\n{TEXT}"
 POST = {"title": TITLE, "content": HTML}
 OTHER = {"title": "Windmills", "content": "<p>A windmill turns its sails to the wind.</p>" * 40}
 ROOT = '<div id="root"></div>'
@@ -120,3 +121,24 @@ def test_markdown_in_data_keeps_its_structure():
 )
 def test_streamed_segments_replace_their_fallback(streamed):
     assert text_of(streamed) == TEXT
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        {"@type": "HowTo", "step": [{"text": each} for each in PARAGRAPHS]},
+        {
+            "@type": "Recipe",
+            "recipeInstructions": [{"itemListElement": [{"text": each} for each in PARAGRAPHS]}],
+        },
+    ],
+    ids=["how-to", "recipe"],
+)
+def test_steps_in_json_ld(work):
+    assert text_of(ROOT + script(work | {"name": TITLE}, 'type="application/ld+json"')) == HEADED
+
+
+def test_a_hidden_fragment_is_read_only_if_a_script_moves_it_into_place():
+    fragment = f'{ROOT}<div id="af0" style="display:none">{HTML}</div>'
+    assert text_of(fragment + "<script>$af(0)</script>") == HEADED
+    assert text_of(fragment) == ""

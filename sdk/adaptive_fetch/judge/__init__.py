@@ -53,7 +53,8 @@ def judge(
     """Grade what was read. `url` is after redirects; `rendered` says that scripts have run."""
     reading = Reading(page, url)
     # A manual may use a product's mark as the id of a section.
-    manual = reading.facts.article and reading.short and reading.unexplained > 4
+    manual = reading.facts.article and reading.short
+    manual = manual and (reading.is_ordinary or reading.unexplained > 4)
     markup = reading.facts.markup if reading.prose < _MOST_BESIDE_A_MARK and not manual else ""
     if status >= 400 and page.kind == "json":
         markup = page.content[:2000].lower()
@@ -86,6 +87,8 @@ def judge(
 
 
 def _wall(reading: Reading, status: int, landed: str | None) -> Judgement | None:
+    if status < 300 and landed is None and reading.is_ordinary:
+        return None
     wall = walls.recognise(reading, status, landed)
     if wall is None or wall.evidence[0].endswith(":gist"):
         wall = consent(reading, landed) or wall

@@ -32,11 +32,8 @@ def _sounds_like_a_question(reading: Reading) -> bool:
         return False
     sentences = [line for line in reading.lines if weight(line) > 45 or line[-1] in ".。"]
     labels = [line for line in (*reading.lines, facts.buttons) if line not in sentences]
-    if (
-        not sentences
-        or not reading.message
-        or "accept" not in concepts_in("\n".join(labels), ("accept",))
-    ):
+    answers = concepts_in("\n".join(labels), ("accept",)).get("accept", ())
+    if not sentences or len(answers) < (1 if facts.buttons else 2):
         return False
     for subject in ("consent", "age"):
         on_topic = [line for line in sentences if concepts_in(line, (subject,))]

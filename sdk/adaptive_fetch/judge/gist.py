@@ -33,26 +33,42 @@ def gist(reading: Reading) -> dict[str, int]:
     """Points for each kind of wall that the top of a short page sounds like."""
     facts = reading.facts
     is_essay = reading.is_essay and reading.is_titled and not (facts.noindex or facts.captcha)
-    if facts.article or is_essay or not reading.message:
+    # A date and a name may be those of a teaser in the margin; code is the page's own.
+    is_article = facts.article and (reading.is_titled or not facts.dated)
+    if is_article or is_essay or not reading.message:
         return {}
     message = unquoted("\n".join(reading.message))
     said = concepts_in(f"{facts.title}\n{message}", _CONCEPTS)
-    said = concepts_in("\n".join(reading.lines[-2:]), ("remedy",)) | said  # "Back to home".
-    hinting = bool(said.keys() & {"not", "sorry"}) or reading.is_under_host
-    kinds = [
-        kind
-        for kind, (need, _) in _CONTEXTS.items()
-        if (kind in said or (hinting and f"{kind}.hint" in said)) and need & said.keys()
-    ]
+    top = reading.lines.index(reading.message[0])
+    said = concepts_in("\n".join(reading.lines[top : top + 5]), ("remedy",)) | said  # "Home".
+    kinds = _kinds(reading, message, said)
     if not kinds:
         return {}
     announced = concepts_in("\n".join((facts.title, *facts.headings[:1])), ("sorry", *kinds))
     manner = _manner(reading, message, said)
+    if reading.is_titled and len(facts.title) > len(facts.headings[0]):
+        # A page within a site is named like this, and a placeholder is not.
+        manner, kinds = manner - 1.5, [kind for kind in kinds if kind != "parked"]
     points = {
         kind: int(manner + _matter(kind, said) + 1.5 * bool(announced.keys() & {kind, "sorry"}))
         for kind in kinds
     }
     return {kind: min(points[kind], _MOST_POINTS) for kind in kinds if points[kind] > 0}
+
+
+def _kinds(reading: Reading, message: str, said: Concepts) -> list[str]:
+    """The kinds of trouble that the message opens with."""
+    concepts = said.keys()
+    hinting = concepts & {"not", "sorry"} or concepts >= {"page", "remedy"} or reading.is_under_host
+    first = concepts_in("\n".join((reading.facts.title, *message.split("\n")[:3])), said)
+    kinds = [
+        kind
+        for kind, (need, _) in _CONTEXTS.items()
+        if (kind in first or (hinting and f"{kind}.hint" in first)) and need & concepts
+    ]
+    if not kinds and concepts >= {"sorry", "page", "remedy"}:  # It does not say what is wrong.
+        return ["not_found" if "not" in said else "server_error"]
+    return kinds
 
 
 def _matter(kind: str, said: Concepts) -> float:
@@ -69,18 +85,18 @@ def _manner(reading: Reading, message: str, said: Concepts) -> float:
     advice = sum(len(said.get(each, ())) for each in ("client", "remedy", "sorry"))
     unrelated = bool(facts.headings) and not _share(facts.headings[0])
     return (
-        12 * max(_share(message), _share(message[:_LEAD]))
+        12 * max(_share(message), _share("\n".join(reading.message[:2])[:_LEAD]))
         + 0.25 * min(advice, 10)
         + 1.5 * bool(re.search(_REFERENCE, facts.text))
         + (1 if reading.is_under_host else -unrelated)
-        - 3 * (has_own_subject(reading) and not facts.noindex)
+        - 3 * (_has_own_subject(reading) and not facts.noindex)
         - 3 * bool(concepts_in(message, ("report",)))
-        - 2 * facts.dated
-        - 5.5
+        - 2 * (facts.dated and reading.is_titled)
+        - 5
     )
 
 
-def has_own_subject(reading: Reading) -> bool:
+def _has_own_subject(reading: Reading) -> bool:
     return reading.is_titled and _share(reading.facts.headings[0]) < 0.5
 
 

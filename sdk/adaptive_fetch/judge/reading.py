@@ -14,6 +14,7 @@ from adaptive_fetch.extraction.notices.measure import (
     prose_weight,
     weight,
 )
+from adaptive_fetch.extraction.notices.vocabulary import concepts_in, is_alarming
 from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge.headlines import read_headlines
 
@@ -22,10 +23,11 @@ LONGEST_NOTICE = 260
 _LABEL = 48  # A shorter line is a label or a single statement.
 _OPENING = 420  # A wall says what it is within this much prose.
 _MOST_READ = 4000
-_SENTENCE_END = re.compile(r"(?<=[.!?:])\s|[。！？]")
+_SENTENCE_END = r"(?<=[.!?:])\s|[。！？]"
 _SUBHEADS = {f"{kind}.title" for kind in ("challenge", "forbidden", "not_found", "parked")}
-_SLOT = re.compile(r"\{\{ ?[\w.$]+ ?\}\}")
-_TITLE_PARTS = re.compile(r" [-–—·•»/] |[|｜]| :: ")
+_GATE_WORDS = ("pay", "join", "rest", "rest.hint", "read")
+_SLOT = r"\{\{ ?[\w.$]+ ?\}\}"
+_TITLE_PARTS = r" [-–—·•»/] |[|｜]| :: "
 
 
 class Reading:
@@ -60,6 +62,11 @@ class Reading:
             if body and self._is_content(line):
                 return number
         return len(self.lines)
+
+    @cached_property
+    def paragraphs(self) -> int:
+        """How many the content has, or begins with if it is very long."""
+        return sum(map(self.is_paragraph, lines_of(self._content)))
 
     def is_paragraph(self, line: str) -> bool:
         least = _LABEL if line[-1] in '.。…"”' else 120
@@ -124,6 +131,22 @@ class Reading:
         )
 
     @cached_property
+    def is_ordinary(self) -> bool:
+        """Whether a short page is so plainly an article that no phrase need be looked for."""
+        facts = self.facts
+        marked = facts.noindex or facts.role or facts.declared_paid or facts.gate is not None
+        if not self.short or marked or facts.password or facts.captcha or not self.is_titled:
+            return False
+        paragraphs = [line for line in self.lines if self.is_paragraph(line)]
+        if len(paragraphs) < 4 or self.prose < 600:
+            return False
+        if is_alarming("\n".join((facts.title, *facts.headings))):
+            return False
+        labels = (line for line in self.lines if line not in paragraphs[:-1])
+        ending = concepts_in("\n".join((*labels, facts.aside)), _GATE_WORDS)
+        return "pay" not in ending and len(ending) < 2
+
+    @cached_property
     def unexplained(self) -> int:
         """Paragraphs that hold none of the words of a wall: the page's own matter."""
         explained = {
@@ -158,7 +181,7 @@ class Reading:
                 trails = line.endswith(("…", "...")) and not widget
                 if rest <= (45 if trails else 14 if "0" in line else 0):
                     return True
-        return not self.facts.article and _SLOT.search(self.facts.text) is not None
+        return not self.facts.article and re.search(_SLOT, self.facts.text) is not None
 
     @cached_property
     def _heads(self) -> dict[str, dict[str, int]]:
@@ -168,7 +191,7 @@ class Reading:
 
     @cached_property
     def _title_parts(self) -> list[str]:
-        return _TITLE_PARTS.split(self.facts.title)[:4]
+        return re.split(_TITLE_PARTS, self.facts.title)[:4]
 
     @cached_property
     def headlines(self) -> dict[str, int]:
@@ -212,7 +235,7 @@ def is_direct(notice: Notice, line: str) -> bool:
     """Whether the phrase is most of its sentence, and not a passing mention in a longer one."""
     return weight(line) < _LABEL or any(
         notice.words in fold(sentence) and 2 * len(notice.words) >= len(sentence)
-        for sentence in _SENTENCE_END.split(line)
+        for sentence in re.split(_SENTENCE_END, line)
     )
 
 

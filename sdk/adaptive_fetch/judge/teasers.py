@@ -4,7 +4,7 @@ import re
 
 from adaptive_fetch.extraction.notices import Notice, unquoted
 from adaptive_fetch.extraction.notices.measure import lines_of, plain, prose_weight, weight
-from adaptive_fetch.extraction.notices.vocabulary import concepts_in
+from adaptive_fetch.extraction.notices.vocabulary import concepts_in, may_be_a_gate
 from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.reading import (
     LONGEST_NOTICE,
@@ -19,7 +19,7 @@ _TEASER = 700
 _MOST_PARAGRAPHS = 4  # With more, a story before a mere offer is taken to be whole.
 _BOX = 8  # The lines of a gate.
 _OFFERS = {"offer", "offer.hint", "paywall"}
-_GATE_WORDS = ("pay", "join", "login", "rest", "read", "perk", "side")
+_GATE_WORDS = ("pay", "join", "login", "rest", "rest.hint", "read", "perk", "side")
 _CUT = ("…", "...", "[…]", "[...]")
 _PRICE = r"(?i)[$€£¥₩₹] ?\d|\d ?(?:[$€£円원元₽]|(?:kr|zł|kč|chf|eur|euros?|руб)\b)"
 
@@ -72,9 +72,9 @@ def paywall(reading: Reading, landed: str | None) -> Judgement | None:
 
 def _may_end_at_a_gate(reading: Reading) -> bool:
     """A cheap look at the end of a long page, which spares nearly all the search for phrases."""
-    if len(concepts_in("\n".join(reading.lines), ("pay", "rest", "read"))) < 2:
+    if not concepts_in("\n".join(reading.lines), ("pay", "rest", "rest.hint")):
         return False
-    lines = [line for line in reading.lines if len(concepts_in(line, ("pay", "rest", "read"))) > 1]
+    lines = [it for it in reading.lines if may_be_a_gate(it)]
     return bool(lines and (notices_in("\n".join(lines), "paywall") or _box_after_story(reading)))
 
 
@@ -86,42 +86,51 @@ def _box_after_story(reading: Reading) -> str | None:
     """The kind of gate that the lines after a story's last paragraph amount to, in any wording."""
     if not _is_story(reading):
         return None
-    paragraphs = 0
-    box: list[set[str]] = []
+    boxes: list[list[set[str]]] = [[]]  # The concepts of each line, parted at the paragraphs.
+    dated = reading.facts.dated
     for line in reading.lines[reading.first_paragraph :] if reading.short else reading.lines:
         words = set(concepts_in(unquoted(line), _GATE_WORDS))
         words |= {"price"} if re.search(_PRICE, line) else set()
         sells = len(line) <= LONGEST_NOTICE and words & {"pay", "join", "perk"} and len(words) > 1
-        sells = sells or (words >= {"rest", "read"} and weight(line) < 90)
-        if not sells and reading.is_paragraph(line):
-            if len(box) > _BOX and _kind_of_box(box, paragraphs):
-                break  # What follows a gate at a distance is no part of the story.
-            paragraphs, box = paragraphs + 1, []
+        if (
+            sells
+            or (words >= {"rest", "read"} and len(line) < 90)
+            or not reading.is_paragraph(line)
+        ):
+            boxes[-1].append(words)
+        elif len(boxes[-1]) > _BOX and _kind_of_box(boxes[-1], len(boxes) - 1, dated=dated):
+            break  # What follows a gate at a distance is no part of the story.
         else:
-            box.append(words)
-    if not reading.short:
-        return _kind_of_box(box, _MOST_PARAGRAPHS + 1)
-    return _kind_of_box(box, paragraphs) if paragraphs else None
+            boxes.append([])
+    paragraphs = len(boxes) - 1 if reading.short else reading.paragraphs
+    # The last paragraph may be a note on the author, or the gate's own small print.
+    ends = boxes[1:][-2:] if reading.short else boxes[-2:]
+    return next(filter(None, (_kind_of_box(box, paragraphs, dated=dated) for box in ends)), None)
 
 
-def _kind_of_box(box: list[set[str]], paragraphs: int) -> str | None:
+def _kind_of_box(box: list[set[str]], paragraphs: int, *, dated: bool) -> str | None:
+    """The longer the story, and the less it looks like news, the plainer its gate must be."""
     start = next((at for at, words in enumerate(box[:_BOX]) if words), len(box))
     lines = box[start : start + _BOX]
-    if any("side" in words for words in lines[:1]):
+    if not lines or "side" in lines[0]:
         return None  # It is about comments, a newsletter or a donation.
-    lines = [words for words in lines if "side" not in words]
-    said = set().union(*lines)
-    withholds = any({"rest", "read"} <= words for words in lines)
-    locked = any({"pay", "rest"} <= words for words in lines)
+    lines = [words for words in lines if words and "side" not in words]
+
+    def says(*concepts: str) -> bool:
+        return any(words.issuperset(concepts) for words in lines)
+
+    terms = len(set().union(*lines) & {"pay", "price", "perk", "login"})
+    terms += sum("perk" in words for words in lines) > 2
+    paid = says("pay") or says("price")
     if paragraphs > _MOST_PARAGRAPHS:
-        return "paywall" if locked and withholds and said & {"price", "login", "perk"} else None
-    if said & {"pay", "price"}:
-        others = len(said & {"pay", "price", "perk", "login", "rest"})
-        others += sum("perk" in words for words in lines) > 2
-        if others >= (2 if withholds else 3) or (locked and len(said) > 2):
-            return "paywall"
-    enrols = any(words & {"join", "login"} and {"rest", "read"} <= words for words in lines)
-    return "login" if enrols else None
+        return "paywall" if says("pay", "rest", "read") and terms > 1 else None
+    if says("pay", "rest") or says("pay", "rest.hint", "read") or (paid and says("rest", "read")):
+        return "paywall"
+    withholds = says("rest") or says("rest.hint", "read") or says("pay", "read")
+    if dated and paid and len(lines) > 1 and terms + withholds > 2:
+        return "paywall"
+    rests = [(door, rest, "read") for door in ("join", "login") for rest in ("rest", "rest.hint")]
+    return "login" if any(says(*each) for each in rests) else None
 
 
 def _is_story(reading: Reading) -> bool:

@@ -5,7 +5,7 @@ text the page may have and still be that wall. An article on the subject has too
 """
 
 from adaptive_fetch.extraction.notices.vocabulary import concepts_in
-from adaptive_fetch.judge.gist import gist, has_own_subject
+from adaptive_fetch.judge.gist import gist
 from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.reading import Reading, is_direct, notices_in, topics_in
 
@@ -37,6 +37,7 @@ def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | 
             points = min(sum(signs.values()) - _doubt(reading, signs), len(_ALLOWANCE) - 1)
             # Without a headline, a list of links may be what the page is for.
             announced = signs.keys() & {"headline", "redirect", "template"} or reading.facts.teasers
+            announced = announced or signs.get("wording", 0) + signs.get("gist", 0) > 2
             size = reading.said if announced else max(reading.said, reading.size // 2)
             if points > 0 and size <= _ALLOWANCE[points]:
                 found[kind] = signs
@@ -152,9 +153,10 @@ def _doubt(reading: Reading, signs: Signs) -> int:
 
 
 def _is_documented(reading: Reading) -> bool:
-    """Whether the page is on a subject of its own, in a site's title or with code."""
+    """Whether the page has a title of its own within a site, or code, and opens at leisure."""
     facts = reading.facts
-    return has_own_subject(reading) and (facts.article or facts.title != facts.headings[0])
+    named = reading.is_titled and (facts.article or facts.title != facts.headings[0])
+    return named and len("".join(reading.lines[reading.first_paragraph :][:1])) > 60
 
 
 def _long_wall(reading: Reading, landed: str | None) -> Judgement | None:

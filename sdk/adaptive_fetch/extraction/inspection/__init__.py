@@ -15,14 +15,13 @@ from adaptive_fetch.extraction.notices.measure import (
     prose_weight,
     weight,
 )
-from adaptive_fetch.extraction.notices.vocabulary import concepts_in
+from adaptive_fetch.extraction.notices.vocabulary import is_alarming
 
 __all__ = ["read_facts"]
 
 _AMPLE = 1100
 _MANY_LINKS = 40
 _MOST_TEXT = 20_000
-_ALARMING = ("challenge", "forbidden", "not_found", "server_error", "login", "parked", "consent")
 
 
 def read_facts(document: Document, url: str | None, metadata: Metadata, *, content: str) -> Facts:
@@ -59,7 +58,7 @@ def _is_ordinary(facts: Facts, body: Element, content: str) -> bool:
         return False
     if sum(each.text.strip()[:30] in content for each in texts.linked_headings(body)[:12]) > 2:
         return False  # Its length comes from the teasers of other pages.
-    return not concepts_in("\n".join((facts.title, *facts.headings)), ("sorry", *_ALARMING))
+    return not is_alarming("\n".join((facts.title, *facts.headings)))
 
 
 def _glance(facts: Facts, document: Document, body: Element, content: str) -> Facts:

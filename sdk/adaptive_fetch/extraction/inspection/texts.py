@@ -112,7 +112,8 @@ def from_heading(text: str, headings: tuple[str, ...]) -> str:
 def around_end(text: str, content: str, headings: tuple[str, ...]) -> str:
     """The text on both sides of the content's end, which is where a paywall would stand."""
     if len(content) > len(text) and text.rstrip()[-20:] in content:
-        return from_heading(text, headings)  # The whole page was asked for: any teaser is on top.
+        # The content is all of the page: a teaser is on top, or else the gate is at the very end.
+        return f"{from_heading(text, headings)[: _MOST_READ - 400]}\n{text[-300:]}"
     ending = plain(content[-900:])
     for line in reversed(lines_of(ending)[-6:]):
         if (run := _RUN.search(line[-80:])) and (position := text.rfind(run[0])) >= 0:

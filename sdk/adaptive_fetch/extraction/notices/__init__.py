@@ -13,12 +13,13 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0652\xad]+")
-_PUNCTUATION = re.compile(
+# These are slow to compile, so that is left to their first use.
+_ACCENTS = "[\u0300-\u036f\u064b-\u0652\xad]+"
+_PUNCTUATION = (
     "[\t!-/:-@\\[-`{-\xbf\u060c\u061b\u061f\u0964\u2000-\u2bff\u3000-\u303f\U0001f000-\U0001faff]+"
 )
 _ASCII_PUNCTUATION = str.maketrans(string.punctuation, " " * len(string.punctuation))
-_QUOTED = re.compile(
+_QUOTED = (
     r"""["“„«「『`][^"“”„«»「」『』`\n]{1,200}["“”»」』`]|['‘](?<!\w.)[^'‘\n]{1,200}['’](?!\w)"""
 )
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "n't": " not", "'re ": " are "}
@@ -76,13 +77,13 @@ def fold(text: str) -> str:
     if "'" in text or "cannot" in text:
         for short, full in _CONTRACTIONS.items():
             text = text.replace(short, full)
-    text = text.translate(_ASCII_PUNCTUATION) if text.isascii() else _PUNCTUATION.sub(" ", text)
+    text = text.translate(_ASCII_PUNCTUATION) if text.isascii() else re.sub(_PUNCTUATION, " ", text)
     return "\n".join([f" {' '.join(line.split())} " for line in text.split("\n")])
 
 
 def unquoted(text: str) -> str:
     """Blank out quotations: a page that quotes a notice is not giving it."""
-    return _QUOTED.sub(" quotation ", text)
+    return re.sub(_QUOTED, " quotation ", text)
 
 
 def find_notices(folded: str, only: str = "") -> list[Notice]:
@@ -112,7 +113,7 @@ def is_unspaced(letter: str) -> bool:
 def plain_letters(text: str) -> str:
     if text.isascii():
         return text.lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text.casefold()))
     return unicodedata.normalize("NFC", bare).replace("ı", "i")
 
 

@@ -13,6 +13,23 @@ from adaptive_fetch.extraction.notices import fold, is_unspaced, plain_letters
 Concepts = dict[str, set[str]]  # The distinct words of each concept that was found.
 
 
+_TROUBLE = ("sorry", "challenge", "forbidden", "not_found", "server_error", "login", "parked")
+
+
+def is_alarming(text: str) -> bool:
+    """Whether a title or label has any word that a wall's would have."""
+    said = concepts_in(text, (*_TROUBLE, "consent", "not", "not_found.hint")).keys()
+    return bool(said - {"not", "not_found.hint"}) or len(said) > 1
+
+
+def may_be_a_gate(line: str) -> bool:
+    """Whether a line could be one of the phrases of a paywall, unlike "Subscribe" alone."""
+    said = concepts_in(line, ("pay", "rest", "rest.hint", "read"))
+    if said.keys() == {"pay"} and (" " in line or not line.isascii()):
+        return not concepts_in(line, ("side",))
+    return len(said) > 1
+
+
 def concepts_in(text: str, among: Iterable[str]) -> Concepts:
     folded = fold(text)
     words, latin = set(folded.split()), folded.isascii()
@@ -33,10 +50,11 @@ def _lines() -> list[str]:
 def _entries(concept: str, latin: bool) -> tuple[set[str], list[str]]:
     """A concept's whole words, and what else to look for as it stands in a folded text."""
     whole, parts = set(), []
-    listed = " ".join(line.partition(":")[2] for line in _lines() if line.startswith(f"{concept}:"))
-    for entry in plain_letters(listed).split():
-        if latin and not entry.isascii():
-            continue
+    listed = [line.partition(":")[2] for line in _lines() if line.startswith(f"{concept}:")]
+    # Lines in other scripts are most of the work, and of no use to a text in Latin letters.
+    for entry in plain_letters(
+        " ".join(it for it in listed if it[1].isascii() or not latin)
+    ).split():
         if entry[-1] == "*":
             parts.append(f" {entry[:-1]}".replace("_", " "))
         elif is_unspaced(entry[-1]):
