@@ -49,6 +49,7 @@ def gist(reading: Reading) -> dict[str, int]:
     if reading.is_titled and len(facts.title) > len(facts.headings[0]):
         # A page within a site is named like this, and a placeholder is not.
         manner, kinds = manner - 1.5, [kind for kind in kinds if kind != "parked"]
+    announced |= concepts_in(facts.buttons, ("login",))
     points = {
         kind: int(manner + _matter(kind, said) + 1.5 * bool(announced.keys() & {kind, "sorry"}))
         for kind in kinds
@@ -68,6 +69,8 @@ def _kinds(reading: Reading, message: str, said: Concepts) -> list[str]:
     ]
     if not kinds and concepts >= {"sorry", "page", "remedy"}:  # It does not say what is wrong.
         return ["not_found" if "not" in said else "server_error"]
+    if not kinds and concepts >= {"not", "client"} and concepts & {"you", "remedy"}:
+        return ["forbidden"] if len(said["client"]) > 1 and not reading.is_titled else []
     return kinds
 
 
@@ -87,10 +90,11 @@ def _manner(reading: Reading, message: str, said: Concepts) -> float:
     return (
         12 * max(_share(message), _share("\n".join(reading.message[:2])[:_LEAD]))
         + 0.25 * min(advice, 10)
+        + (len(said.get("remedy", ())) > 1)
         + 1.5 * bool(re.search(_REFERENCE, facts.text))
         + (1 if reading.is_under_host else -unrelated)
         - 3 * (_has_own_subject(reading) and not facts.noindex)
-        - 3 * bool(concepts_in(message, ("report",)))
+        - 3 * bool(concepts_in(f"{facts.title}\n{message}", ("report",)))
         - 2 * (facts.dated and reading.is_titled)
         - 5
     )

@@ -219,7 +219,7 @@ class Reading:
     def is_under_host(self) -> bool:
         """Whether the heading is a host name, as on a page that a CDN or a registrar fills in."""
         heading = "".join(self.facts.headings[:1])
-        return "." in heading.strip(".") and " " not in heading and heading.isascii()
+        return re.fullmatch(r"[\w.-]+\.[A-Za-z]{2,}", heading) is not None
 
     @cached_property
     def is_about(self) -> bool:

@@ -19,7 +19,13 @@ _TEASER = 700
 _MOST_PARAGRAPHS = 4  # With more, a story before a mere offer is taken to be whole.
 _BOX = 8  # The lines of a gate.
 _OFFERS = {"offer", "offer.hint", "paywall"}
-_GATE_WORDS = ("pay", "join", "login", "rest", "rest.hint", "read", "perk", "side")
+_GATE_WORDS = ("pay", "join", "login", "rest", "rest.hint", "read", "perk", "side", "you")
+# What makes a whole sentence a gate's own.
+_ADDRESSED = (
+    {"rest", "read"},
+    *({"pay", each} for each in ("you", "login", "join")),
+    *({"pay", "perk", each} for each in ("price", "rest")),
+)
 _CUT = ("…", "...", "[…]", "[...]")
 _PRICE = r"(?i)[$€£¥₩₹] ?\d|\d ?(?:[$€£円원元₽]|(?:kr|zł|kč|chf|eur|euros?|руб)\b)"
 
@@ -91,12 +97,12 @@ def _box_after_story(reading: Reading) -> str | None:
     for line in reading.lines[reading.first_paragraph :] if reading.short else reading.lines:
         words = set(concepts_in(unquoted(line), _GATE_WORDS))
         words |= {"price"} if re.search(_PRICE, line) else set()
-        sells = len(line) <= LONGEST_NOTICE and words & {"pay", "join", "perk"} and len(words) > 1
-        if (
-            sells
-            or (words >= {"rest", "read"} and len(line) < 90)
-            or not reading.is_paragraph(line)
-        ):
+        # After a label or a heading, a sentence may be a box's, and no longer the story's.
+        is_open = any(boxes[-1][-2:]) or (boxes[-1] and "pay" in words)
+        if line[-1] in ".。" and not is_open and not any(words >= each for each in _ADDRESSED):
+            words = words & {"side"}  # A story may well speak of members, or of the rest.
+        sells = len(line) <= LONGEST_NOTICE and len(words - {"you"}) > 1
+        if sells or not reading.is_paragraph(line):
             boxes[-1].append(words)
         elif len(boxes[-1]) > _BOX and _kind_of_box(boxes[-1], len(boxes) - 1, dated=dated):
             break  # What follows a gate at a distance is no part of the story.
@@ -110,6 +116,7 @@ def _box_after_story(reading: Reading) -> str | None:
 
 def _kind_of_box(box: list[set[str]], paragraphs: int, *, dated: bool) -> str | None:
     """The longer the story, and the less it looks like news, the plainer its gate must be."""
+    box = [words - {"you"} for words in box]
     start = next((at for at, words in enumerate(box[:_BOX]) if words), len(box))
     lines = box[start : start + _BOX]
     if not lines or "side" in lines[0]:
@@ -124,7 +131,9 @@ def _kind_of_box(box: list[set[str]], paragraphs: int, *, dated: bool) -> str | 
     paid = says("pay") or says("price")
     if paragraphs > _MOST_PARAGRAPHS:
         return "paywall" if says("pay", "rest", "read") and terms > 1 else None
-    if says("pay", "rest") or says("pay", "rest.hint", "read") or (paid and says("rest", "read")):
+    if says("pay", "rest") or says("pay", "rest.hint", "read"):
+        return "paywall"
+    if paid and terms > 1 and says("rest", "read"):  # Alone, "Keep reading" heads other stories.
         return "paywall"
     withholds = says("rest") or says("rest.hint", "read") or says("pay", "read")
     if dated and paid and len(lines) > 1 and terms + withholds > 2:
