@@ -52,6 +52,7 @@ UNSEEN = [
     "height: 0; overflow: hidden",
     "text-indent: -9999px",
     "filter: blur(5px)",
+    "filter: blur(5px); transition: filter 1s",
     "transform: scale(0)",
     "content-visibility: hidden",
 ]
@@ -83,6 +84,8 @@ SEEN = {
     "overridden": '<p hidden style="display: block">%s</p>',
     "contents": '<div style="display: contents"><p>%s</p></div>',
     "fades in": '<p style="opacity: 0; transition: opacity 1s">%s</p>',
+    "sharpens": "<style>@keyframes in { from { filter: blur(9px) } }</style>"
+    '<p style="animation: in 60s">%s</p>',
     "on a picture": '<div style="position: relative"><p style="color: white">%s</p></div>',
     "gradient": '<p style="color: transparent; background: linear-gradient(red, blue) text">%s</p>',
     "skipped": '<p style="content-visibility: auto; margin-top: 5000px">%s</p>',
@@ -98,6 +101,32 @@ def test_text_that_shows_or_that_a_control_reveals_is_kept(fetcher, site):
     url = site.add("/", app("", STORY + body, "<style>.off { display: none }</style>"))
     content = fetcher.fetch(url, whole_page=True).content
     assert [name for name in SEEN if content.count(f"Kept: {name}.") != 1] == []
+
+
+OFFER = "<h2>Subscribe to continue reading</h2><p>This article is for subscribers only.</p>"
+COVERS = {  # The style of the paid text, and that of the wall beside it.
+    "panel": ("", "position: absolute; inset: 0; background: white"),
+    "frosted glass": ("", "position: absolute; inset: 0; backdrop-filter: blur(8px)"),
+    "scrim": ("margin-top: 100vh", "position: fixed; inset: 0; background: #0008"),
+    "mask": ("mask-image: linear-gradient(black, transparent 9px)", ""),
+    "faded out": ("opacity: 0; transition: opacity 1s", ""),
+}
+
+
+@pytest.mark.parametrize("cover", COVERS)
+def test_text_that_a_paywall_covers_is_not_returned(fetcher, site, cover):
+    (teaser, *paid), (hidden, wall) = PARAGRAPHS, COVERS[cover]
+    body = f"""<h1>{TITLE}</h1><p>{teaser}</p><div style="position: relative">
+        <div style="{hidden}"><p>{"<p>".join(paid)}</div>
+        <div class="paywall" style="{wall}">{OFFER}</div></div>"""
+    result = fetcher.fetch(site.add("/", app("document.body.style.overflow = 'hidden'", body)))
+    assert result.verdict == "paywall" and teaser in result.content
+    assert not any(paragraph in result.content for paragraph in paid)
+
+
+def test_text_that_a_cookie_notice_covers_is_kept(fetcher, site):
+    notice = '<div style="position: fixed; inset: 0; background: white">We use cookies.</div>'
+    assert has_story(fetcher.fetch(site.add("/", app("", STORY + notice))))
 
 
 def test_a_page_without_scripts_reads_the_same_as_over_http(fetcher, site):

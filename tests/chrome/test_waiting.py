@@ -15,6 +15,14 @@ from support.server import Reply
 ARRIVALS = {
     "timer": "setTimeout(() => add(LATE), 700)",
     "timer given as code": "window.late = () => add(LATE); setTimeout('late()', 300)",
+    "interval that fires once": """const once = setInterval(() => {
+        clearInterval(once); add(LATE) }, 1200)""",
+    "interval that counts down": """let left = 6; const count = setInterval(() => {
+        if (!--left) { clearInterval(count); add(LATE) } }, 100)""",
+    "scheduled task": "scheduler.postTask(() => add(LATE), {delay: 300})",
+    "request named like tracking": "get('/api/track/7').then(add)",
+    "numbered requests between pauses": """(async () => {
+        for (let n = 0; n < 7; n++) { await get('/part/' + n); await sleep(80) } add(LATE) })()""",
     "request": "get('/slow').then(add)",
     "XMLHttpRequest": """const x = new XMLHttpRequest(); x.open('GET', '/slow');
         x.onload = () => add(JSON.parse(x.response)); x.send()""",
@@ -46,7 +54,8 @@ ARRIVALS = {
 @pytest.mark.parametrize("how", ARRIVALS)
 def test_text_that_is_on_its_way_is_awaited_though_the_page_looks_whole(fetcher, site, how):
     data(site, "/slow", LATE, after=0.4)
-    for path in ("/step", "/other", "/third"):
+    data(site, "/api/track/7", LATE, after=0.1)
+    for path in ("/step", "/other", "/third", *(f"/part/{n}" for n in range(7))):
         data(site, path, 0, after=0.03)
     site.add("/s.js", "setTimeout(() => add(LATE), 200)", content_type="text/javascript")
     worker = "fetch('/slow').then((r) => r.json()).then(postMessage)"
@@ -82,6 +91,29 @@ def test_text_from_a_websocket(fetcher, site):
         address = f"ws://127.0.0.1:{server.socket.getsockname()[1]}/"
         script = f"show(); new WebSocket('{address}').onmessage = (event) => add(event.data)"
         assert LATE in fetcher.fetch(site.add("/", app(script))).content
+
+
+STREAMS = {
+    "event stream": "new EventSource('/parts').onmessage = (event) => add(event.data)",
+    "body": """fetch('/parts').then(async ({body}) => {
+        for await (const part of body.pipeThrough(new TextDecoderStream())) add(part) })""",
+}
+
+
+@pytest.mark.parametrize("how", STREAMS)
+def test_a_stream_is_followed_for_as_long_as_it_brings_text(fetcher, site, how, monkeypatch):
+    monkeypatch.setattr("adaptive_fetch_transports.chrome.traffic.REQUEST_SECONDS", 1.5)
+
+    def parts(request):
+        request.socket.sendall(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n")
+        for paragraph in PARAGRAPHS:
+            site.closing.wait(0.45)
+            request.socket.sendall(f"data: {paragraph}\n\n".encode())
+        site.closing.wait()
+
+    site.add("/parts", parts)
+    url = site.add("/", app(STREAMS[how], f"<p>{' '.join([LATE] * 8)}</p>"))
+    assert has_story(fetcher.fetch(url))
 
 
 def test_a_shell_with_long_navigation_is_filled_by_a_slow_request(fetcher, site):

@@ -30,6 +30,7 @@ class _Strict(Struct, kw_only=True, rename="camel", omit_defaults=True, forbid_u
 
 class _View(_Strict):
     html: str = ""
+    uncovered: str | None = None
     url: str | None = None  # Where it is not the requested one.
     file: bytes | None = None
     status: int = 200
@@ -205,6 +206,7 @@ def _without_secrets(render: _Render, secrets: Secrets) -> _Render:
             view,
             url=None if view.url in (None, render.url) else secrets.url(view.url or ""),
             html=secrets.text(view.html),
+            uncovered=view.uncovered and secrets.text(view.uncovered),
             file=file,
             headers={k: secrets.text(v) for k, v in secrets.headers(view.headers.items())},
             json=tuple(

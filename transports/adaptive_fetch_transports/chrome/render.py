@@ -27,6 +27,7 @@ class _Shown(Struct):
 
     url: str
     html: str
+    uncovered: str | None
     loading: bool  # It shows a sign such as "Loading…".
 
 
@@ -118,6 +119,7 @@ class Render:
         return BrowserResponse(
             url=shown.url,
             html=shown.html,
+            uncovered=shown.uncovered,
             status=document.status,
             headers=document.headers,
             json=() if page.hung else await self._loaded_json(),

@@ -11,6 +11,8 @@ from adaptive_fetch_transports.chrome.cdp import Params
 
 # How long a request is waited for once the page has something to show.
 REQUEST_SECONDS = 5.0
+# The site's own /api/track/7 or /metrics may be what the page is about, whatever its name.
+DOUBTFUL_SECONDS = 1.0
 FIRST_MESSAGE_SECONDS = 1.5
 NEXT_MESSAGE_SECONDS = 0.3
 MOST_JSON = 20
@@ -25,7 +27,7 @@ _NOISE = re.compile(NOISE, re.I)
 _MAY_BRING_CONTENT = {"Document", "Script", "Stylesheet", "XHR", "Fetch"}
 _CACHE_BUSTER = re.compile(r"\d{10,}|0\.\d{5,}")
 # A request is a poll once it has come round this often with no new text: the very same request,
-# or one that differs only in its numbers.
+# or one that differs only in the numbers of its query.
 _SAME_ROUNDS, _SIMILAR_ROUNDS = 2, 8
 
 
@@ -37,6 +39,8 @@ class _Request(Struct):
     similar_round: int = 0
     is_json: bool = False
     is_noise: bool = False
+    is_doubtful: bool = False  # Named like noise, and yet waited for briefly.
+    is_flowing: bool = False  # Some of its body has come since text last did.
     bytes_left: float = math.inf
 
 
@@ -51,6 +55,7 @@ class Traffic:
         self._similar: dict[str, int] = {}
         self._seen: set[str] = set()
         self._page_words: set[str] = set()
+        self._page_host = ""
 
     @property
     def alive(self) -> bool:
@@ -62,22 +67,28 @@ class Traffic:
         return any(map(_is_awaited, self._pending.values()))
 
     def seconds_to_wait(self) -> float:
-        ends = [request.until for request in self._pending.values() if _is_awaited(request)]
+        ends = [r.until for r in self._pending.values() if _is_awaited(r) or r.is_doubtful]
         return max([0.0, *ends, *self._sockets.values()]) - anyio.current_time()
 
     def new_document(self, url: str, loader: str) -> None:
         self._pending = {id: each for id, each in self._pending.items() if id == loader}
         self._page_words = set(re.findall("[a-z]+", url.lower()))
+        self._page_host = urlsplit(url).netloc
         self._sockets.clear()
         self.json.clear()
         self.text_grew()
 
     def text_grew(self) -> None:
         """What repeats while text arrives is a chain or a stream, and no poll."""
+        now = anyio.current_time()
+        for id in self._sockets.keys() & self._similar.keys():  # Those that have just spoken.
+            self._sockets[id] = now + FIRST_MESSAGE_SECONDS
         self._same.clear()
         self._similar.clear()
         for request in self._pending.values():
             request.same_round = request.similar_round = 0
+            if request.is_flowing:
+                request.is_flowing, request.until = False, now + REQUEST_SECONDS
 
     def started(self, event: Params) -> None:
         url, kind = event["request"]["url"], event.get("type")
@@ -87,13 +98,17 @@ class Traffic:
             self._pending.pop(event["requestId"], None)
             return None
         same = hash(_CACHE_BUSTER.sub("", url + event["request"].get("postData", "")))
-        similar = re.sub(r"\d+", "", url)
+        path, _, query = _CACHE_BUSTER.sub("", url).partition("?")
+        similar = path + re.sub(r"\d+", "", query)
         request = _Request(url, similar, anyio.current_time() + REQUEST_SECONDS)
         request.is_noise = self._is_noise(url)
+        if request.is_noise and path not in self._seen and self._reads_own_data(event):
+            self._seen.add(path)
+            request.is_doubtful, request.until = True, anyio.current_time() + DOUBTFUL_SECONDS
         request.same_round = self._same[same] = self._same.get(same, -1) + 1
         request.similar_round = self._similar.get(similar, 0)
         self._pending[event["requestId"]] = request
-        self.activity += not _is_background(request)
+        self.activity += request.is_doubtful or not _is_background(request)
         self.novelty += _is_novel(request)
         return None
 
@@ -113,6 +128,7 @@ class Traffic:
     def data_came(self, event: Params) -> None:
         if request := self._pending.get(event["requestId"]):
             request.bytes_left -= event["encodedDataLength"]
+            request.is_flowing = not request.is_noise
 
     def finished(self, event: Params) -> None:
         request = self._pending.get(event["requestId"])
@@ -130,7 +146,7 @@ class Traffic:
         if request := self._pending.pop(event["requestId"], None):
             self._similar[request.similar] = request.similar_round + 1
             self.novelty += _is_novel(request)
-            self.activity += not _is_background(request)
+            self.activity += request.is_doubtful or not _is_background(request)
 
     def socket_opened(self, event: Params) -> None:
         if not self._is_noise(event["url"]):
@@ -145,6 +161,11 @@ class Traffic:
             if count <= _SAME_ROUNDS:
                 soon = anyio.current_time() + NEXT_MESSAGE_SECONDS
                 self._sockets[id] = max(self._sockets[id], soon)
+
+    def _reads_own_data(self, event: Params) -> bool:
+        request = event["request"]
+        is_read = event["type"] in ("XHR", "Fetch") and request.get("method") == "GET"
+        return is_read and urlsplit(request["url"]).netloc == self._page_host
 
     def _is_noise(self, url: str) -> bool:
         parts = urlsplit(url)

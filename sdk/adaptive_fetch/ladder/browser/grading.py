@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import structs
 
 from adaptive_fetch.contract.reasons import FetchError
+from adaptive_fetch.contract.vocabulary import Source
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import Climb
 from adaptive_fetch.ladder.http.reply import Reply
@@ -36,8 +37,12 @@ async def grade(
     )
     if reply.status == 429 and reply.retry_after:
         climb.shared.pacer.hold(url.site, reply.retry_after)
-    graded = await climb.grade("browser_user" if session == "user" else "browser_isolated", reply)
+    source: Source = "browser_user" if session == "user" else "browser_isolated"
+    graded = await climb.grade(source, reply)
     page, judgement = graded.page, graded.judgement
+    if response.uncovered is not None and judgement.verdict in ("paywall", "auth_required"):
+        teaser = structs.replace(reply, body=response.uncovered.encode(errors="replace"))
+        page = (await climb.grade(source, teaser)).page
     if response.missing:
         page = structs.replace(page, partial=True, warnings=(*page.warnings, *response.missing))
         if judgement.ok:

@@ -14,7 +14,7 @@
   const LOADING = /^\s*(loading|please wait|fetching|wird geladen|chargement|cargando|로딩|불러오는|加载中|読み込み中)[^.…]{0,30}[.…]*\s*$/i;
   const CONTROL = "button, summary, [role=button], [role=tab], [aria-expanded], a[href^='#'], [onclick]";
 
-  const out = [], blending = [];
+  const out = [], blending = [], texts = [], covers = [];
   let size = 0, shownLetters = 0, loading = false;
   const emit = (text) => { out.push(text); size += text.length; };
   const ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"};
@@ -69,6 +69,10 @@
 
   // ---- What Chrome does not show
 
+  const blurs = (filter) => parseFloat(/blur\(([\d.]+)/.exec(filter)?.[1]) >= 2;
+  const finalFilter = (element, style) => element.getAnimations()
+    .map((each) => each.effect.getKeyframes().at(-1)?.filter).findLast(Boolean) ?? style.filter;
+
   const isHidden = (element, style, around) => {
     if (style.display === "none" || style.contentVisibility === "hidden") return true;
     if (style.display === "contents" || element === element.ownerDocument.body) return false;
@@ -76,7 +80,7 @@
     const animated = style.animationName !== "none" || parseFloat(style.transitionDuration) > 0;
     const moves = animated || style.transform !== "none" || style.translate !== "none";
     if (style.opacity === "0" && !moves) return true;
-    if (parseFloat(/blur\(([\d.]+)/.exec(style.filter)?.[1]) >= 2 && !moves) return true;
+    if (blurs(animated ? finalFilter(element, style) : style.filter) && style.opacity !== "0") return true;
     const box = element.getBoundingClientRect();
     if (!box.width && !box.height && around.revealed) return false;  // It has no layout yet.
     if (!box.width && element.offsetWidth && !animated) return true;  // It is scaled to nothing.
@@ -117,7 +121,44 @@
       blends: !painted && style.color === background,
       breaks: !code && /^(pre|break-spaces)/.test(style.whiteSpace),
       revealed: revealed || around.revealed, framed: around.framed, faded: style.opacity === "0" || around.faded,
+      masked: around.masked || style.clipPath !== "none" || style.maskImage !== "none",
+      layer: noteCover(element, style) ?? around.layer,
     };
+  };
+
+  // ---- What something lies over
+  //
+  // A cookie notice covers an article just as a paywall does. Only the judge can tell them apart,
+  // so it gets the page both with and without the covered text.
+
+  const noteCover = (element, style) => {
+    const fixed = style.position === "fixed";
+    if (!fixed && style.position !== "absolute") return null;
+    const alpha = Number(/^rgba\(.*, (.*)\)$|\/ (.*)\)$/.exec(style.backgroundColor)?.slice(1).join("") ?? 1);
+    const opaque = alpha >= 0.9 || style.backgroundImage !== "none" || blurs(style.backdropFilter);
+    if (style.zIndex < 0 || style.visibility !== "visible" || !(opaque || (fixed && alpha))) return null;
+    let {left, right, top, bottom, width, height} = element.getBoundingClientRect();
+    if (width < 200 || height < 50) return null;
+    if (fixed) {  // Taken as it lies with the page at its top.
+      const locked = [document.documentElement, document.body]
+        .some((each) => each && /hidden|clip/.test(getComputedStyle(each).overflowY));
+      const whole = opaque && height > innerHeight * 0.9;
+      if (width < innerWidth / 2 || top >= innerHeight || !(locked || whole)) return null;
+      // Through a scrim, the start of the page shows above the dialog.
+      [top, bottom] = [(opaque ? top : innerHeight / 3) - scrollY, Infinity];
+    }
+    covers.push({element, left, right, top, bottom});
+    return element;
+  };
+
+  const isCovered = (node, around) => {
+    if (around.faded || around.masked) return true;
+    if (around.layer || around.framed || !covers.length) return false;
+    const range = document.createRange();
+    range.selectNode(node);
+    const {left, top, width} = range.getBoundingClientRect();
+    return width > 0 && covers.some((cover) =>
+      left >= cover.left - 1 && left < cover.right && top >= cover.top - 1 && top < cover.bottom);
   };
 
   // ---- Writing
@@ -162,6 +203,7 @@
       if (!around.legible && letters) return;
       if (around.blends && letters) return void blending.push([out.push("") - 1, node.data]);
       shownLetters += letters;
+      if (letters) texts.push([out.length, node, around]);
       loading ||= !around.revealed && !around.faded && node.data.length < 60 && LOADING.test(node.data);
       return emit(around.breaks ? escaped(node.data).replaceAll("\n", "<br>") : escaped(node.data));
     }
@@ -221,5 +263,8 @@
     for (const [place, text] of blending) out[place] = escaped(text);
   }
   if (size > limit) return "too_large";
-  return {url: location.href, html: out.join("").toWellFormed(), loading};
+  const html = out.join("").toWellFormed();
+  const covered = texts.filter(([, node, around]) => isCovered(node, around));
+  for (const [place] of covered) out[place] = "";
+  return {url: location.href, html, uncovered: covered.length ? out.join("").toWellFormed() : null, loading};
 }

@@ -2,7 +2,8 @@
 //
 // A one-shot timer is waited for. Whatever repeats (an interval, an animation frame, a timer that
 // sets itself again) is waited for only while new text keeps arriving, which tells a stream from
-// a poll. Frames of the same origin report to the top one.
+// a poll. An interval that clears itself counts as a one-shot timer. Frames of the same origin
+// report to the top one.
 (noisePattern) => {
   const KEY = Symbol.for("adaptive-fetch");
   if (window !== top) {
@@ -37,7 +38,9 @@
   const isAwaited = (work, patient) => {
     if (work.noise) return false;
     if (work.expires) return now() < work.due || !pending.delete(work);
-    if (!work.repeats) return work.delay <= (patient ? LONGEST_PATIENT_TIMER : LONGEST_TIMER);
+    const longest = patient ? LONGEST_PATIENT_TIMER : LONGEST_TIMER;
+    if (work.clearsItself && work.next <= work.setAt + longest) return true;
+    if (!work.repeats) return work.delay <= longest;
     const grace = work.delay <= FRAME ? 3 * FRAME : Math.max(REPEAT_GRACE, 1.5 * work.delay);
     const since = work.delay <= LONGEST_INTERVAL ? progressAt : grewAt;
     return work.delay <= LONGEST_TIMER && work.due <= since + grace;
@@ -111,13 +114,17 @@
       wrap(win, set, (native, self, [callback, ...rest]) => {
         const delay = delayOf(rest[0]), isInterval = set === "setInterval";
         const isCode = typeof callback !== "function";
-        const key = `${delay} ${isCode ? callback : apply(sourceOf, callback, []).slice(0, 200)}`;
+        const source = isCode ? `${callback}` : apply(sourceOf, callback, []);
+        const key = `${delay} ${source.slice(0, 200)}`;
         const work = expect(delay, isInterval ? delay > LONGEST_INTERVAL : fired.has(key));
         work.noise = delay > FRAME && setByNoise();
+        if (isInterval && !isCode && !fired.has(key) && /clear(Interval|Timeout)/.test(source)) {
+          Object.assign(work, {clearsItself: true, setAt: now(), next: work.due});
+        }
         if (isInterval && work.repeats) work.due = Infinity;
         const ran = () => {
           fired.add(key);
-          if (isInterval) { work.repeats = true; work.due = now() + delay; wake(); } else { forget(id); }
+          if (isInterval) { work.repeats = true; work.next = work.due = now() + delay; wake(); } else { forget(id); }
         };
         work.expires = isCode;
         const id = apply(native, self, [isCode ? callback : function (...values) {
@@ -148,6 +155,7 @@
       [win.SubtleCrypto?.prototype, "decrypt", "digest", "importKey", "deriveKey"],
       [win.CacheStorage?.prototype, "open", "match"],
       [win.Cache?.prototype, "match"],
+      [win.Scheduler?.prototype, "postTask"],
     ];
     for (const [owner, ...names] of promises) {
       for (const name of names) {
