@@ -139,3 +139,18 @@ def test_the_vocabulary_leads_to_every_phrase_that_a_long_page_may_hold():
         # "Gone" and "Cannot GET" are too common to look into, and head only tiny pages.
         if phrase.topic in checks and text not in ("410 gone", "can not get"):
             assert checks[phrase.topic](text), text
+
+
+def test_a_long_request_for_consent_under_a_harmless_title(verdict):
+    text = [
+        "We use cookies and similar data to run this site and to keep it safe from abuse.",
+        "If you accept, we and our partners also use them to measure how advertising performs.",
+        "Personalised content depends on what you have read, and on where in the world you are.",
+        "Without your consent, ads are chosen only by the page that you are looking at just then.",
+        "You can change your privacy settings at any time, under the link at the foot of a page.",
+        "Personal data is kept for thirteen months, and is not sold to anyone outside our group.",
+        "Our partners may combine it with what they have gathered from your use of other sites.",
+        "Some cookies are needed for the site to work at all, and those cannot be switched off.",
+    ]
+    html = article("First things first", paragraphs=text, extra="<button>Accept all</button>")
+    assert verdict(html).reason == "consent"

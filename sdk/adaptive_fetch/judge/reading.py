@@ -140,7 +140,7 @@ class Reading:
         paragraphs = [line for line in self.lines if self.is_paragraph(line)]
         if len(paragraphs) < 4 or self.prose < 600:
             return False
-        if is_alarming("\n".join((facts.title, *facts.headings))):
+        if is_alarming("\n".join((facts.title, *facts.headings)), self._content[:300]):
             return False
         labels = (line for line in self.lines if line not in paragraphs[:-1])
         ending = concepts_in("\n".join((*labels, facts.aside)), _GATE_WORDS)

@@ -58,7 +58,7 @@ def _is_ordinary(facts: Facts, body: Element, content: str) -> bool:
         return False
     if sum(each.text.strip()[:30] in content for each in texts.linked_headings(body)[:12]) > 2:
         return False  # Its length comes from the teasers of other pages.
-    return not is_alarming("\n".join((facts.title, *facts.headings)))
+    return not is_alarming("\n".join((facts.title, *facts.headings)), plain(content[:300]))
 
 
 def _glance(facts: Facts, document: Document, body: Element, content: str) -> Facts:

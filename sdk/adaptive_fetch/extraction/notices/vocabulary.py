@@ -16,9 +16,11 @@ Concepts = dict[str, set[str]]  # The distinct words of each concept that was fo
 _TROUBLE = ("sorry", "challenge", "forbidden", "not_found", "server_error", "login", "parked")
 
 
-def is_alarming(text: str) -> bool:
-    """Whether a title or label has any word that a wall's would have."""
-    said = concepts_in(text, (*_TROUBLE, "consent", "not", "not_found.hint")).keys()
+def is_alarming(heads: str, opening: str = "") -> bool:
+    """Whether a page's titles, or its first sentences, have any word that a wall's would have."""
+    if concepts_in(opening, ("challenge", "forbidden", "consent")):  # The kinds that run long.
+        return True
+    said = concepts_in(heads, (*_TROUBLE, "consent", "not", "not_found.hint")).keys()
     return bool(said - {"not", "not_found.hint"}) or len(said) > 1
 
 
