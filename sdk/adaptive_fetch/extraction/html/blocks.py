@@ -21,7 +21,7 @@ _ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
 def collapse(text: str) -> str:
     """Text with its white space as a browser shows it."""
     text = text.strip()
-    if text.isprintable() and "  " not in text:
+    if not ("\n" in text or "  " in text or "\xa0" in text or "\t" in text or LINE_BREAK in text):
         return text
     # Splitting is quicker, but makes an object of every word.
     return " ".join(text.split()) if len(text) < 100_000 else _ODD_SPACE.sub(" ", text)

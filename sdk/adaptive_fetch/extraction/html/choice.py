@@ -37,9 +37,8 @@ def choose(
     likely = (chance >= cutoff) & (size > 0)
 
     # What a shell shows, such as a skip link or a list of languages, is not its content.
-    if expected < _HOPELESS and all(
-        2 * block.linked > len(block.text) for block in compress(blocks, likely)
-    ):
+    hopeless = expected < _HOPELESS and not simple
+    if hopeless and all(2 * block.linked > len(block.text) for block in compress(blocks, likely)):
         return [], expected
 
     keep: list[bool] = likely.tolist()

@@ -61,14 +61,17 @@ _GUTTERS = frozenset(
     line-numbers line-numbers-rows line-numbers-wrapper linenumber line_numbers crayon-nums
     cm-gutters CodeMirror-gutters CodeMirror-linenumber""".split()  # noqa: SIM905
 )
+_NOT_PROSE = _TYPESET | _ORNAMENTS | _GUTTERS
 _MENUS = frozenset({"menu", "sub-menu", "nav", "navbar", "navigation", "footer", "site-footer"})
 _MENU_ROLES = ("navigation", "contentinfo", "banner", "menu", "menubar")
 _AROUND_CONTENT = "main, article, blockquote, figure, [role=main], [class*=footnote]"
 _CONTENT = "h1, main, article, pre, table"
 _CONTENT_OR_NOTES = _CONTENT + ", ol"
 # Most elements have none of these classes and attributes, and need no closer look.
-NOTABLE_CLASSES = _TYPESET | _ORNAMENTS | _GUTTERS | _MENUS | HIDING_CLASSES
-NOTABLE_ATTRIBUTES = "[style],[role],[itemprop],[aria-hidden],[hidden],dialog"
+NOTABLE_CLASSES = _NOT_PROSE | _MENUS | HIDING_CLASSES
+NOTABLE_ATTRIBUTES = (
+    "[style], [hidden], dialog, [itemprop], [role]:not(a, img, svg, button), div[aria-hidden=true]"
+)
 
 
 def look_closely(
@@ -80,12 +83,13 @@ def look_closely(
         if not visibility.can_be_revealed(element):
             return SKIP, ""
         classes += " hidden"
-    if not _TYPESET.isdisjoint(names):
-        return (kind if formula(element) is None else MATH), classes
-    if not _GUTTERS.isdisjoint(names) and is_gutter(element):
-        return SKIP, ""
-    if not _ORNAMENTS.isdisjoint(names) and (kind != LINK or len(element.text.strip()) < 3):
-        return SKIP, ""
+    if not _NOT_PROSE.isdisjoint(names):
+        if not _TYPESET.isdisjoint(names):
+            return (kind if formula(element) is None else MATH), classes
+        if not _GUTTERS.isdisjoint(names) and is_gutter(element):
+            return SKIP, ""
+        if not _ORNAMENTS.isdisjoint(names) and (kind != LINK or len(element.text.strip()) < 3):
+            return SKIP, ""
     if role := element.attr("role") or element.attr("itemprop"):
         classes += " " + role
     elif element.attr("aria-hidden") == "true":

@@ -181,7 +181,9 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                         markup = f"{markup} {tag} {classes or ''}"
             elif count == start + 1:
                 block = blocks[start]
-                block.markup = f"{block.markup} {tag} {classes or ''} {element.attr('id') or ''}"
+                # The id of a heading or an item names its subject, not its purpose.
+                name = element.attr("id") if tag == "div" else None
+                block.markup = f"{block.markup} {tag} {classes or ''} {name or ''}"
             else:
                 names = f" {tag} {classes or ''} {element.attr('id') or ''}"
                 if groups and groups[-1][0] == start and groups[-1][1] == count:

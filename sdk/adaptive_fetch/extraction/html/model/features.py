@@ -23,7 +23,7 @@ _KIND_OF_BYTE = bytes(
 _KINDS = len(_BYTE_KINDS) + 1
 _KIN_BUCKETS = 1021
 _TOPIC_BITS = 13
-_LONGEST = 10_000
+_SAMPLE = 128
 _F32 = np.float32
 
 
@@ -78,10 +78,14 @@ def features(
     start, end = np.array(starts), np.array(ends)
     parent, group_parent = _parents(count, starts, ends)
 
-    texts = [block.text[:_LONGEST] for block in blocks]
+    # A long block is judged by how it starts and ends.
+    whole = [block.text for block in blocks]
+    texts = [text if len(text) <= _SAMPLE else text[: _SAMPLE - 1] + text[-1] for text in whole]
+    length = np.array(list(map(len, whole)), _F32)
     words = Words([*texts, about.title.replace("\0", ""), about.description.replace("\0", "")])
     bounds = words.bounds[: count + 1]
-    size = (bounds[1:] - bounds[:-1] - 1).astype(_F32)
+    sampled = bounds[1:] - bounds[:-1]
+    size = (sampled - 1).astype(_F32) * np.maximum(length / _SAMPLE, 1)
     text = np.empty((TEXT_WORDS + 2, count), np.intp)
     text[2:] = vocabulary.text.take(leading(words.hash, words.first[: count + 1], TEXT_WORDS))
     text[0] = words.raw[bounds[:-1] + 1]
@@ -97,14 +101,14 @@ def features(
 
     depth = np.array([block.depth for block in blocks])
     linked = np.array([block.linked for block in blocks], _F32)
-    linked /= np.array(list(map(len, texts)), _F32) + 0.01
+    linked /= length + 0.01
     np.minimum(linked, 1, out=linked)
     kin = (signature[:count] + signature[count:][parent] * 7 + depth * 131) % _KIN_BUCKETS
     group_kin = (signature[count:] + group_parent * 131) % _KIN_BUCKETS
 
     # For each block the index of the first with the same text.
     seen: dict[str, int] = {}
-    original = np.array(list(map(seen.setdefault, texts, range(count))))
+    original = np.array(list(map(seen.setdefault, whole, range(count))))
     filled = size > 0
     prose = size * (1 - linked)
     overlaps = _overlaps(words, count)
@@ -115,9 +119,7 @@ def features(
     running = running.cumsum(0)
     total = running[-1] + 1
     byte_kinds = np.frombuffer(words.data.translate(_KIND_OF_BYTE), np.uint8, bounds[-1])
-    kinds = np.bincount(
-        (index * _KINDS).repeat(bounds[1:] - bounds[:-1]) + byte_kinds, minlength=count * _KINDS
-    )
+    kinds = np.bincount((index * _KINDS).repeat(sampled) + byte_kinds, minlength=count * _KINDS)
 
     measures = np.empty((23, count), _F32)
     measures[0] = size
@@ -127,7 +129,7 @@ def features(
     measures[4] = depth
     measures[5] = words.first[1 : count + 1] - words.first[:count]
     np.log1p(measures[:6], out=measures[:6])
-    measures[6:11] = np.sqrt(kinds.reshape(count, _KINDS).T[1:] / (size + 1))
+    measures[6:11] = np.sqrt(kinds.reshape(count, _KINDS).T[1:] / sampled)
     measures[11:15] = overlaps
     measures[15] = linked
     measures[16] = filled

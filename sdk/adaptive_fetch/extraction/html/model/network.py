@@ -14,6 +14,7 @@ import numpy as np
 from adaptive_fetch.extraction.html.model.features import Array, Features
 
 # OpenBLAS shares larger products among threads, which then spin on other cores for nothing.
+_MAX_PRODUCT = 262_144
 _ROWS_AT_ONCE = 16
 
 
@@ -27,10 +28,13 @@ class Algebra:
         """An affine map of the inputs side by side."""
         matrix = self.weights[name]
         rows = len(inputs[0])
-        padded = np.zeros((rows + -rows % _ROWS_AT_ONCE, len(matrix)), np.float32)
-        np.concatenate(inputs, axis=1, out=padded[:rows])
-        result = padded.reshape(-1, _ROWS_AT_ONCE, len(matrix)) @ matrix
-        result = result.reshape(len(padded), -1)[:rows]
+        if rows * matrix.size <= _MAX_PRODUCT:
+            result = (np.concatenate(inputs, axis=1) if len(inputs) > 1 else inputs[0]) @ matrix
+        else:
+            padded = np.zeros((rows + -rows % _ROWS_AT_ONCE, len(matrix)), np.float32)
+            np.concatenate(inputs, axis=1, out=padded[:rows])
+            result = padded.reshape(-1, _ROWS_AT_ONCE, len(matrix)) @ matrix
+            result = result.reshape(len(padded), -1)[:rows]
         result += self.weights[name + ".bias"]
         return result
 

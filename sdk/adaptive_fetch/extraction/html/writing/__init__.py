@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
+from msgspec import Struct
 from turbohtml import Element
 
 from adaptive_fetch.contract.vocabulary import Format
@@ -28,7 +28,7 @@ MAX_NESTING = 9
 _MAX_PADDED_COLUMNS = 40
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, gc=False):
     """Where a block stands in the output."""
 
     nest: tuple[Frame, ...] = ()  # The list items and quotes around it, outer ones first.

@@ -72,6 +72,12 @@ def markdown_lines(block: Block, links: Links) -> list[str]:
             return _lines(escape_inline(visible(_spaced("".join(block.pieces))) + " "))
         return [escape_inline(block.text + " ")[:-1]]
     runs = _runs(block, links)
+    if len(runs) == 1 and runs[0][0] in (0, IMAGE) and LINE_BREAK not in block.pieces:
+        # A lone link or image is half of all styled blocks.
+        bits, target, text = runs[0]
+        if target or bits:
+            text = text if bits else escape_label(collapse(text))
+            return [f"[{text}]({target})" if target else text]
     written = [" "]
     link = ""
     for index, (bits, target, text) in enumerate(runs):
