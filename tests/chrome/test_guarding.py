@@ -110,8 +110,9 @@ def test_the_callers_headers_go_only_to_the_requested_origin(fetcher, site, othe
 
 def test_the_callers_cookie_goes_with_those_that_the_site_sets(fetcher, site):
     url = site.add("/", app("fetch('/api').then(show)"), headers={"Set-Cookie": "theme=dark"})
-    fetcher.fetch(url, headers={"Cookie": "sid=sesame"})
-    assert set(site.requests[1].headers["cookie"].split("; ")) == {"sid=sesame", "theme=dark"}
+    assert has_story(fetcher.fetch(url, headers={"Cookie": "sid=sesame"}))
+    [sent] = [request.headers["cookie"] for request in site.requests if request.path == "/api"]
+    assert set(sent.split("; ")) == {"sid=sesame", "theme=dark"}
 
 
 @pytest.mark.parametrize("kind", [ProxyServer, SocksServer])

@@ -193,6 +193,11 @@ LAZY = {
         if (top > 0 && top < innerHeight) fill() })""",
     "pane": """Object.assign(story.style, {height: '90vh', overflow: 'auto'});
         story.addEventListener('scroll', () => story.scrollTop > 3000 && fill())""",
+    "pane's property": """Object.assign(story.style, {height: '90vh', overflow: 'auto'});
+        story.onscroll = () => story.scrollTop > 3000 && fill()""",
+    "shown only in view": """mark.textContent = LATE; mark.style.opacity = 0;
+        new IntersectionObserver(([entry]) => { mark.style.opacity = +entry.isIntersecting })
+        .observe(mark)""",
 }
 
 

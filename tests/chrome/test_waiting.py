@@ -2,8 +2,10 @@
 
 import json
 import threading
+from contextlib import suppress
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
 from adaptive_fetch.ladder.browser import render as policy
@@ -19,6 +21,11 @@ ARRIVALS = {
         clearInterval(once); add(LATE) }, 1200)""",
     "interval that counts down": """let left = 6; const count = setInterval(() => {
         if (!--left) { clearInterval(count); add(LATE) } }, 100)""",
+    "equal pauses": """(async () => {
+        await sleep(200); await sleep(200); await sleep(200); await sleep(200); add(LATE) })()""",
+    "end of an animation": "story.animate({opacity: [0.5, 1]}, 3000).onfinish = () => add(LATE)",
+    "delayed entrance": """add(LATE);
+        story.lastChild.animate({opacity: [0, 1]}, {delay: 2000, duration: 300, fill: 'both'})""",
     "scheduled task": "scheduler.postTask(() => add(LATE), {delay: 300})",
     "request named like tracking": "get('/api/track/7').then(add)",
     "numbered requests between pauses": """(async () => {
@@ -84,7 +91,8 @@ def test_text_from_a_websocket(fetcher, site):
     def speak(socket):
         site.closing.wait(0.3)
         socket.send(LATE)
-        list(socket)
+        with suppress(ConnectionClosed):  # A closed tab says no goodbye.
+            list(socket)
 
     with serve(speak, "127.0.0.1", 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()

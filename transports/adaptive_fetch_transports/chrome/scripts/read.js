@@ -79,14 +79,14 @@
     // What fades or slides in as it scrolls into view starts out transparent.
     const animated = style.animationName !== "none" || parseFloat(style.transitionDuration) > 0;
     const moves = animated || style.transform !== "none" || style.translate !== "none";
-    if (style.opacity === "0" && !moves) return true;
+    if (style.opacity === "0" && !moves && !element.hasAttribute("data-shows-in-view")) return true;
     if (blurs(animated ? finalFilter(element, style) : style.filter) && style.opacity !== "0") return true;
     const box = element.getBoundingClientRect();
     if (!box.width && !box.height && around.revealed) return false;  // It has no layout yet.
     if (!box.width && element.offsetWidth && !animated) return true;  // It is scaled to nothing.
     const placed = style.position === "absolute" || style.position === "fixed";
     if (!placed && box.height && box.top >= around.clippedBelow) return true;
-    const clips = /hidden|clip/.test(style.overflow) && style.display !== "inline";
+    const clips = /hidden|clip/.test(style.overflow) && style.display !== "inline" && style.contentVisibility !== "auto";
     return (clips && (box.width <= 1 || box.height <= 1))
       || (placed && /^rect\(([01]px,? ?){4}\)/.test(style.clip))
       || /^inset\((50|100)%/.test(style.clipPath)
@@ -108,7 +108,7 @@
     // A box as tall as the window is a page whose scrolling is locked, not a cut.
     if (/hidden|clip/.test(style.overflowY) && !revealed && element.clientHeight < innerHeight * 0.8
         && element.scrollHeight > element.clientHeight + 1 && element !== element.ownerDocument.body
-        && element.parentElement && !controlBeside(element, () => true) && !isRevealable(element)) {
+        && style.contentVisibility !== "auto" && element.parentElement && !controlBeside(element, () => true) && !isRevealable(element)) {
       clippedBelow = element.getBoundingClientRect().bottom;
     }
     const code = around.code || /^(pre|code|xmp|listing)$/.test(element.localName);

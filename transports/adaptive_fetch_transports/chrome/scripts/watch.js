@@ -24,6 +24,7 @@
 
   const pending = new Set();  // Of {due, delay, repeats}.
   const fired = new Set(), seenText = new Set(), noisy = new Map();
+  const hurried = new WeakSet(), fading = new Set();
   let growth = 0, changes = 0, letters = 0, mostLetters = 0;
   let grewAt = -Infinity, progressAt = 0, parsedAt = null, wantsLoad = false, scrolls = false, workers = 0;
   let wake = () => {};
@@ -33,6 +34,7 @@
     pending.add(work);
     return work;
   };
+  const briefly = (delay) => Object.assign(expect(delay), {expires: true});
   const done = (work) => { pending.delete(work); wake(); };
 
   const isAwaited = (work, patient) => {
@@ -115,7 +117,8 @@
         const delay = delayOf(rest[0]), isInterval = set === "setInterval";
         const isCode = typeof callback !== "function";
         const source = isCode ? `${callback}` : apply(sourceOf, callback, []);
-        const key = `${delay} ${source.slice(0, 200)}`;
+        // Every `await sleep()` has the same callback, so only its caller tells them apart.
+        const key = `${delay} ${source.endsWith("[native code] }") ? new Error().stack : source.slice(0, 200)}`;
         const work = expect(delay, isInterval ? delay > LONGEST_INTERVAL : fired.has(key));
         work.noise = delay > FRAME && setByNoise();
         if (isInterval && !isCode && !fired.has(key) && /clear(Interval|Timeout)/.test(source)) {
@@ -147,7 +150,6 @@
     timers("requestIdleCallback", ["cancelIdleCallback"], () => FRAME);
 
     // Work off the main thread, of which no timer or request tells.
-    const briefly = (delay) => Object.assign(expect(delay), {expires: true});
     const promises = [
       [win.WebAssembly, "compile", "compileStreaming", "instantiate", "instantiateStreaming"],
       [win.Response.prototype, "json", "text", "arrayBuffer", "blob"],
@@ -196,6 +198,13 @@
       if (values[0] === "load" && (self ?? win) === window) wantsLoad = true;
       return apply(native, self, values);
     });
+    const onscroll = Object.getOwnPropertyDescriptor(win.HTMLElement.prototype, "onscroll");
+    wrap(onscroll, "set", (native, self, values) => { scrolls = true; apply(native, self, values); });
+    Object.defineProperty(win.HTMLElement.prototype, "onscroll", onscroll);
+    wrap(win.IntersectionObserver.prototype, "observe", (native, self, values) => {
+      if (values[0]?.style && getComputedStyle(values[0]).opacity === "0") fading.add(values[0]);
+      return apply(native, self, values);
+    });
     wrap(win.Element.prototype, "attachShadow", (native, self, values) => {
       const root = apply(native, self, values);
       observe(root);
@@ -240,6 +249,17 @@
     return true;
   };
 
+  // An entrance is skipped to its end, and not waited for. Once only, since a carousel has no end.
+  const finishAnimations = () => {
+    const short = document.getAnimations().filter(({playState, effect}) =>
+      playState === "running" && effect.getComputedTiming().endTime <= LONGEST_TIMER && !hurried.has(effect.target));
+    for (const animation of short) {
+      try { hurried.add(animation.effect.target); animation.finish(); } catch {}
+    }
+    if (short.length) briefly(2 * FRAME);  // The page hears of it in its next frame.
+    return short.length > 0;
+  };
+
   const settle = async (stirred, patient) => {
     if (stirred) progressAt = now();
     const until = now() + ANSWER_WITHIN;
@@ -247,7 +267,7 @@
     while (!quiet && now() < until) {
       if (!isQuiet(patient)) await new Promise((resolve) => { wake = resolve; later(resolve, FRAME); });
       const before = growth;
-      quiet = await idle() && growth === before && isQuiet(patient);
+      quiet = await idle() && growth === before && isQuiet(patient) && !finishAnimations();
     }
     let alive = workers > 0 || frames.length > 0 || refreshDelay() >= 0;
     for (const work of pending) alive ||= !work.noise && !work.expires;
@@ -297,6 +317,8 @@
       await frame();
     }
     if (steps) progressAt = now();
+    // These showed as they passed, and may have faded again. See read.js.
+    if (steps) for (const element of fading) element.toggleAttribute("data-shows-in-view", true);
     if (changes !== before) {
       const left = new Set(textsIn(box)), lost = had.filter((text) => !left.has(text));
       if (lost.length >= 5 && lost.length > had.length / 4) return "recycled";
