@@ -4,12 +4,15 @@ import runpy
 import sys
 from pathlib import Path
 
+import pytest
+
 from support.pages import CHALLENGE, PARAGRAPHS, TITLE, article
 from support.server import LOCAL
 
 EXAMPLE = str(Path(__file__).parents[2] / "docs" / "examples" / "rag.py")
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="Chroma cannot be installed there yet")
 def test_the_index_holds_only_content_and_indexing_again_replaces_it(
     site, tmp_path, monkeypatch, capsys
 ):

@@ -201,6 +201,8 @@ def test_a_declared_paywall_needs_the_text_to_be_short(verdict):
     head = '<script type="application/ld+json">{"isAccessibleForFree": "False"}</script>'
     assert verdict(page(body(TITLE, PARAGRAPHS[0]), head=head)).reason == "paywall"
     assert verdict(page(body(TITLE, *PARAGRAPHS), head=head)).reason == "ok"
+    brief = [paragraph[:100] + "." for paragraph in PARAGRAPHS]
+    assert verdict(page(body(TITLE, *brief), head=head)).reason == "ok"
 
 
 def test_a_gate_after_a_long_free_part(verdict):

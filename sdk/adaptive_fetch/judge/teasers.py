@@ -51,12 +51,14 @@ def paywall(reading: Reading, landed: str | None) -> Judgement | None:
     named = bool(boxed & _OFFERS) or "pay" in sold
     # A box that is named as a paywall, in whatever language, after a single paragraph.
     unread = 20 < weight(facts.gate or "") < 300 and not boxed and reading.unexplained == 1
+    # Articles that are delivered whole are declared as paid too.
+    lead_only = teaser and reading.unexplained <= _MOST_PARAGRAPHS
     box = _box_after_story(reading)
     signs = {
         "wording": "paywall" in said | boxed or ("paywall" in beside and (teaser or cut)),
         "headline": reading.short and "paywall" in reading.headlines,
         "redirect": landed == "paywall" and reading.short and bool(everywhere & _OFFERS),
-        "declared": facts.declared_paid and reading.short and (offered or named or teaser),
+        "declared": facts.declared_paid and reading.short and (offered or named or lead_only),
         "gate": teaser and (named or unread or (facts.gate is not None and cut)),
         "offer": teaser
         and reading.prose < 2 * _TEASER
