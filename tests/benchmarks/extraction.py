@@ -81,6 +81,7 @@ def compare(arguments):
 HARD_PAGES = {
     "5 MB of paragraphs": lambda n: f"<p>{SENTENCE * 3}<a href=/a>More</a></p>" * (10_500 * n),
     "5 MB in one paragraph": lambda n: "<p>" + SENTENCE * (36_000 * n),
+    "5 MB of one-letter paragraphs": lambda n: "<p>a" * (625_000 * n),
     "100,000 siblings": lambda n: "<div>" + "<p>A short line.</p>" * (50_000 * n),
     "100,000 inline siblings": lambda n: "<p>" + "<b>word</b> <a href=/a>link</a>" * (25_000 * n),
     "10,000 nested elements": lambda n: f"<div>{SENTENCE}" * (5_000 * n),
