@@ -110,6 +110,8 @@ COVERS = {  # The style of the paid text, and that of the wall beside it.
     "scrim": ("margin-top: 100vh", "position: fixed; inset: 0; background: #0008"),
     "mask": ("mask-image: linear-gradient(black, transparent 9px)", ""),
     "faded out": ("opacity: 0; transition: opacity 1s", ""),
+    "hidden beside a button": ("display: none", ""),
+    "folded beside a button": ("height: 9px; overflow: hidden", ""),
 }
 
 
@@ -117,7 +119,7 @@ COVERS = {  # The style of the paid text, and that of the wall beside it.
 def test_text_that_a_paywall_covers_is_not_returned(fetcher, site, cover):
     (teaser, *paid), (hidden, wall) = PARAGRAPHS, COVERS[cover]
     body = f"""<h1>{TITLE}</h1><p>{teaser}</p><div style="position: relative">
-        <div style="{hidden}"><p>{"<p>".join(paid)}</div>
+        <div style="{hidden}"><p>{"<p>".join(paid)}</div><button>Continue reading</button>
         <div class="paywall" style="{wall}">{OFFER}</div></div>"""
     result = fetcher.fetch(site.add("/", app("document.body.style.overflow = 'hidden'", body)))
     assert result.verdict == "paywall" and teaser in result.content

@@ -50,6 +50,8 @@ ARRIVALS = {
     "idle callback": "requestIdleCallback(() => add(LATE))",
     "load event": "addEventListener('load', () => setTimeout(add, 100, LATE))",
     "worker": "new Worker('/worker.js').onmessage = (event) => add(event.data)",
+    "worker that first says it is ready": """const worker = new Worker('/echo.js');
+        worker.onmessage = ({data}) => data ? add(data) : worker.postMessage(LATE)""",
     "event stream": "new EventSource('/events').onmessage = (event) => add(event.data)",
     "IndexedDB": "indexedDB.open('notes').onsuccess = () => add(LATE)",
     "time slices": """const {port1, port2} = new MessageChannel(); let left = 40;
@@ -67,6 +69,8 @@ def test_text_that_is_on_its_way_is_awaited_though_the_page_looks_whole(fetcher,
     site.add("/s.js", "setTimeout(() => add(LATE), 200)", content_type="text/javascript")
     worker = "fetch('/slow').then((r) => r.json()).then(postMessage)"
     site.add("/worker.js", worker, content_type="text/javascript")
+    echo = "postMessage(0); onmessage = ({data}) => setTimeout(() => postMessage(data), 300)"
+    site.add("/echo.js", echo, content_type="text/javascript")
 
     def events(request):
         request.socket.sendall(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n")

@@ -20,7 +20,7 @@ class BrowserResponse(Struct, frozen=True, kw_only=True):
 
     url: str
     html: str = ""  # The document as it stands, without text that no reader could see.
-    # The same without text that an overlay or a mask covers, if any. It is read in case of a wall.
+    # The same without text that is covered or folded away, if any. It is read in case of a wall.
     uncovered: str | None = None
     file: bytes | None = None  # In place of `html`, the body of a PDF or another non-HTML answer.
     status: int = 200

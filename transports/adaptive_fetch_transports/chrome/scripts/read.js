@@ -98,7 +98,7 @@
 
   // What an element's children inherit.
   const within = (element, style, around, revealed) => {
-    let {background, clippedBelow} = around;
+    let {background, clippedBelow, foldedBelow} = around;
     // Behind a positioned box there may be a picture, so its background is unknown.
     if (style.position !== "static" || style.display === "grid") background = null;
     if (style.backgroundColor.startsWith("rgb(")) background = style.backgroundColor;
@@ -108,8 +108,10 @@
     // A box as tall as the window is a page whose scrolling is locked, not a cut.
     if (/hidden|clip/.test(style.overflowY) && !revealed && element.clientHeight < innerHeight * 0.8
         && element.scrollHeight > element.clientHeight + 1 && element !== element.ownerDocument.body
-        && style.contentVisibility !== "auto" && element.parentElement && !controlBeside(element, () => true) && !isRevealable(element)) {
-      clippedBelow = element.getBoundingClientRect().bottom;
+        && style.contentVisibility !== "auto" && element.parentElement) {
+      const {bottom} = element.getBoundingClientRect();
+      if (controlBeside(element, () => true) || isRevealable(element)) foldedBelow = bottom;
+      else clippedBelow = bottom;
     }
     const code = around.code || /^(pre|code|xmp|listing)$/.test(element.localName);
     const painted = around.painted || style.backgroundClip === "text";
@@ -117,7 +119,7 @@
     const legible = (style.visibility === "visible" || unhidden) && parseFloat(style.fontSize) >= 2
       && (painted || !/^rgba\(.*, 0\)$/.test(style.color));
     return {
-      background, clippedBelow, painted, unhidden, legible, code,
+      background, clippedBelow, foldedBelow, painted, unhidden, legible, code,
       blends: !painted && style.color === background,
       breaks: !code && /^(pre|break-spaces)/.test(style.whiteSpace),
       revealed: revealed || around.revealed, framed: around.framed, faded: style.opacity === "0" || around.faded,
@@ -152,11 +154,13 @@
   };
 
   const isCovered = (node, around) => {
-    if (around.faded || around.masked) return true;
-    if (around.layer || around.framed || !covers.length) return false;
+    // At a wall, "Continue reading" leads to the offer and reveals nothing.
+    if (around.faded || around.masked || around.revealed) return true;
+    if (around.layer || around.framed || !(covers.length || around.foldedBelow)) return false;
     const range = document.createRange();
     range.selectNode(node);
     const {left, top, width} = range.getBoundingClientRect();
+    if (top >= around.foldedBelow) return true;
     return width > 0 && covers.some((cover) =>
       left >= cover.left - 1 && left < cover.right && top >= cover.top - 1 && top < cover.bottom);
   };

@@ -12,7 +12,7 @@
   }
 
   const LONGEST_TIMER = 3500, LONGEST_PATIENT_TIMER = 10000, LONGEST_INTERVAL = 1100;
-  const REPEAT_GRACE = 250, BACKGROUND_WORK = 3500, LOAD_EVENT = 1500;
+  const REPEAT_GRACE = 250, BACKGROUND_WORK = 3500, LOAD_EVENT = 1500, WORKER_QUESTIONS = 3;
   const ANSWER_WITHIN = 100, SCROLL_STEPS = 30, FRAME = 17, SENTENCE = 20, BUSY = 2000;
 
   // Pages replace these, so keep Chrome's own.
@@ -182,6 +182,12 @@
       const work = briefly(BACKGROUND_WORK);
       for (const end of ["message", "error"]) worker.addEventListener(end, () => done(work), {once: true});
     };
+    // Only the first few: a worker that keeps a log never answers.
+    let questions = 0;
+    wrap(win.Worker.prototype, "postMessage", (native, self, values) => {
+      if (questions++ < WORKER_QUESTIONS && !setByNoise()) awaitAnswer(self);
+      return apply(native, self, values);
+    });
     const constructed = (name, after) => {
       win[name] = new Proxy(win[name], {
         construct(native, values, target) {
