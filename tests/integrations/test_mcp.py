@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 
 from adaptive_fetch.agent import ROUTING_RULE
 from adaptive_fetch_mcp import main
@@ -28,7 +28,9 @@ async def test_a_client_reads_pages_under_the_operators_flags(site, other_site, 
     url, har = site.add("/manual", manual(6)), tmp_path / "run.har"
     flags = ["--allow-host", site.host, "--part-chars", "7000", "--record", str(har)]
     flags += ["--header", f"{site.url} Authorization: Bearer 123"]
-    async with Client(StdioServerParameters(command=sys.executable, args=SERVER + flags)) as client:
+    async with Client(
+        stdio_client(StdioServerParameters(command=sys.executable, args=SERVER + flags))
+    ) as client:
 
         async def read(**arguments):
             answer = await client.call_tool(tool.name, arguments)

@@ -64,8 +64,8 @@ class TlsSite(Site):
                 served += 1
                 headers = Message()
                 for name, value in event.headers:
-                    headers[name] = value
-                reply = self.answer(Request("GET", headers[":path"], headers, secure, b"", "h2"))
+                    headers[name.removeprefix(":")] = value
+                reply = self.answer(Request("GET", headers["path"], headers, secure, b"", "h2"))
                 if reply is None:
                     return None
                 fields, body = reply.parts()
