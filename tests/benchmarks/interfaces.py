@@ -99,7 +99,7 @@ def cold_start(url, repeats=11):
         ]
     )
     commands = {
-        "adaptive-fetch": [BIN / "adaptive-fetch", "--allow-host", "127.0.0.1", url],
+        "adaptive-fetch": [BIN / "adaptive-fetch", *FLAGS, "--no-browser", url],
         "trafilatura": [BIN / "trafilatura", "--markdown"],
     }
     times = {name: [] for name in commands}

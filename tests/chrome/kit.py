@@ -152,7 +152,7 @@ class Hands:
         assert eventually(lambda: tab not in self.tabs())
 
 
-def reaching_for(site, other):
+def reaching_for(site, other, sandboxed_frame=True):
     """A page of `site` that turns to `other` in every way, and the paths that it asks for."""
     ws = other.url.replace("http", "ws")
     worker = f"fetch('{other.url}/%s'); new WebSocket('{ws}/%s-socket'); postMessage(0)"
@@ -161,9 +161,8 @@ def reaching_for(site, other):
         site.add(f"/{kind}.js", f"fetch('{other.url}/{kind}')", content_type="text/javascript")
     site.add("/hop", "", 302, {"Location": f"{other.url}/redirect"})
     body = f"""<iframe src="{other.url}/frame"></iframe><script src="{other.url}/script"></script>
-        <link rel="stylesheet" href="{other.url}/style"><img src="{other.url}/image">
-        <iframe sandbox="allow-scripts" srcdoc="<script>fetch('{other.url}/sandbox')</script>">
-        </iframe>"""
+        <link rel="stylesheet" href="{other.url}/style"><img src="{other.url}/image">"""
+    body += sandboxed(other) * sandboxed_frame
     script = f"""story.insertAdjacentHTML('beforeend', {json.dumps(STORY)});
         Object.assign(document.createElement('a'), {{href: '{other.url}', target: '_blank'}})
             .click();
@@ -172,5 +171,11 @@ def reaching_for(site, other):
         new Worker('/worker.js'); open('{other.url}/popup');
         try {{ new SharedWorker('/shared.js') }} catch {{}}
         navigator.serviceWorker?.register('/service.js'); setTimeout(() => {{}}, 800)"""
-    ways = "frame script style sandbox fetch redirect socket events worker worker-socket"
+    ways = "frame script style fetch redirect socket events worker worker-socket"
+    ways += " sandbox" * sandboxed_frame
     return site.add("/", app(script, body)), {f"/{way}" for way in ways.split()}
+
+
+def sandboxed(other):
+    script = f"<script>fetch('{other.url}/sandbox')</script>"
+    return f'<iframe sandbox="allow-scripts" srcdoc="{script}"></iframe>'

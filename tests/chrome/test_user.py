@@ -8,7 +8,7 @@ import pytest
 
 from adaptive_fetch import Fetcher, SyncFetcher
 from adaptive_fetch_transports.chrome.proxy import GuardProxy
-from chrome.kit import AUTO, REQUIRED, app, has_story, reaching_for
+from chrome.kit import AUTO, REQUIRED, STORY, app, has_story, reaching_for, sandboxed
 from documents.pdfs import pdf, text
 from support.pages import CHALLENGE, LOGIN, PAYWALL, article
 from support.server import Reply, closed_port
@@ -100,7 +100,7 @@ def test_chrome_is_found_by_its_profile_or_the_result_says_what_to_switch_on(
 
 
 def test_the_guard_checks_each_request_in_the_users_chrome(hands, site, other_site):
-    url, ways = reaching_for(site, other_site)
+    url, ways = reaching_for(site, other_site, sandboxed_frame=False)
     away = site.add("/away", "", 302, {"Location": other_site.url})
     with SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher:
         assert has_story(fetcher.fetch(url, allow_hosts=[site.host]))
@@ -108,6 +108,14 @@ def test_the_guard_checks_each_request_in_the_users_chrome(hands, site, other_si
         assert other_site.paths == []
         fetcher.fetch(url)
     assert ways <= set(other_site.paths)
+
+
+@pytest.mark.xfail(reason="an open fault: Chrome starts such a frame before the guard can attach")
+def test_the_guard_checks_sandboxed_frames_in_the_users_chrome(hands, site, other_site):
+    url = site.add("/", app("setTimeout(() => {}, 400)", STORY + sandboxed(other_site) * 4))
+    with SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher:
+        assert has_story(fetcher.fetch(url, allow_hosts=[site.host], timeout=5))
+    assert other_site.paths == []
 
 
 def test_a_chrome_that_cannot_reach_the_guard_loads_nothing(hands, site, monkeypatch):

@@ -218,3 +218,22 @@ async def test_control_bytes_and_lone_surrogates_never_reach_a_result(fetcher, s
     text = json.dumps(json.loads(result.to_json(trace=True)), ensure_ascii=False)
     text.encode("utf-8", "strict")
     assert "\\u00" not in text
+
+
+@pytest.mark.parametrize(
+    ("head", "attribute"),
+    [("<style>.b { filter: blur(6px) }</style>", 'class="b"'), ("", 'style="filter:blur(6px)"')],
+)
+async def test_text_that_a_paywall_blurs_stays_hidden(fetcher, site, head, attribute):
+    withheld = f"<div {attribute}>{''.join(f'<p>{each}</p>' for each in PARAGRAPHS[1:])}</div>"
+    body = PAYWALL.replace('<div class="paywall">', f'{withheld}<div class="paywall">')
+    result = await fetcher.fetch(site.add("/a", body.replace("</head>", f"{head}</head>")))
+    assert result.verdict == "paywall"
+    assert [each in result.content for each in PARAGRAPHS] == [True, False, False, False, False]
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("rest", "weak_ok"), ("comments", "strong_ok")])
+async def test_a_page_whose_own_script_adds_to_it_is_not_yet_sure(fetcher, site, name, verdict):
+    script = f"fetch('/more').then(r => r.text()).then(t => {name}.innerHTML = t)"
+    body = article(extra=f'<div id="{name}"></div><script>{script}</script>')
+    assert (await fetcher.fetch(site.add("/a", body))).verdict == verdict

@@ -35,4 +35,5 @@ class Facts(Struct, frozen=True, kw_only=True):
     scripted: bool = False
     app_scripts: int = 0  # Scripts or frames that could add content, unlike analytics.
     empty_mount: bool = False  # The element that should hold the content is empty.
+    summoned: bool = False  # One of the page's own scripts is plainly about to add to it.
     vacancy: bool = False  # Some lesser element looks as if it waits to be filled.

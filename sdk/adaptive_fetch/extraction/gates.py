@@ -1,6 +1,6 @@
 """Signs in the markup that a page is behind a paywall."""
 
-from turbohtml import Document, Element
+from turbohtml import Document, Element, Node
 
 from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.extraction.metadata.json_ld import items
@@ -24,10 +24,10 @@ def declared_paid(document: Document, metadata: Metadata) -> bool:
     return False
 
 
-def gate_elements(document: Document, *, thorough: bool) -> list[Element]:
+def gate_elements(root: Node, *, thorough: bool) -> list[Element]:
     return [
         element
-        for element in document.select(_ALL if thorough else _USUAL)[:12]
+        for element in root.select(_ALL if thorough else _USUAL)[:12]
         if element.tag not in ("html", "body", "script", "style", "link", "a")
         and not any(name in (element.attr("class") or "") for name in _NEGATED)
     ]

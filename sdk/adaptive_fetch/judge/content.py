@@ -85,11 +85,13 @@ def grade(reading: Reading, *, rendered: bool) -> Judgement:
         return Judgement("script_shell") if waits else Judgement("ok", "", score, None, evidence)
     if page.kind not in ("html", "markdown", "text"):
         return Judgement("ok", score=score, evidence=evidence)
+    unfinished = could_grow and facts.summoned
     if reading.short and reading.prose < _UNFINISHED_PROSE and facts.scripted:
         waiting = facts.empty_mount or (facts.vacancy and max(reading.prose, reading.size) < 500)
-        if (could_grow and waiting) or reading.has_placeholder:
-            evidence += ("content:unfilled_parts",)
-            return Judgement("uncertain", score=round(score * 0.7, 3), evidence=evidence)
+        unfinished = unfinished or (could_grow and waiting) or reading.has_placeholder
+    if unfinished:
+        evidence += ("content:unfilled_parts",)
+        return Judgement("uncertain", score=round(score * 0.7, 3), evidence=evidence)
     if reading.size < (_THIN_IF_SCRIPTED if could_grow else _THIN):
         score = min(score, 0.5) if could_grow else score
         return Judgement("thin", score=score, evidence=evidence, complete=not could_grow)

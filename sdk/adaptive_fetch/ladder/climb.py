@@ -22,9 +22,9 @@ from adaptive_fetch.safety.allowlist import parse_allowlist
 from adaptive_fetch.safety.guard import Guard
 from adaptive_fetch.safety.urls import Url, parse_url
 
-# Bodies above these take long enough to be worth a thread. Most of a page's bytes are not text.
-LONG_WORK_BYTES = 1_000_000
+# Bodies above these take long enough to be worth a thread.
 LONG_TEXT_BYTES = 100_000
+_LONG_PAGE_BYTES, _LONG_PAGE_TAGS = 2_500_000, 20_000
 
 
 class Climb:
@@ -51,10 +51,8 @@ class Climb:
         final_url = url or reply.url.href
         work = partial(read_reply, reply, final_url, url or reply.asked.href, self.wanted)
         media_type = _media_type(reply.headers)
-        most = LONG_WORK_BYTES if media_type == "text/html" else LONG_TEXT_BYTES
-        long = len(reply.body) > most or b"%PDF-" in reply.body[:1024]
         page, judgement = await self.shared.compute(
-            work, long=long, processes=self.options.processes
+            work, long=_is_long_work(reply.body, media_type), processes=self.options.processes
         )
         return Candidate(
             source=source,
@@ -87,6 +85,15 @@ class Climb:
         if step is None:
             self.reply = reply
         return candidate
+
+
+def _is_long_work(body: bytes, media_type: str | None) -> bool:
+    if b"%PDF-" in body[:1024]:
+        return True
+    if media_type != "text/html" or len(body) <= LONG_TEXT_BYTES:
+        return len(body) > LONG_TEXT_BYTES
+    # Most of a large page's bytes are scripts, which cost little.
+    return len(body) > _LONG_PAGE_BYTES or body.count(b"<") > _LONG_PAGE_TAGS
 
 
 def _media_type(headers: Mapping[str, str]) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import httpcore
 
+from adaptive_fetch_transports.http.stream import Stream
 from adaptive_fetch_transports.network import first_to_answer, hang_up
 
 
@@ -35,7 +36,7 @@ class Dialer(httpcore.AsyncNetworkBackend):
             addresses, lambda address: self._network.connect_tcp(address, port)
         )
         if not self._mending:
-            return self._stream
+            return Stream(self._stream)
         from adaptive_fetch_transports.http.mending import MendingStream  # Seldom needed.
 
         return MendingStream(self._stream)

@@ -4,10 +4,10 @@ Real servers send lines without a colon, names with spaces, and Transfer-Encodin
 """
 
 import re
-import ssl
-from typing import Any
 
 import httpcore
+
+from adaptive_fetch_transports.http.stream import Stream
 
 _LONGEST_HEAD = 256 * 1024  # Chrome's limit.
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
@@ -28,9 +28,9 @@ def mended(head: bytes) -> bytes:
     return b"\r\n".join([*kept, *[b"transfer-encoding: chunked"] * chunked, b"\r\n"])
 
 
-class MendingStream(httpcore.AsyncNetworkStream):
+class MendingStream(Stream):
     def __init__(self, stream: httpcore.AsyncNetworkStream) -> None:
-        self._stream = stream
+        super().__init__(stream)
         self._head_is_next = False
         self._unread = b""
 
@@ -53,17 +53,3 @@ class MendingStream(httpcore.AsyncNetworkStream):
         self._head_is_next = head[8:10] == b" 1"  # The real answer follows a 1xx.
         self._unread = rest if self._head_is_next else b""
         return head if self._head_is_next else head + rest
-
-    async def start_tls(
-        self,
-        ssl_context: ssl.SSLContext,
-        server_hostname: str | None = None,
-        timeout: float | None = None,
-    ) -> httpcore.AsyncNetworkStream:
-        return MendingStream(await self._stream.start_tls(ssl_context, server_hostname, timeout))
-
-    async def aclose(self) -> None:
-        await self._stream.aclose()
-
-    def get_extra_info(self, info: str) -> Any:
-        return self._stream.get_extra_info(info)

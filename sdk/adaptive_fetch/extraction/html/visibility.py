@@ -16,6 +16,8 @@ _HIDING_STYLE = re.compile(
     )""",
     re.VERBOSE,
 )
+# How a paywall shows text that it withholds. A picture is blurred while it loads.
+_BLUR = re.compile(r"(?:^|[;\s])(?:-webkit-)?filter\s*:\s*blur\(\s*(?:[3-9]|\d\d)[\d.]*px")
 # These also begin an animation or close the gaps in a layout, so they hide only mere text.
 _FADING_STYLE = re.compile(
     r"(?:^|[;\s])(?:opacity|font-size|(?:max-)?height(?=.*hidden)|width(?=.*hidden))"
@@ -28,7 +30,7 @@ _ANIMATION = re.compile("transform|transition|animation|will-change|filter")
 HIDING_CLASSES = frozenset(
     """hidden hide d-none is-hidden u-hidden invisible sr-only visually-hidden visuallyhidden
     screen-reader-text screen-reader-only element-invisible show-for-sr u-visually-hidden
-    a-offscreen offscreen assistive-text""".split()  # noqa: SIM905
+    a-offscreen offscreen assistive-text blurred-text blurred-content""".split()  # noqa: SIM905
 )
 # `hidden md:block` hides only on a phone.
 _SHOWN_WHEN_WIDE = re.compile(
@@ -64,9 +66,10 @@ class Visibility:
         ):
             return True
         rules = self.sheet_rules
-        if rules and not rules.isdisjoint(
-            [f"#{element.attr('id')}", *(f".{name}" for name in classes)]
-        ):
+        names = [f"#{element.attr('id')}", *(f".{name}" for name in classes)] if rules else ()
+        if effects := [rules[name] for name in names if name in rules]:
+            if "hides" not in effects:
+                return bool(element.text.strip())
             return _SWITCHED_ON.isdisjoint(classes) and "display" not in (
                 element.attr("style") or ""
             )
@@ -118,6 +121,8 @@ def attributes_hide(element: Element) -> bool:
         return True
     style = element.attr("style")
     effect = style and _effect(style[:2000])
+    if effect == "blurs":
+        return bool(element.text.strip())
     if effect == "fades":
         # Webflow marks what it will animate with data-w-id.
         is_text = element.tag in ("p", "span") or element.select_one("*") is None
@@ -126,10 +131,12 @@ def attributes_hide(element: Element) -> bool:
 
 
 @lru_cache(256)  # A page repeats a few styles many times.
-def _effect(style: str) -> Literal["hides", "fades", "blends", ""]:
+def _effect(style: str) -> Literal["hides", "blurs", "fades", "blends", ""]:
     style = style.lower()
     if _HIDING_STYLE.search(style):
         return "hides"
+    if "blur" in style and _BLUR.search(style) and "opacity" not in style:  # Or it will fade in.
+        return "blurs"
     if "0" in style and _FADING_STYLE.search(style) and not _ANIMATION.search(style):
         return "fades"
     if "background" in style and (ink := _INK.search(style)) and (paper := _PAPER.search(style)):
@@ -154,25 +161,25 @@ def _follows_a_control(element: Element) -> bool:
     )
 
 
-def _hidden_by_sheets(root: Node) -> set[str]:
+def _hidden_by_sheets(root: Node) -> dict[str, str]:
     """The `.class` and `#id` names that the page's own few rules hide and never mention again."""
     css = ""
     for sheet in root.select("style"):
         if sheet.attr("media", "all") in ("all", "screen") and not sheet.closest("noscript"):
             css += sheet.text
         if len(css) > _SMALL_SHEETS:
-            return set()
+            return {}
     if not css or root.select_one("link[rel~=stylesheet]"):
-        return set()  # A sheet that we cannot read may show them again.
+        return {}  # A sheet that we cannot read may show them again.
     css = _CSS_COMMENT.sub("", css)
-    hidden, nesting = set(), 0
+    hidden, nesting = {}, 0
     for rule in _CSS_RULE.finditer(css[: css.rfind("}") + 1]):
         selectors, declarations, opening = rule.groups()
         if selectors is None:
             nesting += 1 if opening else -1
-        elif not nesting and _HIDING_STYLE.search(declarations.lower()):
+        elif not nesting and (effect := _effect(declarations)) in ("hides", "blurs"):
             for selector in selectors.split(","):
                 simple = _SIMPLE_SELECTOR.fullmatch(selector.strip())
                 if simple and len(re.findall(re.escape(simple[1]) + r"(?![\w-])", css)) == 1:
-                    hidden.add(simple[1])
+                    hidden[simple[1]] = str(effect)
     return hidden

@@ -46,7 +46,7 @@ def read_facts(document: Document, url: str | None, metadata: Metadata, *, conte
     if size >= _AMPLE:
         headed = structs.replace(facts, headings=texts.headings(body))
         if size >= LONG or _is_ordinary(headed, body, content):
-            return _glance(headed, document, body, content)
+            return _glance(headed, body, content)
     return _look_closely(facts, document, body, base, content, size)
 
 
@@ -61,9 +61,9 @@ def _is_ordinary(facts: Facts, body: Element, content: str) -> bool:
     return not is_alarming("\n".join((facts.title, *facts.headings)), plain(content[:300]))
 
 
-def _glance(facts: Facts, document: Document, body: Element, content: str) -> Facts:
-    gate = texts.of_gates(gate_elements(document, thorough=facts.declared_paid))
+def _glance(facts: Facts, body: Element, content: str) -> Facts:
     body.remove("nav, footer, noscript, template, [hidden], [style*='display:none']")
+    gate = texts.of_gates(gate_elements(body, thorough=facts.declared_paid))
     text = texts.around_end(texts.shown(body), content, facts.headings)
     return structs.replace(facts, text=text, gate=gate)
 
@@ -83,6 +83,7 @@ def _look_closely(
     links = len(body.select("a"))
     password = body.select_one("input[type=password i]") is not None
     vacancy = code.app > 0 and scripts.has_vacancy(body)
+    summoned = vacancy and code.fills_a_gap(body)
     buttons = forms.button_labels(body)
     teasers = texts.drop_teasers(body)
     text = texts.from_heading(texts.shown(body), headings) if everything else code.alert
@@ -106,5 +107,6 @@ def _look_closely(
         scripted=code.any,
         app_scripts=code.app,
         empty_mount=empty_mount,
+        summoned=summoned,
         vacancy=vacancy,
     )

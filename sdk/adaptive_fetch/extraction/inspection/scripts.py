@@ -29,6 +29,11 @@ _WAITING = (
     "[aria-busy=true], [class*=keleton], [class*=spinner], [class*=shimmer], [v-cloak], [ng-cloak],"
     " [hx-trigger*=load], turbo-frame[src], include-fragment"
 )
+_WRITES_TEXT = re.compile(r"innerHTML|insertAdjacentHTML|textContent|\.append")
+_WIDGET = re.compile(
+    r"(?i)(?<![a-z])ads?(?![a-z])|advert|banner|comment|disqus|related|recommend|share|social|chat"
+    r"|cookie|consent|newsletter|widget|toc|menu|nav|modal|popup|toast|clock|count|status|error"
+)
 _MEDIA = "img, video, canvas, iframe, input, object, embed"
 _MOST_MARKUP = 24_000
 
@@ -64,6 +69,19 @@ class Scripts:
         """The message of a page that is only `alert("...")` and a way out."""
         found = _pattern(_ALERT).match(self.inline[0][:1000]) if len(self.inline) == 1 else None
         return found[2] if found else ""
+
+    def fills_a_gap(self, body: Element) -> bool:
+        """Whether an inline script writes into an empty part of the page that is no widget."""
+        if body.select_one(":is(main, article) [aria-busy=true]:empty"):
+            return True
+        writers = [each for each in self.inline if len(each) < 5000 and _WRITES_TEXT.search(each)]
+        gaps = body.select(":is(div, section, article, ul, ol, tbody)[id]")[:200] if writers else ()
+        return any(
+            re.search(rf"""["'#]{re.escape(name)}["']|(?<![\w.]){re.escape(name)}\.\w""", source)
+            for gap in gaps
+            if not gap.text.strip() and not _WIDGET.search(name := gap.attr("id") or "ad")
+            for source in writers
+        )
 
     def _count(self, source: str, head: str, *, external: bool) -> None:
         if not head.strip():

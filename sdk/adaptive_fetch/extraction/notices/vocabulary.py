@@ -12,7 +12,7 @@ from adaptive_fetch.extraction.notices import fold, is_unspaced, plain_letters
 
 Concepts = dict[str, set[str]]  # The distinct words of each concept that was found.
 
-
+_KEY = 3  # Letters.
 _TROUBLE = ("sorry", "challenge", "forbidden", "not_found", "server_error", "login", "parked")
 
 
@@ -35,12 +35,42 @@ def may_be_a_gate(line: str) -> bool:
 def concepts_in(text: str, among: Iterable[str]) -> Concepts:
     folded = fold(text)
     words, latin = set(folded.split()), folded.isascii()
-    found = {}
-    for concept in among:
-        whole, parts = _entries(concept, latin)
-        if matches := (words & whole).union([part for part in parts if part in folded]):
-            found[concept] = matches
+    whole, parts = _index(tuple(among), latin)
+    found: Concepts = {}
+    for word in words & whole.keys():
+        for concept in whole[word]:
+            found.setdefault(concept, set()).add(word)
+    keys = {word[:_KEY] for word in words}
+    for key in (keys if latin else keys.union(folded)) & parts.keys():
+        for part, concept in parts[key]:
+            if part in folded:
+                found.setdefault(concept, set()).add(part)
     return found
+
+
+@cache
+def _index(
+    concepts: tuple[str, ...], latin: bool
+) -> tuple[dict[str, list[str]], dict[str, list[tuple[str, str]]]]:
+    """The concepts of each whole word; and all else to look for, filed by how it begins."""
+    whole: dict[str, list[str]] = {}
+    parts: dict[str, list[tuple[str, str]]] = {}
+    for concept in concepts:
+        for entry in _entries(concept, latin):
+            spaced = entry.replace("_", " ")
+            if entry[-1] == "*":
+                part = f" {spaced[:-1]}"
+            elif is_unspaced(entry[-1]):
+                part = spaced
+            elif "_" in entry:
+                part = f" {spaced} "
+            else:
+                whole.setdefault(entry, []).append(concept)
+                continue
+            first = part.split()[0]
+            by_letter = part[0] != " " or (len(first) < _KEY and part.strip() == first)
+            parts.setdefault(first[: 1 if by_letter else _KEY], []).append((part, concept))
+    return whole, parts
 
 
 @cache
@@ -49,20 +79,7 @@ def _lines() -> list[str]:
 
 
 @cache
-def _entries(concept: str, latin: bool) -> tuple[set[str], list[str]]:
-    """A concept's whole words, and what else to look for as it stands in a folded text."""
-    whole, parts = set(), []
+def _entries(concept: str, latin: bool) -> list[str]:
     listed = [line.partition(":")[2] for line in _lines() if line.startswith(f"{concept}:")]
     # Lines in other scripts are most of the work, and of no use to a text in Latin letters.
-    for entry in plain_letters(
-        " ".join(it for it in listed if it[1].isascii() or not latin)
-    ).split():
-        if entry[-1] == "*":
-            parts.append(f" {entry[:-1]}".replace("_", " "))
-        elif is_unspaced(entry[-1]):
-            parts.append(entry.replace("_", " "))
-        elif "_" in entry:
-            parts.append(f" {entry} ".replace("_", " "))
-        else:
-            whole.add(entry)
-    return whole, parts
+    return plain_letters(" ".join(it for it in listed if it[1].isascii() or not latin)).split()

@@ -21,7 +21,7 @@ from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge import Judgement, judge
 from adaptive_fetch.ladder.browser.render import Reading
 from adaptive_fetch.ladder.candidate import Candidate
-from adaptive_fetch.ladder.climb import LONG_WORK_BYTES, Climb
+from adaptive_fetch.ladder.climb import LONG_TEXT_BYTES, Climb
 from adaptive_fetch.safety.redaction import is_secret_name
 from adaptive_fetch.transport import BrowserResponse
 
@@ -77,7 +77,7 @@ async def with_loaded_json(climb: Climb, reading: Reading) -> list[Candidate]:
         or any(attempt.verdict in _CLOSED for attempt in climb.trace.attempts)
     ):
         return [rendered]
-    long = sum(len(each.body) for each in response.json) > LONG_WORK_BYTES
+    long = sum(len(each.body) for each in response.json) > LONG_TEXT_BYTES
     work = partial(read_json, response, rendered.page, options.format)
     if (found := await climb.shared.compute(work, long=long)) is None:
         return [rendered]
