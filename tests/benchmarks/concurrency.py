@@ -32,7 +32,7 @@ async def measure(urls, in_flight, context):
     return len(urls) / seconds, (time.process_time() - cpu) / seconds
 
 
-def run(data, fetches=1000):
+def run(data, fetches=800):
     pages, authority = load(data, ["wcxb"], every=8), trustme.CA()
     authority.configure_trust(context := ssl.create_default_context())
     print(f"\n{'pages/s (CPU) in flight:':24}", *(f"{count:12}" for count in IN_FLIGHT))
@@ -44,7 +44,7 @@ def run(data, fetches=1000):
                 urls = [
                     f"{origins[n % count]}{pages[n % len(pages)].path}?{n}" for n in range(fetches)
                 ]
-                row = [asyncio.run(measure(urls[: 40 * n], n, context)) for n in IN_FLIGHT]
+                row = [asyncio.run(measure(urls[: 20 * n], n, context)) for n in IN_FLIGHT]
             cells = (f"{rate:.0f} ({cpu:.0%})".rjust(12) for rate, cpu in row)
             print(f"{f'{protocol}, {count} origins':24}", *cells)
 
@@ -52,5 +52,5 @@ def run(data, fetches=1000):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", help="the folder that holds corpus/")
-    parser.add_argument("--fetches", type=int, default=1000)
+    parser.add_argument("--fetches", type=int, default=800)
     run(**vars(parser.parse_args()))

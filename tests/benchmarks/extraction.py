@@ -11,6 +11,8 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from tests.benchmarks.reading import peak_megabytes
+
 from adaptive_fetch import extract
 from adaptive_fetch.extraction.html.model import Model, from_bytes
 from training import corpus
@@ -90,12 +92,6 @@ HARD_PAGES = {
         "<table><tr><th>a<th>b" + "<tr><td colspan=999999999 rowspan=65534>1<td>2" * (5_000 * n)
     ),
 }
-
-
-def peak_megabytes():
-    # ru_maxrss would include the memory of the process that started this one.
-    status = Path("/proc/self/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def measure(name, scale):

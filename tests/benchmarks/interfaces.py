@@ -22,10 +22,10 @@ OPTIONS = {"allow_hosts": ["127.0.0.1"], "rate_per_host": None}
 FLAGS = ["--allow-host", "127.0.0.1", "--rate-per-host", "none"]
 # Kind, size, and how many URLs make one measurement.
 INPUTS = [
-    *(("article", 20, 200), ("article", 4000, 8), ("shell", 20, 20), ("shell", 4000, 3)),
-    *(("pdf", 2, 60), ("pdf", 200, 3), ("feed", 20, 100), ("feed", 2000, 8)),
+    *(("article", 20, 200), ("article", 2000, 6), ("shell", 20, 8), ("shell", 2000, 2)),
+    *(("pdf", 2, 60), ("pdf", 200, 2), ("feed", 20, 100), ("feed", 2000, 8)),
     *(("json", 20, 200), ("json", 20_000, 8), ("csv", 20, 200), ("csv", 20_000, 5)),
-    *(("topic", 20, 3), ("topic", 2000, 3)),
+    *(("topic", 20, 2), ("topic", 2000, 2)),
 ]
 
 
@@ -114,18 +114,17 @@ def cold_start(url, repeats=11):
 def run(data, repeats=3, only=""):
     made = {(kind, size, count): generated(kind, size) for kind, size, count in INPUTS}
     real = load(data, ["news"])
-    with serve([*real, *(page for page, _ in made.values())]) as [origin]:
+    pages = [*real, *(page for page, _ in made.values())]
+    # An origin for each row keeps the topics within Discourse's own rate limit.
+    with serve(pages, origins=1 + len(made)) as [origin, *others]:
         with SyncFetcher(**OPTIONS, browser="never") as fetcher:
             # Only pages that stop at HTTP: a saved page must never be loaded in a browser.
             results = fetcher.fetch_all(origin + page.path for page in real)
         static = [r.url for r in results if r.verdict == "strong_ok" and len(r.attempts) == 1]
-        rows = {"real news pages": static} | {
-            f"{kind}, {len(page.body) / 1000:,.0f} KB" if kind != "shell" else f"shell of {size}": [
-                origin + path
-            ]
-            * count
-            for (kind, size, count), (page, path) in made.items()
-        }
+        rows = {"real news pages": static}
+        for own, ((kind, size, count), (page, path)) in zip(others, made.items(), strict=True):
+            about = f"{size} paragraphs" if kind == "shell" else f"{len(page.body) / 1000:,.0f} KB"
+            rows[f"{kind}, {about}"] = [own + path] * count
         asyncio.run(compare({name: urls for name, urls in rows.items() if only in name}, repeats))
         cold = cold_start(static[0])
     print("\nA cold call:", ", ".join(f"{name} {s * 1000:.0f} ms" for name, s in cold.items()))

@@ -35,7 +35,7 @@ def main():
     parser.add_argument("data", help="the folder that holds corpus/ and walls/")
     parser.add_argument("--chart", type=Path, help="where to draw it, such as docs/speed.svg")
     args = parser.parse_args()
-    rates = reading.run(args.data)
+    rates = reading.run(args.data, every=2)
     if args.chart:
         args.chart.write_text(chart(rates))
     concurrency.run(args.data)

@@ -20,7 +20,8 @@ PART_CHARS = 16_000
 # In seconds. Starting on a page again should show it as it is now, but going on with one must
 # stay with the same download, or its parts would not join.
 _MAX_AGE_TO_START, _MAX_AGE_TO_GO_ON = 300, 3600
-_LONG_TEXT = 50_000  # Beyond this, the work would hold up the event loop.
+# Beyond these sizes, cutting a text or ranking it would hold up the event loop.
+_LONG_TO_CUT, _LONG_TO_RANK = 500_000, 50_000
 
 
 class Answer(Struct, frozen=True):
@@ -74,7 +75,7 @@ class PageReader:
         if not result.ok:
             return Answer(wording.failure(result), ok=False, result=result)
         answer = partial(_answer, result, query, part, self._limit)
-        if len(result.content) > _LONG_TEXT:
+        if len(result.content) > (_LONG_TO_RANK if query else _LONG_TO_CUT):
             return await anyio.to_thread.run_sync(answer, abandon_on_cancel=True)
         return answer()
 

@@ -24,7 +24,7 @@ from adaptive_fetch.safety.urls import Url, parse_url
 
 # Bodies above these take long enough to be worth a thread.
 LONG_TEXT_BYTES = 100_000
-_LONG_PAGE_BYTES, _LONG_PAGE_TAGS = 2_500_000, 20_000
+_LONG_PAGE_BYTES, _LONG_PAGE_TAGS = 2_500_000, 30_000
 
 
 class Climb:
@@ -90,10 +90,10 @@ class Climb:
 def _is_long_work(body: bytes, media_type: str | None) -> bool:
     if b"%PDF-" in body[:1024]:
         return True
-    if media_type != "text/html" or len(body) <= LONG_TEXT_BYTES:
+    if media_type != "text/html":
         return len(body) > LONG_TEXT_BYTES
-    # Most of a large page's bytes are scripts, which cost little.
-    return len(body) > _LONG_PAGE_BYTES or body.count(b"<") > _LONG_PAGE_TAGS
+    # Most of a large page's bytes are scripts, which cost little. A sample shows its tags.
+    return len(body) > _LONG_PAGE_BYTES or body[::31].count(b"<") * 31 > _LONG_PAGE_TAGS
 
 
 def _media_type(headers: Mapping[str, str]) -> str | None:

@@ -26,6 +26,8 @@ _INVISIBLE = re.compile(
 
 
 def visible(text: str) -> str:
+    if text.replace("\n", "").isprintable():  # Most text is, and this is the quicker test.
+        return text
     return _INVISIBLE.sub(lambda match: match[1] or "", printable(text))
 
 
