@@ -1,6 +1,7 @@
 """End to end: the corpus and the walls over loopback, beside two common pipelines.
 
-Each reader runs in a process of its own, with 32 requests in flight at most.
+Each reader runs in a process of its own, with 32 requests in flight at most. The timed runs keep
+no text, so that the memory is the reader's own.
 """
 
 import argparse
@@ -27,17 +28,18 @@ async def adaptive_fetch(urls, scoring):
         async for result in results:
             if result.reason == "internal_error":
                 raise RuntimeError(result.summary)
-            texts[result.url] = result.content if result.ok else ""
+            texts[result.url] = result.content if result.ok and scoring else ""
     return texts
 
 
-async def _pipeline(urls, get, extract):
+async def _pipeline(urls, scoring, get, extract):
     texts, left = {}, iter(urls)
 
     async def work():
         for url in left:
             status, body = await get(url)
-            texts[url] = extract(body) or "" if status < 400 else ""
+            text = extract(body) if status < 400 else ""
+            texts[url] = text if text and scoring else ""
 
     await asyncio.gather(*(work() for _ in range(32)))
     return texts
@@ -52,7 +54,9 @@ async def aiohttp_with_rs_trafilatura(urls, scoring):
             return response.status, await response.read()
 
     async with aiohttp.ClientSession(max_field_size=65536) as session:
-        return await _pipeline(urls, get, lambda b: rs_trafilatura.extract_bytes(b).main_content)
+        return await _pipeline(
+            urls, scoring, get, lambda b: rs_trafilatura.extract_bytes(b).main_content
+        )
 
 
 async def httpx_with_trafilatura(urls, scoring):
@@ -64,7 +68,7 @@ async def httpx_with_trafilatura(urls, scoring):
         return response.status_code, response.content
 
     async with httpx.AsyncClient(timeout=60) as client:
-        return await _pipeline(urls, get, trafilatura.extract)
+        return await _pipeline(urls, scoring, get, trafilatura.extract)
 
 
 READERS = {

@@ -52,7 +52,10 @@ class Climb:
         work = partial(read_reply, reply, final_url, url or reply.asked.href, self.wanted)
         media_type = _media_type(reply.headers)
         page, judgement = await self.shared.compute(
-            work, long=_is_long_work(reply.body, media_type), processes=self.options.processes
+            work,
+            long=_is_long_work(reply.body, media_type),
+            pdf=b"%PDF-" in reply.body[:1024],
+            processes=self.options.processes,
         )
         return Candidate(
             source=source,
@@ -88,8 +91,6 @@ class Climb:
 
 
 def _is_long_work(body: bytes, media_type: str | None) -> bool:
-    if b"%PDF-" in body[:1024]:
-        return True
     if media_type != "text/html":
         return len(body) > LONG_TEXT_BYTES
     # Most of a large page's bytes are scripts, which cost little. A sample shows its tags.

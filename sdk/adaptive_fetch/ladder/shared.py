@@ -16,8 +16,9 @@ from adaptive_fetch.safety.proxies import EnvironmentProxies
 from adaptive_fetch.transport import BrowserTransport, HttpTransport
 
 _T = TypeVar("_T")
-# Threads share the GIL and each holds a large document, but a few long PDFs must leave one free.
-_MOST_THREADS = 6
+# PDFs take turns page by page, so that a few long ones hold up no other. For all else a second
+# thread would only share the GIL, and hold a second large document.
+_PDF_THREADS = 6
 
 
 class Shared:
@@ -60,15 +61,17 @@ class Shared:
             self._transports[key] = getattr(transports, name)(**settings)
         return self._transports[key]
 
-    async def compute(self, work: Callable[[], _T], *, long: bool, processes: int = 0) -> _T:
+    async def compute(
+        self, work: Callable[[], _T], *, long: bool, pdf: bool = False, processes: int = 0
+    ) -> _T:
         """Run pure CPU work so that the event loop keeps turning."""
         if processes:
             from anyio import to_process
 
             async with Slot(self.slots, ("processes", processes), processes):
                 return await to_process.run_sync(work, cancellable=True)
-        if long:
-            async with Slot(self.slots, "threads", _MOST_THREADS):
+        if long or pdf:
+            async with Slot(self.slots, ("threads", pdf), _PDF_THREADS if pdf else 1):
                 return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
         # Short work costs less than a thread's hand-over. One piece runs in a turn of the loop.
         async with Slot(self.slots, "loop", 1):
