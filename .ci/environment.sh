@@ -28,7 +28,7 @@ make_venv() {
         if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
             "$python" -c 'import ensurepip' 2>/dev/null || system_packages python3-venv
             "$python" -m venv --clear "$VENV"
-            "$VENV/bin/python" -m pip install --quiet 'pip>=25.1'
+            "$VENV/bin/python" -m pip install -qq 'pip>=25.1'
             return
         fi
     done
@@ -46,7 +46,7 @@ install() {
     if has uv; then
         uv pip install --quiet --python "$VENV/bin/python" "$@"
     else
-        "$VENV/bin/python" -m pip install --quiet "$@"
+        "$VENV/bin/python" -m pip install -qq "$@"
     fi
     cp pyproject.toml "$stamp"
 }

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from tests.benchmarks import concurrency, interfaces, reading
+from tests.benchmarks import reading
 
 _LEFT, _WIDTH, _ROW = 190, 380, 34
 
@@ -38,6 +38,9 @@ def main():
     rates = reading.run(args.data, every=2)
     if args.chart:
         args.chart.write_text(chart(rates))
+    # Only now: each reader's process imports this module, and must not carry LangChain and MCP.
+    from tests.benchmarks import concurrency, interfaces
+
     concurrency.run(args.data)
     interfaces.run(args.data)
 
