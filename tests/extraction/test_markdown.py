@@ -319,3 +319,10 @@ def test_escaped_text_stays_text(text):
     tree = parsed(escape(text))
     assert squeezed(tree.text) == squeezed(text)
     assert {element.tag for element in tree.select("body *")} <= {"p"}
+
+
+def test_a_dropped_menu_leaves_no_empty_lines():
+    menu = '<nav><a href="/">Home</a> <a href="/shop">Shop</a></nav>'
+    text = "<h1>Mills</h1><p>A tide mill stores sea water behind a dam.</p>"
+    content = extract(f"{menu}<article>{text}</article><footer>Privacy</footer>").content
+    assert content == "# Mills\n\nA tide mill stores sea water behind a dam."

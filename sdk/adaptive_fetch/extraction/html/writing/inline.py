@@ -70,7 +70,7 @@ def markdown_lines(block: Block, links: Links) -> list[str]:
         # The space tells the escaper that nothing follows.
         if LINE_BREAK in block.pieces or not block.text.isprintable():
             return _lines(escape_inline(visible(_spaced("".join(block.pieces))) + " "))
-        return [escape_inline(block.text + " ")[:-1]]
+        return [escape_inline(block.text + " ")[:-1]] if block.text else []  # A folded menu.
     runs = _runs(block, links)
     if len(runs) == 1 and runs[0][0] in (0, IMAGE) and LINE_BREAK not in block.pieces:
         # A lone link or image is half of all styled blocks.
