@@ -9,6 +9,7 @@ from msgspec import structs
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.contract.text import one_line
 from adaptive_fetch.contract.vocabulary import Source
+from adaptive_fetch.extraction.documents.sniffing import may_be_pdf
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.choice import Choice
 from adaptive_fetch.ladder.http.reply import Reply
@@ -54,7 +55,7 @@ class Climb:
         page, judgement = await self.shared.compute(
             work,
             long=_is_long_work(reply.body, media_type),
-            pdf=b"%PDF-" in reply.body[:1024],
+            pdf=may_be_pdf(reply.body),
             processes=self.options.processes,
         )
         return Candidate(

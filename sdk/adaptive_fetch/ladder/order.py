@@ -28,6 +28,10 @@ def _whole(o: Options) -> bool:  # Sources that are not the page's HTML cannot a
     return _http(o) and o.selector is None and not o.whole_page
 
 
+def _public(o: Options) -> bool:
+    return _whole(o) and o.public_endpoints
+
+
 START = {None}
 WEAK = {"thin", "uncertain", "partial", "script_shell", "empty"}
 REFUSED = {"challenge", "forbidden"}
@@ -40,14 +44,12 @@ CHROME_FAILED = {"chrome_missing", "chrome_unreachable", "chrome_crashed"}
 # fmt: off
 LADDER = (
     Step("robots", "fetch", lambda o: o.respect_robots, START),
-    Step("endpoint", "public_endpoint", lambda o: _whole(o) and o.public_endpoints, START),
+    Step("endpoint", "public_endpoint", _public, START),
     Step("page", "fetch", _http, START),
     Step("variants", "fetch", _http, WEAK | REFUSED),
     Step("cookie_warming", "fetch", _http, REFUSED),
-    Step("feed_entry", "public_endpoint", lambda o: _whole(o) and o.public_endpoints,
-         WEAK | REFUSED | CLOSED),
-    Step("oembed", "public_endpoint", lambda o: _whole(o) and o.public_endpoints,
-         WEAK | REFUSED | CLOSED),
+    Step("feed_entry", "public_endpoint", _public, WEAK | REFUSED | CLOSED),
+    Step("oembed", "public_endpoint", _public, WEAK | REFUSED | CLOSED),
     Step("reader", "reader", lambda o: _whole(o) and o.allow_third_party_reader,
          WEAK | REFUSED | DOWN | {"consent", "rate_limited"}),
     Step("archive", "archive", lambda o: o.allow_archive,

@@ -5,7 +5,7 @@ from msgspec import Struct, structs
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.documents import read_body
-from adaptive_fetch.extraction.documents.sniffing import sniff, split_content_type
+from adaptive_fetch.extraction.documents.sniffing import may_be_pdf, sniff, split_content_type
 from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge import Judgement, judge
 from adaptive_fetch.ladder.http.reply import Reply
@@ -49,7 +49,7 @@ def read_reply(reply: Reply, url: str, requested: str, wanted: Wanted) -> tuple[
 
 def is_unreadable(content_type: str | None, start: bytes) -> bool:
     """Whether the start of a body shows that the rest is not worth its download."""
-    if start.startswith(b"<") or b"%PDF-" in start[:1024]:
+    if start.startswith(b"<") or may_be_pdf(start):
         return False
     try:
         sniff(start, *split_content_type(content_type))

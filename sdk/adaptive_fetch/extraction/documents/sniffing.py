@@ -61,6 +61,11 @@ def sniff(body: bytes, media_type: str, charset: str | None) -> Literal["html", 
     return "html" if vague and tag in _HTML_TAGS and not head.startswith(b"<?xml") else "text"
 
 
+def may_be_pdf(start: bytes) -> bool:
+    """A first guess, for what must be settled before the body is whole or read."""
+    return b"%PDF-" in start[:1024]
+
+
 def _is_pdf(head: bytes, body: bytes) -> bool:
     """Readers allow a little rubbish before the signature, but a text may also just quote it."""
     before, signature, _ = head[:1024].partition(b"%PDF-")

@@ -7,6 +7,7 @@ from typing import Literal
 import anyio
 
 from adaptive_fetch.contract.reasons import FetchError
+from adaptive_fetch.extraction.documents.sniffing import may_be_pdf
 from adaptive_fetch.ladder.http.cookies import Cookies, renewed
 from adaptive_fetch.ladder.http.identity import api_headers, page_headers
 from adaptive_fetch.ladder.http.reply import Reply
@@ -126,7 +127,7 @@ class HttpSession:
         return plain_headers(headers) | named_headers(headers, url.origin)
 
     def limit(self, start: bytes) -> int:
-        default = DEFAULT_MAX_PDF_BYTES if b"%PDF-" in start[:1024] else DEFAULT_MAX_BYTES
+        default = DEFAULT_MAX_PDF_BYTES if may_be_pdf(start) else DEFAULT_MAX_BYTES
         return self._options.max_bytes or default
 
     async def _exchange(
