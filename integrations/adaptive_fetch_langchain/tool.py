@@ -8,7 +8,7 @@ from langchain_core.messages import ToolMessage
 from langchain_core.tools import ArgsSchema, BaseTool
 from pydantic import BaseModel, Field, PrivateAttr
 
-from adaptive_fetch import Result, SyncFetcher, bind_headers
+from adaptive_fetch import SyncFetcher, bind_headers
 from adaptive_fetch.agent import ARGUMENTS, DESCRIPTION, NAME, PART_CHARS, PageReader
 from adaptive_fetch_langchain.artifact import as_artifact
 from adaptive_fetch_langchain.fetchers import AnyFetcher, checked, run_on
@@ -54,29 +54,17 @@ class AdaptiveFetchTool(BaseTool):
         # It starts its thread on first use. That thread's loop outlives any `asyncio.run`.
         self._blocking = fetcher if isinstance(fetcher, SyncFetcher) else SyncFetcher(**own_options)
 
-    def _run(
-        self,
-        url: str,
-        selector: str | None = None,
-        query: str | None = None,
-        part: int | None = None,
-    ) -> tuple[str, Result | None]:
-        read = partial(self._reader.read, url=url, selector=selector, query=query, part=part)
-        future = self._blocking.submit(read)
+    # LangChain evaluates these annotations anew on every call, so they are kept few and plain.
+    def _run(self, url: str, **arguments: Any) -> Any:
+        future = self._blocking.submit(partial(self._reader.read, url=url, **arguments))
         try:
             answer = future.result()
         finally:
             future.cancel()  # On Ctrl-C.
         return answer.text, as_artifact(answer.result)
 
-    async def _arun(
-        self,
-        url: str,
-        selector: str | None = None,
-        query: str | None = None,
-        part: int | None = None,
-    ) -> tuple[str, Result | None]:
-        read = partial(self._reader.read, url=url, selector=selector, query=query, part=part)
+    async def _arun(self, url: str, **arguments: Any) -> Any:
+        read = partial(self._reader.read, url=url, **arguments)
         answer = await run_on(self._shared or self._blocking, read)
         return answer.text, as_artifact(answer.result)
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 Span = tuple[int, int]
 
+# It starts with a line break and not with ^, which would be tried at every character.
 _LANDMARK = re.compile(
-    r"^(?:[ \t]*(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}+(?!.*`)|~{3,})(?P<info>.*)"
+    r"\n(?:[ \t]*+(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}+(?!.*`)|~{3,})(?P<info>.*)"
     r"| {0,3}(?P<hashes>#{1,6})[ \t](?P<title>.*)"
-    r"|(?:\A|(?<=\n\n))(?P<underlined>\w.*)\n(?P<rule>=+|-{2,})[ \t]*$)",
+    r"|(?<=\n\n)(?P<underlined>\w.*+)\n(?P<rule>=+|-{2,})[ \t]*$)",
     re.M,
 )
 _LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^\s()]*(?:\([^\s()]*\)[^\s()]*)?\)")
@@ -37,18 +38,19 @@ class Layout:
         self.headings: list[Heading] = []
         self._code: list[int] = []  # Each block's start and end, in turn.
         fence = ""
-        for found in _LANDMARK.finditer(text):
+        for found in _LANDMARK.finditer("\n\n" + text):
+            start, end = found.start() - 1, found.end() - 2
             if fence:
                 if (found["fence"] or "").startswith(fence) and not found["info"].strip():
                     fence = ""
-                    self._code.append(found.end())
+                    self._code.append(end)
             elif fence := found["fence"] or "":
-                self._code.append(found.start())
+                self._code.append(start)
             else:
                 level = len(found["hashes"] or "") or (1 if found["rule"][0] == "=" else 2)
                 title = without_links((found["title"] or found["underlined"] or "")[:1000])
                 title = title.strip().rstrip("¶").removesuffix(" #").strip()[:_LONGEST_TITLE]
-                self.headings.append(Heading(*found.span(), level, title))
+                self.headings.append(Heading(start, end, level, title))
 
     def sections(self) -> list[Span]:
         """A heading with no text of its own stays with the heading that follows it."""
