@@ -1,4 +1,4 @@
-"""Each feature through each interface, on small and large inputs; and a cold command line."""
+"""Each feature through each interface, on small and large inputs."""
 
 import argparse
 import asyncio
@@ -89,28 +89,6 @@ async def compare(rows, repeats):
             print(f"{label:22}", *cells, flush=True)
 
 
-def cold_start(url, repeats=11):
-    """Median seconds of each command. Trafilatura's reads the page from its standard input."""
-    page = subprocess.check_output(
-        [
-            sys.executable,
-            "-c",
-            f"import urllib.request as r; print(r.urlopen({url!r}).read().decode())",
-        ]
-    )
-    commands = {
-        "adaptive-fetch": [BIN / "adaptive-fetch", *FLAGS, "--no-browser", url],
-        "trafilatura": [BIN / "trafilatura", "--markdown"],
-    }
-    times = {name: [] for name in commands}
-    for _ in range(repeats):
-        for name, command in commands.items():
-            started = time.perf_counter()
-            assert subprocess.run(command, input=page, capture_output=True, check=True).stdout
-            times[name].append(time.perf_counter() - started)
-    return {name: statistics.median(each) for name, each in times.items()}
-
-
 def run(data, repeats=3, only=""):
     made = {(kind, size, count): generated(kind, size) for kind, size, count in INPUTS}
     real = load(data, ["news"])
@@ -126,9 +104,6 @@ def run(data, repeats=3, only=""):
             about = f"{size} paragraphs" if kind == "shell" else f"{len(page.body) / 1000:,.0f} KB"
             rows[f"{kind}, {about}"] = [own + path] * count
         asyncio.run(compare({name: urls for name, urls in rows.items() if only in name}, repeats))
-        cold = cold_start(static[0])
-    print("\nA cold call:", ", ".join(f"{name} {s * 1000:.0f} ms" for name, s in cold.items()))
-    return cold
 
 
 if __name__ == "__main__":

@@ -39,10 +39,11 @@ def main():
     if args.chart:
         args.chart.write_text(chart(rates))
     # Only now: each reader's process imports this module, and must not carry LangChain and MCP.
-    from tests.benchmarks import concurrency, interfaces
+    from tests.benchmarks import cold, concurrency, interfaces
 
     concurrency.run(args.data)
     interfaces.run(args.data)
+    cold.run(args.data)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 from msgspec import structs
 
 from adaptive_fetch.contract.vocabulary import Format
-from adaptive_fetch.extraction.html import escape
 from adaptive_fetch.judge import Judgement
 from adaptive_fetch.ladder.candidate import Candidate
 
@@ -17,6 +16,8 @@ def reduced_to_metadata(candidate: Candidate, format: Format) -> Candidate:
         return candidate
     title = page.title or ""
     if format == "markdown":
+        from adaptive_fetch.extraction.html import escape  # No request need wait for the parser.
+
         title, description = title and f"# {escape(title)}", escape(description)
     content = "\n\n".join(filter(None, (title, description)))
     judgement = Judgement(

@@ -10,7 +10,6 @@ from adaptive_fetch.contract.reasons import REASONS
 from adaptive_fetch.contract.result import Metadata, Result
 from adaptive_fetch.contract.text import printable
 from adaptive_fetch.contract.vocabulary import SafetyFlag
-from adaptive_fetch.extraction.html import escape
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.choice import Choice
 from adaptive_fetch.ladder.trace import Trace, shown
@@ -42,6 +41,8 @@ def report(
     page, judgement = best.page, best.judgement
     content = page.content
     if not best.ok and not content:
+        from adaptive_fetch.extraction.html import escape  # No request need wait for the parser.
+
         excerpt = choice.excerpt or page.metadata.description
         content = escape(excerpt) if options.format == "markdown" else excerpt
     own = choice.own or best

@@ -4,7 +4,6 @@ from msgspec import structs
 
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.documents.sniffing import sniff, split_content_type
-from adaptive_fetch.extraction.html import read_html
 from adaptive_fetch.extraction.page import Page
 
 __all__ = ["read_body"]
@@ -32,6 +31,8 @@ def read_body(
 
         page = read_textual(body, url, media_type, charset, format)
     if page is None:
+        from adaptive_fetch.extraction.html import read_html
+
         return read_html(
             body, url=url, charset=charset, format=format, whole_page=whole_page, selector=selector
         )

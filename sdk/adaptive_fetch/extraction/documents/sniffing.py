@@ -4,7 +4,6 @@ import re
 from typing import Literal
 
 from adaptive_fetch.contract.reasons import FetchError
-from adaptive_fetch.extraction.html import decode
 
 _HEAD = 2048
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';,]+)""")
@@ -43,6 +42,8 @@ def sniff(body: bytes, media_type: str, charset: str | None) -> Literal["html", 
     """Raises FetchError for an image, an archive or any other binary file."""
     head = body[:_HEAD]
     if head.startswith((b"\xff\xfe", b"\xfe\xff")) or (b"\0" in head and "16" in (charset or "")):
+        from adaptive_fetch.extraction.html import decode  # No request need wait for the parser.
+
         head = decode(head, charset).encode()
     tag = found[1].lower() if (found := _FIRST_TAG.match(head)) else b""
     if tag in _HTML_STARTS:
