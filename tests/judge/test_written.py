@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from adaptive_fetch.extraction import notices
-from adaptive_fetch.extraction.notices.vocabulary import is_alarming, may_be_a_gate
+from adaptive_fetch.extraction.notices.vocabulary import is_alarming, possible_gates
 from support.pages import PARAGRAPHS, article, page
 
 HERE = Path(__file__).parent
@@ -132,7 +132,7 @@ def test_an_ordinary_article_is_not_searched_for_phrases(verdict, monkeypatch, t
 
 
 def test_the_vocabulary_leads_to_every_phrase_that_a_long_page_may_hold():
-    checks = {"paywall": may_be_a_gate, "not_found.title": is_alarming}
+    checks = {"paywall": lambda text: possible_gates([text]), "not_found.title": is_alarming}
     for phrase in notices.read_phrases():
         words = [it.rstrip("?").split("/")[0] for it in phrase.tokens if it != "~"]
         text = " ".join(words).replace("_", " ").replace("*", "")

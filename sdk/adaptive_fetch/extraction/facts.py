@@ -12,6 +12,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     amp_url: str | None = None
     mobile_url: str | None = None
 
+    size: int = 0  # The weight of the content.
     title: str = ""  # Whole, with the site's name.
     headings: tuple[str, ...] = ()  # The first few of the highest rank.
     text: str = ""  # Without margins and teasers; of a long page, only where its content ends.

@@ -34,8 +34,8 @@ class Reading:
     def __init__(self, page: Page, url: str) -> None:
         self.page = page
         self.url = url
-        self.size = content_weight(page.content)
         facts = page.facts or Facts()
+        self.size = facts.size or content_weight(page.content)
         # A candidate that was not inspected is judged by its content alone.
         inspected = facts.prose is not None or facts.text
         self.facts = facts if inspected else _facts_of_text(page, self.size)
@@ -63,14 +63,12 @@ class Reading:
                 return number
         return len(self.lines)
 
-    @cached_property
-    def paragraphs(self) -> int:
-        """How many the content has, or begins with if it is very long."""
-        return sum(map(self.is_paragraph, lines_of(self._content)))
-
     def is_paragraph(self, line: str) -> bool:
+        return self.reads_as_paragraph(line) and self._is_content(line)
+
+    def reads_as_paragraph(self, line: str) -> bool:
         least = _LABEL if line[-1] in '.。…"”' else 120
-        return weight(line) >= least and line not in self.facts.headings and self._is_content(line)
+        return weight(line) >= least and line not in self.facts.headings
 
     def _is_content(self, line: str) -> bool:
         selected = self.page.selector_matched is not None

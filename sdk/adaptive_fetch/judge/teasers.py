@@ -1,10 +1,15 @@
 """A teaser before a gate: a subscription or a registration stands between it and the rest."""
 
 import re
+from itertools import islice
 
 from adaptive_fetch.extraction.notices import Notice, unquoted
 from adaptive_fetch.extraction.notices.measure import lines_of, plain, prose_weight, weight
-from adaptive_fetch.extraction.notices.vocabulary import concepts_in, may_be_a_gate
+from adaptive_fetch.extraction.notices.vocabulary import (
+    concepts_by_line,
+    concepts_in,
+    possible_gates,
+)
 from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.reading import (
     LONGEST_NOTICE,
@@ -80,10 +85,19 @@ def paywall(reading: Reading, landed: str | None) -> Judgement | None:
 
 def _may_end_at_a_gate(reading: Reading) -> bool:
     """A cheap look at the end of a long page, which spares nearly all the search for phrases."""
-    if not concepts_in("\n".join(reading.lines), ("pay", "rest", "rest.hint")):
+    if not (text := "\n".join(possible_gates(reading.lines))):
         return False
-    lines = [it for it in reading.lines if may_be_a_gate(it)]
-    return bool(lines and (notices_in("\n".join(lines), "paywall") or _box_after_story(reading)))
+    if notices_in(text, "paywall"):
+        return True
+    plain_enough = len(concepts_in(text, ("pay", "rest", "read"))) == 3
+    return (plain_enough or _is_brief(reading)) and _box_after_story(reading) is not None
+
+
+def _is_brief(reading: Reading) -> bool:
+    """Whether the content of a long page has only the few paragraphs of a teaser."""
+    lines = (plain(line).strip() for line in reading.page.content[:12_000].split("\n") if line)
+    paragraphs = (line for line in lines if line and reading.reads_as_paragraph(line))
+    return next(islice(paragraphs, _MOST_PARAGRAPHS, None), None) is None
 
 
 def _ends_at_gate(reading: Reading) -> bool:
@@ -95,9 +109,10 @@ def _box_after_story(reading: Reading) -> str | None:
     if not _is_story(reading):
         return None
     boxes: list[list[set[str]]] = [[]]  # The concepts of each line, parted at the paragraphs.
-    dated = reading.facts.dated
-    for line in reading.lines[reading.first_paragraph :] if reading.short else reading.lines:
-        words = set(concepts_in(unquoted(line), _GATE_WORDS))
+    dated, brief = reading.facts.dated, True
+    lines = reading.lines[reading.first_paragraph :] if reading.short else reading.lines
+    said = concepts_by_line(unquoted("\n".join(lines)).split("\n"), _GATE_WORDS)
+    for line, words in zip(lines, said, strict=False):
         words |= {"price"} if re.search(_PRICE, line) else set()
         # After a label or a heading, a sentence may be a box's, and no longer the story's.
         is_open = any(boxes[-1][-2:]) or (boxes[-1] and "pay" in words)
@@ -106,17 +121,18 @@ def _box_after_story(reading: Reading) -> str | None:
         sells = len(line) <= LONGEST_NOTICE and len(words - {"you"}) > 1
         if sells or not reading.is_paragraph(line):
             boxes[-1].append(words)
-        elif len(boxes[-1]) > _BOX and _kind_of_box(boxes[-1], len(boxes) - 1, dated=dated):
+        elif len(boxes[-1]) > _BOX and _kind_of_box(boxes[-1], brief=brief, dated=dated):
             break  # What follows a gate at a distance is no part of the story.
         else:
+            brief = len(boxes) <= _MOST_PARAGRAPHS
             boxes.append([])
-    paragraphs = len(boxes) - 1 if reading.short else reading.paragraphs
+    brief = brief if reading.short else _is_brief(reading)
     # The last paragraph may be a note on the author, or the gate's own small print.
     ends = boxes[1:][-2:] if reading.short else boxes[-2:]
-    return next(filter(None, (_kind_of_box(box, paragraphs, dated=dated) for box in ends)), None)
+    return next(filter(None, (_kind_of_box(box, brief=brief, dated=dated) for box in ends)), None)
 
 
-def _kind_of_box(box: list[set[str]], paragraphs: int, *, dated: bool) -> str | None:
+def _kind_of_box(box: list[set[str]], *, brief: bool, dated: bool) -> str | None:
     """The longer the story, and the less it looks like news, the plainer its gate must be."""
     box = [words - {"you"} for words in box]
     start = next((at for at, words in enumerate(box[:_BOX]) if words), len(box))
@@ -131,7 +147,7 @@ def _kind_of_box(box: list[set[str]], paragraphs: int, *, dated: bool) -> str | 
     terms = len(set().union(*lines) & {"pay", "price", "perk", "login"})
     terms += sum("perk" in words for words in lines) > 2
     paid = says("pay") or says("price")
-    if paragraphs > _MOST_PARAGRAPHS:
+    if not brief:
         return "paywall" if says("pay", "rest", "read") and terms > 1 else None
     if says("pay", "rest") or says("pay", "rest.hint", "read"):
         return "paywall"

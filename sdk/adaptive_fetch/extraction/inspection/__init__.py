@@ -34,6 +34,7 @@ def read_facts(document: Document, url: str | None, metadata: Metadata, *, conte
         refresh_url=pointers.refresh(document, url, base, size),
         amp_url=pointers.amp(document, base),
         mobile_url=pointers.mobile(document, base),
+        size=size,
         title=tidy(title.text[:300]) if title else "",
         article=bool(metadata.author and metadata.published)
         or (not noindex and document.select_one("code") is not None),  # Walls set ids as code.
@@ -44,26 +45,29 @@ def read_facts(document: Document, url: str | None, metadata: Metadata, *, conte
     )
     body = document.select_one("body") or document.select_one("frameset") or Element("body")
     if size >= _AMPLE:
-        headed = structs.replace(facts, headings=texts.headings(body))
-        if size >= LONG or _is_ordinary(headed, body, content):
-            return _glance(headed, body, content)
+        headed = structs.replace(facts, headings=texts.headings(document))
+        if size >= LONG or _is_ordinary(headed, document, content):
+            return _glance(headed, document, body, content)
     return _look_closely(facts, document, body, base, content, size)
 
 
-def _is_ordinary(facts: Facts, body: Element, content: str) -> bool:
+def _is_ordinary(facts: Facts, document: Document, content: str) -> bool:
     """Whether a page of middling length is prose in a site's template, under a plain title."""
-    if facts.declared_paid or facts.noindex or facts.role or len(body.select("a")) < _MANY_LINKS:
+    if facts.declared_paid or facts.noindex or facts.role:
+        return False
+    if len(document.select("a")) < _MANY_LINKS:
         return False
     if prose_weight(plain(content, links=False)) < _AMPLE:
         return False
-    if sum(each.text.strip()[:30] in content for each in texts.linked_headings(body)[:12]) > 2:
+    if sum(each.text.strip()[:30] in content for each in texts.linked_headings(document)[:12]) > 2:
         return False  # Its length comes from the teasers of other pages.
     return not is_alarming("\n".join((facts.title, *facts.headings)), plain(content[:300]))
 
 
-def _glance(facts: Facts, body: Element, content: str) -> Facts:
+def _glance(facts: Facts, document: Document, body: Element, content: str) -> Facts:
+    gates = gate_elements(document, thorough=facts.declared_paid)
     body.remove("nav, footer, noscript, template, [hidden], [style*='display:none']")
-    gate = texts.of_gates(gate_elements(body, thorough=facts.declared_paid))
+    gate = texts.of_gates([each for each in gates if each.closest("body")])
     text = texts.around_end(texts.shown(body), content, facts.headings)
     return structs.replace(facts, text=text, gate=gate)
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import islice, pairwise
 
-from turbohtml import Element, PlainText
+from turbohtml import Element, Node, PlainText
 
 from adaptive_fetch.extraction.notices.measure import lines_of, plain
 
@@ -42,10 +42,10 @@ def drop_unseen(body: Element) -> None:
         button.wrap(Element("div"))
 
 
-def headings(body: Element) -> tuple[str, ...]:
+def headings(root: Node) -> tuple[str, ...]:
     for rank in ("h1", "h2", "h3"):
         found = [
-            each for each in body.select(rank)[:6] if not each.closest("noscript, nav, footer")
+            each for each in root.select(rank)[:6] if not each.closest("noscript, nav, footer")
         ]
         if texts := [text for each in found if (text := " ".join(shown(each)[:300].split()))]:
             return tuple(texts[:3])
@@ -77,8 +77,8 @@ def take_margins(body: Element) -> str:
     return "\n".join(taken)[:4000]
 
 
-def linked_headings(body: Element) -> list[Element]:
-    return [each for each in body.select(_LINKED_HEADINGS)[:100] if each.text.strip()]
+def linked_headings(root: Node) -> list[Element]:
+    return [each for each in root.select(_LINKED_HEADINGS)[:100] if each.text.strip()]
 
 
 def drop_teasers(body: Element) -> int:

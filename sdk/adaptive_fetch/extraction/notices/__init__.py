@@ -19,6 +19,8 @@ _PUNCTUATION = (
     "[\t!-/:-@\\[-`{-\xbf\u060c\u061b\u061f\u0964\u2000-\u2bff\u3000-\u303f\U0001f000-\U0001faff]+"
 )
 _ASCII_PUNCTUATION = str.maketrans(string.punctuation, " " * len(string.punctuation))
+# Without these, most English is ASCII, and far quicker to fold.
+_TYPOGRAPHY = {"’": "'"} | dict.fromkeys("‘“”–—…\xa0©®·•»›→", " ")
 _QUOTED = (
     r"""["“„«「『`][^"“”„«»「」『』`\n]{1,200}["“”»」』`]|['‘](?<!\w.)[^'‘\n]{1,200}['’](?!\w)"""
 )
@@ -73,7 +75,10 @@ class Phrase:
 
 def fold(text: str) -> str:
     """Lower-case words without accents or punctuation, each line with a space at both ends."""
-    text = plain_letters(text).replace("’", "'")
+    if not text.isascii():
+        for mark, simple in _TYPOGRAPHY.items():
+            text = text.replace(mark, simple)
+    text = plain_letters(text)
     if "'" in text or "cannot" in text:
         for short, full in _CONTRACTIONS.items():
             text = text.replace(short, full)

@@ -13,6 +13,7 @@ from adaptive_fetch.extraction.notices import fold, is_unspaced, plain_letters
 Concepts = dict[str, set[str]]  # The distinct words of each concept that was found.
 
 _KEY = 3  # Letters.
+_GATE = ("pay", "rest", "rest.hint", "read", "side")
 _TROUBLE = ("sorry", "challenge", "forbidden", "not_found", "server_error", "login", "parked")
 
 
@@ -24,22 +25,39 @@ def is_alarming(heads: str, opening: str = "") -> bool:
     return bool(said - {"not", "not_found.hint"}) or len(said) > 1
 
 
-def may_be_a_gate(line: str) -> bool:
-    """Whether a line could be one of the phrases of a paywall, unlike "Subscribe" alone."""
-    said = concepts_in(line, ("pay", "rest", "rest.hint", "read"))
-    if said.keys() == {"pay"} and (" " in line or not line.isascii()):
-        return not concepts_in(line, ("side",))
-    return len(said) > 1
+def possible_gates(lines: list[str]) -> list[str]:
+    """The lines that could be one of the phrases of a paywall, unlike "Subscribe" alone."""
+    return [
+        line
+        for line, said in zip(lines, concepts_by_line(lines, _GATE), strict=True)
+        if len(said - {"side"}) > 1 or (said == {"pay"} and (" " in line or not line.isascii()))
+    ]
 
 
 def concepts_in(text: str, among: Iterable[str]) -> Concepts:
-    folded = fold(text)
+    return _search(fold(text), among) if text else {}
+
+
+def concepts_by_line(lines: list[str], among: Iterable[str]) -> list[set[str]]:
+    """The concepts of each line, for the price of one search."""
+    folded = fold("\n".join(lines))
+    said: list[set[str]] = [set() for _ in lines]
+    for concept, words in _search(folded, among).items():
+        for word in words:
+            line = 0
+            for before in folded.split(word)[:-1]:
+                line += before.count("\n")
+                said[line].add(concept)
+    return said
+
+
+def _search(folded: str, among: Iterable[str]) -> Concepts:
     words, latin = set(folded.split()), folded.isascii()
     whole, parts = _index(tuple(among), latin)
     found: Concepts = {}
     for word in words & whole.keys():
         for concept in whole[word]:
-            found.setdefault(concept, set()).add(word)
+            found.setdefault(concept, set()).add(f" {word} ")
     keys = {word[:_KEY] for word in words}
     for key in (keys if latin else keys.union(folded)) & parts.keys():
         for part, concept in parts[key]:
