@@ -8,7 +8,7 @@ from typing import Literal
 from turbohtml import Element, Node, Text
 
 _HIDING_STYLE = re.compile(
-    r"""(?:^|[;\s])(?:
+    r"""[;\s](?:
         display\s*:\s*none | visibility\s*:\s*(?:hidden|collapse)
         | (?:left|top|right|text-indent|margin-left)\s*:\s*-\d{4,}(?:px|r?em)
         | clip\s*:\s*rect\(\s*[01](?:px)?[\s,]+[01](?:px)?[\s,]+[01](?:px)?[\s,]
@@ -17,14 +17,14 @@ _HIDING_STYLE = re.compile(
     re.VERBOSE,
 )
 # How a paywall shows text that it withholds. A picture is blurred while it loads.
-_BLUR = re.compile(r"(?:^|[;\s])(?:-webkit-)?filter\s*:\s*blur\(\s*(?:[3-9]|\d\d)[\d.]*px")
+_BLUR = re.compile(r"[;\s](?:-webkit-)?filter\s*:\s*blur\(\s*(?:[3-9]|\d\d)[\d.]*px")
 # These also begin an animation or close the gaps in a layout, so they hide only mere text.
 _FADING_STYLE = re.compile(
-    r"(?:^|[;\s])(?:opacity|font-size|(?:max-)?height(?=.*hidden)|width(?=.*hidden))"
+    r"[;\s](?:opacity|font-size|(?:max-)?height(?=.*hidden)|width(?=.*hidden))"
     r"\s*:\s*0(?:\.0+)?(?:px|pt|r?em|%)?\s*(?:[;!]|$)"
 )
 _COLOUR = r"\s*:\s*(#\w+|white|black|rgb\([\d, ]+\))\s*(?:[;!]|$)"
-_INK = re.compile(r"(?:^|[;\s])color" + _COLOUR)
+_INK = re.compile(r"[;\s]color" + _COLOUR)
 _PAPER = re.compile(r"background(?:-color)?" + _COLOUR)
 _ANIMATION = re.compile("transform|transition|animation|will-change|filter")
 HIDING_CLASSES = frozenset(
@@ -132,7 +132,7 @@ def attributes_hide(element: Element) -> bool:
 
 @lru_cache(256)  # A page repeats a few styles many times.
 def _effect(style: str) -> Literal["hides", "blurs", "fades", "blends", ""]:
-    style = style.lower()
+    style = ";" + style.lower()
     if _HIDING_STYLE.search(style):
         return "hides"
     if "blur" in style and _BLUR.search(style) and "opacity" not in style:  # Or it will fade in.

@@ -4,16 +4,16 @@ import re
 
 from adaptive_fetch.contract.text import printable
 
-_SUSPECT = re.compile(r"[\\`*_~<&\[\]]")
+# Each branch starts with its character, so that the search can skip all others.
 _SYNTAX = re.compile(
-    r"""[`*] | \\(?![^\W_]) | <(?!\s) | &(?=\#?\w{1,32};)
-    | (?<![^\W_])_ | _(?![^\W_])  # Inside a word, as in snake_case, it is no emphasis.
-    | (?<![\s(])~ | ~(?![\d\s])  # Nor does ~5 end a strikethrough.
+    r"""` | \* | \\(?![^\W_]) | <(?!\s) | &(?=\#?\w{1,32};)
+    | _(?<![^\W_]_) | _(?![^\W_])  # Inside a word, as in snake_case, it is no emphasis.
+    | ~(?<![\s(]~) | ~(?![\d\s])  # Nor does ~5 end a strikethrough.
     | \](?![^(:]) | \[(?=\^)
     """,
     re.VERBOSE,
 )
-_LABEL_SYNTAX = re.compile(r"[\[\]] |" + _SYNTAX.pattern, re.VERBOSE)
+_LABEL_SYNTAX = re.compile(r"\[ | \] |" + _SYNTAX.pattern, re.VERBOSE)
 _BLOCK_SYNTAX = re.compile(r"\#{1,6}(?:\s|$)|>|[-+](?:\s|$)|[-=|:\s]+$|\[[ xX]\]\s")
 _ITEM_NUMBER = re.compile(r"[0-9]{1,9}(?=[.)](?:\s|$))")
 _BACKTICKS = re.compile("`+")
@@ -32,7 +32,15 @@ def visible(text: str) -> str:
 
 
 def escape_inline(text: str) -> str:
-    return _SYNTAX.sub(_backslashed, text) if _SUSPECT.search(text) else text
+    return _SYNTAX.sub(_backslashed, text) if _is_suspect(text) else text
+
+
+def _is_suspect(text: str) -> bool:
+    """Nine searches for one character take a fraction of the time of one for any of nine."""
+    return (
+        "&" in text or "[" in text or "]" in text or "_" in text or "*" in text or "<" in text
+        or "`" in text or "~" in text or "\\" in text
+    )  # fmt: skip
 
 
 def _backslashed(match: re.Match[str]) -> str:
@@ -41,9 +49,7 @@ def _backslashed(match: re.Match[str]) -> str:
 
 def escape_label(text: str) -> str:
     """Escape the text of a link or image, where every bracket counts."""
-    if not _SUSPECT.search(text):
-        return text
-    return _LABEL_SYNTAX.sub(_backslashed, text)
+    return _LABEL_SYNTAX.sub(_backslashed, text) if _is_suspect(text) else text
 
 
 def escape_line_start(line: str) -> str:

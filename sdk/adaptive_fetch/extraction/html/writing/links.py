@@ -11,7 +11,7 @@ _ORDINARY = re.compile(r"(https?://|/(?![/.]))?[-\w/.?=%#:+,@!~*]+(?:&[-\w.=%+,]
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
 _SCHEMES = frozenset({"http", "https", "mailto", "tel", "ftp", "ftps", "sms", "irc", "xmpp", "doi"})
 _PAIRED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
-_ENCODED = str.maketrans({c: f"%{ord(c):02X}" for c in ' <>\\`|"'} | dict.fromkeys("\t\n"))
+_BREAKS_A_LINK = re.compile(r'[ <>\\`|"]')
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 # A lazily loaded image keeps its address in one of these, and a placeholder in `src`.
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
@@ -67,9 +67,10 @@ class Links:
                 url = str(self._base + url)
             except ValueError:
                 return ""
-        url = url.translate(_ENCODED)
+        url = url.replace("\t", "").replace("\n", "")
+        url = _BREAKS_A_LINK.sub(lambda found: f"%{ord(found[0]):02X}", url)
         if (scheme := _SCHEME.match(url)) and scheme[1].lower() not in _SCHEMES:
             return ""
-        if not _PAIRED.fullmatch(url):
+        if ("(" in url or ")" in url) and not _PAIRED.fullmatch(url):
             url = url.replace("(", "%28").replace(")", "%29")
         return _ENTITY.sub(r"\\&", url)
