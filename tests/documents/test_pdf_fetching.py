@@ -101,7 +101,9 @@ def test_a_pdf_past_a_limit_is_cut_with_a_warning(monkeypatch, limit, value):
     monkeypatch.setattr(pdf_reader, limit, value)
     page = read(pdf(PAGE, [text("The second page.")]))
     assert page.partial and page.content == "\n\n".join(PARAGRAPHS)
-    assert page.warnings == ("Only the first 1 of the PDF's 2 pages were read.",)
+    [warning] = page.warnings
+    assert warning.startswith("Only the first 1 of the PDF's 2 pages were read; the limit is ")
+    assert f" {value} " in warning.partition("the limit")[2]
 
 
 @pytest.fixture

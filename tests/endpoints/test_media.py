@@ -155,3 +155,10 @@ def test_rolling_captions_give_each_line_once_in_paragraphs():
         "01:00:00.000 --> 01:00:01.000\nThe end."
     )
     assert transcript(vtt, "vtt") == "(0:01) Pots & kilns are hot.\n\n(1:00:00) The end."
+
+
+@pytest.mark.parametrize(("count", "reason"), [(200, "ok"), (201, "partial"), (None, "partial")])
+async def test_a_playlist_at_its_bound(ytdlp, count, reason):
+    entries = [{"url": VIDEO, "title": "Kilns"}] * 200
+    ytdlp({"title": "Pots", "playlist_count": count, "entries": entries})
+    assert (await fetch("https://www.youtube.com/playlist?list=PL1", {})).reason == reason

@@ -11,7 +11,9 @@ from adaptive_fetch.endpoints.exchange import Answer, Unavailable
 
 FORMATS = ("json3", "vtt", "srt")  # The best first.
 _PARAGRAPH_SECONDS = 45
-_TIMING = re.compile(r"\s*(?:(\d{1,4}):)?(\d\d):(\d\d)[.,]\d+\s*-->")
+_TIME = r"(?:(\d{1,4}):)?(\d\d):(\d\d[.,]\d+)"
+_CUE = re.compile(rf"^[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}.*((?:\n(?!.*-->).+)*)", re.M)
+_TAG = re.compile(r"</?[a-zA-Z\d][^<>]*>")
 
 
 class Segment(Struct):
@@ -47,17 +49,19 @@ def _json3_lines(text: str) -> Iterator[tuple[float, str]]:
 
 def _cue_lines(text: str) -> Iterator[tuple[float, str]]:
     """WebVTT and SubRip. Rolling captions show each line twice, and it is given once."""
-    start, previous = None, ""
-    for line in text.splitlines():
-        if timing := _TIMING.match(line):
-            start = int(timing[1] or 0) * 3600 + int(timing[2]) * 60 + int(timing[3])
-        elif not line:
-            start = None
-        elif start is not None:
-            line = html.unescape(re.sub(r"<[^<>]*>", "", line)).strip()
-            if line and line != previous:
-                yield start, line
-                previous = line
+    previous = ""
+    for *times, shown in _CUE.findall("\n".join(text.splitlines())):
+        start, end = _seconds(*times[:3]), _seconds(*times[3:])
+        lines = [html.unescape(_TAG.sub("", line)).strip() for line in shown.split("\n")[1:]]
+        # Alone in a cue that lasts, a line that repeats was said again.
+        rolled = lines[:1] == [previous] and (len(lines) > 1 or end - start < 0.1)
+        for line in filter(None, lines[rolled:]):
+            yield start, line
+            previous = line
+
+
+def _seconds(hours: str, minutes: str, seconds: str) -> float:
+    return int(hours or 0) * 3600 + int(minutes) * 60 + float(seconds.replace(",", "."))
 
 
 def _paragraphs(lines: Iterable[tuple[float, str]]) -> Iterator[str]:

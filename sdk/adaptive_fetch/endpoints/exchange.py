@@ -12,6 +12,7 @@ _T = TypeVar("_T")
 
 # The bound on paging: this many requests for one list of replies.
 MOST_PAGES = 10
+MOST_PLAYLIST_ENTRIES = 200
 
 
 class Unavailable(Exception):

@@ -17,10 +17,18 @@ from adaptive_fetch.endpoints.document import (
     depth_first,
 )
 from adaptive_fetch.endpoints.endpoint import Link, Reading
-from adaptive_fetch.endpoints.exchange import Unavailable, Withheld, get_json, typed
+from adaptive_fetch.endpoints.exchange import (
+    MOST_PAGES,
+    Asking,
+    Unavailable,
+    Withheld,
+    get_json,
+    typed,
+)
 from adaptive_fetch.extraction.documents.text import paragraphs
 
 XRPC = "https://public.api.bsky.app/xrpc"
+_LEVELS, _MOST_PARENTS = 6, 80  # What one answer holds of a thread.
 _LOGGED_IN_ONLY = "!no-unauthenticated"
 _WISH = "its author shows it only to readers who are logged in"
 
@@ -78,6 +86,7 @@ class Media(Struct):
 
 class Embed(Struct):
     images: list[Media] = []
+    items: list[Media] = []  # Of a gallery.
     external: Media | None = None
     media: "Embed | None" = None
     playlist: str = ""  # Of a video.
@@ -88,6 +97,7 @@ class Embed(Struct):
 class View(Struct, rename="camel"):
     author: Actor
     record: Record
+    uri: str = ""
     embed: Embed | None = None
     labels: list[Label] = []
     like_count: int | None = None
@@ -110,8 +120,7 @@ def read(link: Link) -> Reading:
     actor = unquote(found[1])
     if not found[2]:
         return (yield from _profile(actor))
-    uri = quote(f"at://{actor}/app.bsky.feed.post/{found[2]}", safe=":/")
-    root = (yield from get_json(f"{XRPC}/app.bsky.feed.getPostThread?uri={uri}", Thread)).thread
+    root = yield from _thread(f"at://{actor}/app.bsky.feed.post/{found[2]}")
     if (view := root.post) is None:
         raise Unavailable("the post is deleted or blocked")
     if _is_withheld(view):
@@ -119,7 +128,6 @@ def read(link: Link) -> Reading:
     earlier, node = [], root
     while node.parent:
         earlier.append(node := typed(node.parent, Node))
-    tree = list(depth_first(_replies(root), _replies))
     post = _post(root, None)
     document = Document(
         body=list(post.body),
@@ -127,15 +135,47 @@ def read(link: Link) -> Reading:
         published=post.published,
         notes=post.notes,
         earlier=[_post(each, None) for each in reversed(earlier)],
-        replies=[_post(each, parent) for each, parent in tree],
         language=next(iter(view.record.langs), ""),
         site_name="Bluesky",
     )
+    yield from _deepen(document, root, view.author.handle)
+    tree = list(depth_first(_replies(root), _replies))
+    document.replies = [_post(each, parent) for each, parent in tree]
+    if len(earlier) >= _MOST_PARENTS:
+        document.warnings.append("Earlier posts may have been left out by the server.")
     nodes = [root, *(each for each, _ in tree)]
     document.expect_replies(sum(each.post.reply_count for each in nodes if each.post))
     if any(each.post and _is_withheld(each.post) for each in (*earlier, *nodes)):
         document.warnings.append("Posts that are only for logged-in readers were left out.")
     return document
+
+
+def _thread(uri: str) -> Asking[Node]:
+    url = f"{XRPC}/app.bsky.feed.getPostThread?uri={quote(uri, safe=':/', errors='replace')}"
+    return (yield from get_json(url, Thread)).thread
+
+
+def _deepen(document: Document, root: Node, author: str) -> Asking[None]:
+    """Follow the branches that go on below an answer's last level, the author's own first."""
+    waiting = _unfinished(root)
+    with document.follow_up("The deeper replies"):
+        for _ in range(MOST_PAGES):
+            if not waiting:
+                return
+            waiting.sort(key=lambda branch: branch[1].author.handle != author)
+            node, view = waiting.pop(0)
+            deeper = yield from _thread(view.uri)
+            waiting += _unfinished(deeper)
+            node.replies = deeper.replies
+        if waiting:
+            document.missing.append("The deepest replies were left out.")
+
+
+def _unfinished(root: Node) -> list[tuple[Node, View]]:
+    level = [root]
+    for _ in range(_LEVELS):
+        level = [reply for node in level for reply in _replies(node)]
+    return [(n, n.post) for n in level if n.post and n.post.reply_count and not n.replies]
 
 
 def _profile(name: str) -> Reading:
@@ -155,8 +195,8 @@ def _profile(name: str) -> Reading:
 
 
 def _replies(node: Node) -> list[Node]:
-    replies = [typed(each, Node) for each in node.replies]
-    return sorted(replies, key=lambda each: each.post.record.created_at if each.post else "~")
+    node.replies = [typed(each, Node) for each in node.replies]  # Kept, since they may grow.
+    return sorted(node.replies, key=lambda each: each.post.record.created_at if each.post else "~")
 
 
 def _asks_for_login(labels: list[Label]) -> bool:
@@ -205,7 +245,8 @@ def _text(record: Record) -> Html:
 def _embedded(embed: Embed | None) -> list[Part]:
     if embed is None:
         return []
-    parts: list[Part] = [Reference(each.fullsize, each.alt, image=True) for each in embed.images]
+    images = embed.images or embed.items
+    parts: list[Part] = [Reference(each.fullsize, each.alt, image=True) for each in images]
     if card := embed.external:
         parts += [Reference(card.uri, card.title), Quote([card.description])]
     if embed.playlist:

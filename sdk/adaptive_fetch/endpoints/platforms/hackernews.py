@@ -18,6 +18,7 @@ class Item(Struct):
     """The fields of both APIs."""
 
     id: int
+    type: str = ""
     title: str = ""
     url: str = ""
     text: str = ""
@@ -105,6 +106,7 @@ def _document(item: Item) -> Document:
         notes=[counted(item.points or item.score, "point")],
         replies_heading="Comments",
         site_name="Hacker News",
+        missing=["The poll's options were left out."] * (item.type == "poll"),
     )
 
 

@@ -19,7 +19,7 @@ from adaptive_fetch.endpoints.exchange import Api, Limit, Unavailable, get_json
 
 API = Api(limits=[Limit(300, 300)])
 # What an anonymous caller gets of a thread.
-_MOST_ANCESTORS, _MOST_DESCENDANTS = 40, 60
+_MOST_ANCESTORS, _MOST_DESCENDANTS, _MOST_LEVELS = 40, 60, 20
 
 
 class Account(Struct):
@@ -96,15 +96,30 @@ def read(link: Link) -> Reading:
         site_name=link.host,
     )
     with document.follow_up("The rest of the thread"):
-        context = yield from get_json(f"{api}/statuses/{quote(status.id)}/context", Context, API)
+        context = yield from get_json(
+            f"{api}/statuses/{quote(status.id, errors='replace')}/context", Context, API
+        )
         document.earlier = [_post(each) for each in context.ancestors]
         document.replies = [_post(each) for each in context.descendants]  # Sent depth first.
         if len(context.ancestors) >= _MOST_ANCESTORS:
             document.warnings.append("Earlier posts may have been left out by the server.")
         if len(context.descendants) == _MOST_DESCENDANTS:
             document.stop_paging()
+        elif _goes_deeper(context.descendants):
+            document.missing.append(f"Replies more than {_MOST_LEVELS} levels deep were left out.")
         document.expect_replies(sum(s.replies_count for s in (status, *context.descendants)))
     return document
+
+
+def _goes_deeper(replies: list[Status]) -> bool:
+    levels: dict[str | None, int] = {}
+    for each in replies:
+        levels[each.id] = levels.get(each.in_reply_to_id, 0) + 1
+    answered = {each.in_reply_to_id for each in replies}
+    return any(
+        levels[each.id] >= _MOST_LEVELS and each.replies_count and each.id not in answered
+        for each in replies
+    )
 
 
 def _profile(api: str, name: str) -> Reading:

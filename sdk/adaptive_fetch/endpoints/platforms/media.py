@@ -7,7 +7,7 @@ from msgspec import Struct
 from adaptive_fetch.endpoints.captions import FORMATS, clock_time, transcript
 from adaptive_fetch.endpoints.document import Document, Heading, Items, Reference, counted
 from adaptive_fetch.endpoints.endpoint import Link, Reading
-from adaptive_fetch.endpoints.exchange import Asking, Inspect, Request
+from adaptive_fetch.endpoints.exchange import MOST_PLAYLIST_ENTRIES, Asking, Inspect, Request
 
 
 class Track(Struct):
@@ -70,8 +70,10 @@ def described(url: str) -> Asking[Document]:
         document.body += [Heading("Chapters"), Items(lines)]
     if entries := [(Reference(each.url, each.title), "") for each in info.entries if each]:
         document.body.append(Items(entries))
-        if info.playlist_count > len(entries):
-            document.warnings.append(f"Entries after the first {len(entries)} were left out.")
+        # yt-dlp has no count for a list that the site gives in pages.
+        is_full = not info.playlist_count and len(info.entries) >= MOST_PLAYLIST_ENTRIES
+        if is_full or info.playlist_count > len(info.entries):
+            document.missing.append(f"Entries after the first {len(entries)} were left out.")
     if chosen := _captions(info):
         track, heading = chosen
         with document.follow_up("The captions"):

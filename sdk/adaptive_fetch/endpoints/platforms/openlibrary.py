@@ -92,7 +92,7 @@ def _record(key: str) -> Asking[Record]:
             break
         record = yield from get_json(f"{ORIGIN}{key}.json", Record, API)
         if record.type.key == "/type/redirect":
-            key = str(record.location)
+            key = record.location if isinstance(record.location, str) else ""
         elif record.type.key != "/type/delete" and (record.title or record.name):
             return record
         else:

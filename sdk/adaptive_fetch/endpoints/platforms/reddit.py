@@ -33,6 +33,7 @@ from adaptive_fetch.extraction.documents.feeds import Entry, parse_feed
 ORIGIN = "https://www.reddit.com"
 _THREAD = r"(/(r|u|user)/[\w-]+)?/comments/\w+(/[^/.]*(/\w+)?)?"
 _A_DAY = 86_400.0
+_LONG_FEED = 100  # A feed has no count and no stubs, so one that may be full is not called whole.
 
 
 def _closed(answer: Answer) -> float | None:
@@ -158,7 +159,8 @@ def _thread_from_json(path: str) -> Reading:
         )
         document.replies.append(reply)
     if unloaded:
-        document.missing.append(f"About {counted(unloaded, 'more comment')} were left out.")
+        verb = "was" if unloaded == 1 else "were"
+        document.missing.append(f"About {counted(unloaded, 'more comment')} {verb} left out.")
     return document
 
 
@@ -193,6 +195,7 @@ def _thread_from_atom(path: str) -> Reading:
         ],
         replies_heading="Comments",
         site_name="Reddit",
+        missing=["The thread may go on past the feed's end."] * (len(comments) >= _LONG_FEED),
         warnings=["Reddit's feed has no nesting or scores, and may leave comments out."],
     )
 

@@ -96,6 +96,7 @@ def read(link: Link) -> Reading:
         },
         replies_heading="Answers",
         site_name=link.host,
+        warnings=["Any comments under the question and its answers are left out."],
     )
     if question.answer_count == 0:
         return document

@@ -54,6 +54,8 @@ def read(link: Link) -> Reading:
             seen |= {each.id: each for each in replies}
             if len(seen) == before or len(seen) >= (topic.replies or 0):
                 break
+        else:
+            document.missing.append(f"Replies after the first {len(seen):,} were left out.")
     document.replies = [
         Post(author=each.member.username, published=each.created, body=each.body)
         for each in seen.values()

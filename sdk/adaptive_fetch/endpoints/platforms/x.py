@@ -1,5 +1,6 @@
 """X: one post, from oEmbed."""
 
+import html
 import re
 from urllib.parse import urlencode
 
@@ -31,8 +32,9 @@ def read(link: Link) -> Reading:
     text = text[opening.end() :]
     language = re.search(r'lang="([a-z]{2})"', opening[1])
     handle = embed.author_url.rstrip("/").rpartition("/")[2]
-    # A long post ends in an ellipsis, which only the links to its media follow.
-    is_cut = re.sub(r"<a\b[^<>]*>[^<>]*</a>", "", text).rstrip().endswith(("…", "&hellip;"))
+    # A long post ends in an ellipsis, which only links follow. An article is only a link.
+    words = html.unescape(re.sub(r"<a\b[^<>]*>[^<>]*</a>|<br ?/?>", "", text)).strip()
+    is_cut = not words or words.endswith("…")
     return Document(
         body=[Html(text)],
         author=f"{embed.author_name} (@{handle})" if handle else embed.author_name,

@@ -16,7 +16,7 @@ from adaptive_fetch.endpoints.document import Date, Document, Items, Part, Post
 from adaptive_fetch.endpoints.rendering.parts import Writer
 from adaptive_fetch.extraction.page import Page
 
-_FENCE_OR_HEADING = re.compile(r"^(`{3,}|~{3,})[^`\n]*\n.*?^\1$|^(#{1,6})(?= |$)", re.M | re.S)
+_FENCE_OR_HEADING = re.compile(r"^(`{3,}+|~{3,}+)[^`\n]*\n.*?^\1$|^(#{1,6})(?= |$)", re.M | re.S)
 _POST_LEVEL = 3
 _TITLE_LENGTH = 80
 _DESCRIPTION_LENGTH = 300

@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from adaptive_fetch.extraction.documents.text import fenced
+from adaptive_fetch.extraction.documents.text import MOST_EXPANSION, fenced
 
 _RULE = re.compile(r"([=\-~^\"'`#*+_:.])\1{2,}")
 _TABLE = re.compile(r"\+[-=]+\+|=+ +=+")
@@ -32,6 +32,7 @@ class _Converter:
             name: value if kind == "replace" else ""
             for name, kind, value in _SUBSTITUTION.findall(text)
         }
+        self._expanded = 0
         self._levels: dict[tuple[str, bool], int] = {}
 
     def blocks(self, text: str, depth: int = 0) -> str:
@@ -99,7 +100,12 @@ class _Converter:
         return f"{lead}\n{self.blocks(content, depth + 1)}"
 
     def _inline(self, text: str) -> str:
-        return _INLINE.sub(self._span, text)
+        return _INLINE.sub(self._within_bounds, text)
+
+    def _within_bounds(self, found: re.Match[str]) -> str:
+        span = self._span(found) if self._expanded <= MOST_EXPANSION else found[0]
+        self._expanded += len(span)
+        return span
 
     def _span(self, found: re.Match[str]) -> str:
         if code := found["code"] or found["role"]:

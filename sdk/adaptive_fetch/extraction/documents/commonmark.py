@@ -5,8 +5,11 @@ from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, reference
+from markdown_it.rules_block import StateBlock, paragraph, reference
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
+
+from adaptive_fetch.extraction.documents.text import MOST_EXPANSION
 
 # The tags that platforms let through. Any other, such as the one in `Vec<String>`, is text.
 _TAGS = (
@@ -16,6 +19,7 @@ _TAGS = (
 )
 _STRAY_BRACKET = re.compile(rf"<(?!/?(?:{_TAGS})(?:\s[^<>]*+|/)?>)", re.I)
 _FORMULA = re.compile(r"\$\$([^$]{1,4000})\$\$|\$(?!\s)([^$\n`]{1,400})(?<!\s)\$(?!\w)")
+_DEEPEST = 90  # A quote is one level, and a list's item two.
 
 
 def to_html(text: str, *, breaks: bool = False) -> str:
@@ -52,7 +56,22 @@ def _link_definition(state: StateBlock, line: int, end: int, silent: bool) -> bo
     return not is_footnote and reference(state, line, end, silent)
 
 
-_PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+def _too_deep(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """At `maxNesting` the parser drops the rest of the text, so just before it all is prose."""
+    return state.level >= _DEEPEST and paragraph(state, line, end, silent)
+
+
+def _bound_links(state: StateCore) -> None:
+    total = 0
+    for token in (child for block in state.tokens for child in block.children or () if child.attrs):
+        total += sum(len(str(value)) for value in token.attrs.values())
+        if total > MOST_EXPANSION:
+            token.attrs = {}
+
+
+_PARSER = MarkdownIt("commonmark", {"maxNesting": _DEEPEST + 10}).enable(["table", "strikethrough"])
+_PARSER.core.ruler.push("bound_links", _bound_links)
+_PARSER.block.ruler.before("table", "too_deep", _too_deep)
 _PARSER.block.ruler.at("reference", _link_definition)
 _PARSER.inline.ruler.before("escape", "formula", _formula)
 _PARSER.add_render_rule("formula", lambda _, tokens, index, *__: tokens[index].content)

@@ -6,6 +6,7 @@ from html import escape
 from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.documents.feeds import Entry, Feed
+from adaptive_fetch.extraction.documents.xml import MAX_DEPTH
 from adaptive_fetch.extraction.html import convert
 from adaptive_fetch.extraction.page import Page
 
@@ -17,7 +18,10 @@ def list_feed(feed: Feed, format: Format) -> Page:
         f"<h1>{escape(feed.title)}</h1>" * bool(feed.title) + f"<p>{escape(feed.description)}</p>"
     )
     parts = [convert(head, format=format), *(_listed(entry, format) for entry in feed.entries)]
-    fault = f"The feed's XML is malformed after entry {len(feed.entries):,}; the rest is missing."
+    fault = (
+        f"The feed's XML is malformed after entry {len(feed.entries):,}, or nested more than "
+        f"{MAX_DEPTH} deep; the rest is missing."
+    )
     return Page(
         content="\n\n".join(filter(None, parts)),
         title=feed.title or None,

@@ -16,6 +16,7 @@ from adaptive_fetch.extraction.documents.text import decode_text, lines_as_html,
 from adaptive_fetch.extraction.documents.xml import local_name, parse_xml
 
 _PASTED_HTML = re.compile(r"<(description|content:encoded)>(.*?)(?:</\1>|\Z)", re.S)
+_MOST_INHERITED = 2048  # A feed's author and base are written again in each entry.
 _HTML_SIGN = re.compile(r"</(?:p|a|div|li)>|<br ?/?>")
 
 
@@ -61,7 +62,7 @@ def parse_feed(body: bytes | str, *, url: str, charset: str | None = None) -> Fe
     if channel is root and not items and "atom" not in str(root.attrib).lower():
         return None  # Other formats call their root "feed" too.
     base = _absolute(root.get("xml:base"), url) or url
-    fields, author = _children(channel), _author(channel)
+    fields, author = _children(channel), _inherited(_author(channel))
     entries = (_entry(item, base, author) for item in items if "cut" not in item.attrib)
     return Feed(
         title=_title(fields.get("title")),
@@ -70,6 +71,10 @@ def parse_feed(body: bytes | str, *, url: str, charset: str | None = None) -> Fe
         entries=tuple(entries),
         complete=complete,
     )
+
+
+def _inherited(text: str | None) -> str:
+    return text if text and len(text) <= _MOST_INHERITED else ""
 
 
 def _as_cdata(found: re.Match[str]) -> str:
@@ -170,6 +175,7 @@ def _link(parent: Element, base: str) -> str:
 
 def _absolute(link: str | None, base: str | None) -> str:
     """An http or https URL, or nothing."""
+    base = _inherited(base)
     with suppress(ValueError, TypeError):
         if link:
             parsed = can_ada.parse(base) + link if base else can_ada.parse(link)
@@ -187,7 +193,7 @@ def _date(text: str) -> str:
 def _json_feed(data: Any, url: str) -> Feed | None:
     if "jsonfeed.org" not in _string(data, "version") or not isinstance(data.get("items"), list):
         return None
-    author = _json_author(data)
+    author = _inherited(_json_author(data))
     return Feed(
         title=one_line(_string(data, "title")),
         link=_absolute(_string(data, "home_page_url"), url),

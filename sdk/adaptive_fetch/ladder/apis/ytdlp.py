@@ -10,10 +10,9 @@ import sys
 import anyio
 from anyio.abc import Process
 
-from adaptive_fetch.endpoints import Unavailable
+from adaptive_fetch.endpoints.exchange import MOST_PLAYLIST_ENTRIES, Unavailable
 
 MOST_OUTPUT_BYTES = 32 * 2**20
-MOST_PLAYLIST_ENTRIES = 200
 
 _ARGUMENTS = (
     "-J",
@@ -68,7 +67,7 @@ async def _output(process: Process) -> bytes:
     async for chunk in process.stdout:
         output += chunk
         if len(output) > MOST_OUTPUT_BYTES:
-            raise Unavailable("yt-dlp printed too much")
+            raise Unavailable(f"yt-dlp printed over {MOST_OUTPUT_BYTES:,} bytes")
     if status := await process.wait():
         raise Unavailable(f"yt-dlp ended with status {status}")
     return bytes(output)

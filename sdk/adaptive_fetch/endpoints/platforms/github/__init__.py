@@ -98,6 +98,7 @@ def _file(link: Link, repo: str, ref: str, path: str) -> Reading:
     if name.lower().endswith(".pdf"):
         page = (yield Request(raw, page_url=link.url)).page
         document.body, document.partial = [page], page.partial
+        document.warnings += page.warnings
         return document
     try:
         data = (yield Request(raw)).body
@@ -128,6 +129,8 @@ def _relinked(repo: str, ref: str, path: str, html: str) -> str:
 
 
 def _decoded(file: File) -> bytes:
+    if file.encoding == "none":
+        raise Unavailable("the API gives no file of over 1 MB")
     try:
         return base64.b64decode(file.content)
     except ValueError:

@@ -115,7 +115,7 @@ def listed(document: Document, what: str, url: str, shape: type[_Item]) -> Askin
         for _ in range(MOST_PAGES):
             answer = yield Request(url, API)
             items += [typed(each, shape) for each in answer.json(list[Any])]
-            following = re.search(r'<([^>]+)>;\s*rel="next"', answer.headers.get("link", ""))
+            following = re.search(r'<([^<>]+)>;\s*rel="next"', answer.headers.get("link", ""))
             if not following:
                 return items
             if not (url := following[1]).startswith(f"{ORIGIN}/"):

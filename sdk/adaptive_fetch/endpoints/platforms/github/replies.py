@@ -27,6 +27,7 @@ class Repository(Struct):
 
 class File(Struct):
     content: str
+    encoding: str = ""
     name: str = "README.md"
     path: str = ""
 

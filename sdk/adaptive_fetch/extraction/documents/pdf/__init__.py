@@ -55,7 +55,10 @@ def read_pdf(body: bytes, format: Format) -> Page:
     damaged, pictured = len(read) - len(sheets), sum(sheet.pictured for sheet in sheets)
     warnings = []
     if len(read) < count:
-        warnings.append(f"Only the first {len(read):,} of the PDF's {count:,} pages were read.")
+        warnings.append(
+            f"Only the first {len(read):,} of the PDF's {count:,} pages were read; the limit is "
+            f"{MAX_PAGES:,} pages, {MAX_LINES:,} lines or {MAX_SECONDS:g} s."
+        )
     if damaged:
         warnings.append(f"The PDF is damaged: {damaged:,} of {count:,} pages could not be read.")
     if pictured:
