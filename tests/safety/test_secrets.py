@@ -157,3 +157,17 @@ async def test_a_cookie_that_the_site_renews_replaces_the_callers(site):
     async with Fetcher(**LOCAL) as fetcher:
         await fetcher.fetch(url, headers={"Cookie": "id=old; theme=dark"})
     assert site.requests[1].headers["cookie"] == "theme=dark; id=new"
+
+
+@pytest.mark.parametrize("token", ["eyJhbGciOiJIUzI1.eyJzdWIiOiIx.c2ln", "ghp_" + "aB3" * 12])
+def test_a_token_of_a_known_format_is_hidden_in_a_path_too(token):
+    url, secrets = f"https://example.com/in/{token}/a?b=c", Secrets()
+    assert secrets.url(url) == "https://example.com/in/[redacted]/a?b=c"
+    assert secrets.text(f"Hello, {token}.") == "Hello, [redacted]."
+
+
+@pytest.mark.parametrize(
+    "slug", ["sk-telecom-sells-its-2024-towers", "github_pat_rotation_for_teams_and_for_you"]
+)
+def test_a_slug_is_no_token(slug):
+    assert redact(f"https://example.com/{slug}") == f"https://example.com/{slug}"

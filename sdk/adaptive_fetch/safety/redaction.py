@@ -20,6 +20,10 @@ _SECRET_VALUE = re.compile(
     r"eyJ[\w-]{8,}\.[\w-]{8,}|(gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk[-_]|AIza)[\w-]{20,}"
     r"|A[KS]IA[A-Z0-9]{16}$"
 )
+# The same in a path, less the prefixes that an article's slug could start with.
+_SECRET_SEGMENT = re.compile(
+    r"/(eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?|(?:gh[pousr]_|AIza)[\w-]{30,}|github_pat_\d\w{30,})"
+)
 _NAME = re.compile(r"[?&;#]([\w.%\[\]-]{1,100})=")
 _VALUE = re.compile(r"[^&#\s\"<>]*")
 _PATH_VALUE = re.compile(r"[^?&#\s\"<>]*")  # As in "/page;jsessionid=1A?id=2".
@@ -53,12 +57,13 @@ def redact(text: str) -> str:
     for _, start, end in _secret_spans(text):
         pieces += [text[done:start], REDACTED]
         done = end
-    return "".join([*pieces, text[done:]])
+    return _SECRET_SEGMENT.sub(f"/{REDACTED}", "".join([*pieces, text[done:]]))
 
 
 def secret_pairs(url: str) -> list[tuple[str, str]]:
-    """The names and values, as written, of a URL's secret-like parameters."""
-    return [(name, url[start:end]) for name, start, end in _secret_spans(url)]
+    """The names and values, as written, of a URL's secret-like parameters and path segments."""
+    pairs = [(name, url[start:end]) for name, start, end in _secret_spans(url)]
+    return pairs + [("token", value) for value in _SECRET_SEGMENT.findall(url)]
 
 
 def scrub(text: str, pairs: Iterable[tuple[str, str]]) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from adaptive_fetch.safety.headers import holds_credential
 from adaptive_fetch.safety.redaction import REDACTED, redact, scrub, secret_pairs, spellings
 
-_COOKIE = re.compile(r"([^=;\s]+)=([^;]*)")
+_COOKIE = re.compile(r"(?<![^=;\s])([^=;\s]+)=([^;]*)")
 # A cookie that holds a URL, a path or a host name. Hiding those would break links and redirects.
 _PLACE = re.compile(r'"?(https?:|/[a-z\d/._-]*($|[?"])|[a-z.-]+\.[a-z]+"?$)')
 _STEP = 4
