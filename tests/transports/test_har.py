@@ -112,3 +112,30 @@ async def test_a_cached_page_that_was_saved_without_its_content():
     entries = [{"request": {"url": "https://example.com/"}, "response": response}]
     [result] = await read(ReplayTransport({"log": {"entries": entries}}), "example.com")
     assert result.reason == "not_recorded"
+
+
+LONG = article().ljust(2**20)
+
+
+@pytest.mark.parametrize(
+    ("response", "reason"),
+    [
+        ({"content": {"text": LONG, "size": 2**20}}, "ok"),
+        ({"content": {"text": LONG, "size": 2**21}}, "cut_off"),
+        ({"content": {"text": "", "size": 900}}, "not_recorded"),
+        ({"content": {"size": -1, "_file": "a1.html"}}, "not_recorded"),
+        ({"status": 301, "redirectURL": "https://example.com/b"}, "ok"),
+    ],
+    ids=["whole", "cut by Firefox", "emptied", "in another file", "redirect without its header"],
+)
+async def test_what_other_tools_leave_out(response, reason):
+    first = {"request": {"url": "https://example.com/a"}, "response": {"status": 200} | response}
+    har = {"log": {"entries": [first, entry("https://example.com/b", article())]}}
+    [result] = await read(ReplayTransport(har), "https://example.com/a")
+    assert result.reason == reason
+
+
+def test_a_file_that_is_nested_without_end_is_no_har(tmp_path):
+    (tmp_path / "a.har").write_text("[" * 200_000)
+    with pytest.raises(ValueError, match="is not a HAR file"):
+        ReplayTransport.from_har(tmp_path / "a.har")

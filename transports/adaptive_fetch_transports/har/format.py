@@ -1,4 +1,4 @@
-"""The part of HAR 1.2 that replay reads. Fields that start with "_" are our own additions."""
+"""The part of HAR 1.2 that replay reads. Fields that start with "_" are additions to it."""
 
 import base64
 import re
@@ -16,6 +16,7 @@ class Content(Struct, rename="camel"):
     mime_type: str | None = None
     text: str | None = None
     encoding: str | None = None
+    file: str | None = field(default=None, name="_file")  # Playwright's, for a body kept apart.
 
     def body(self) -> bytes:
         text = self.text or ""
@@ -38,6 +39,7 @@ class Response(Struct):
     status: int
     headers: list[Header] = []
     content: Content = field(default_factory=Content)
+    redirect_url: str | None = field(default=None, name="redirectURL")
     failure: Failure | None = field(default=None, name="_failure")
     cut_off: bool = field(default=False, name="_cutOff")
 
@@ -57,4 +59,4 @@ class Har(Struct):
 
 def as_utf8(content_type: str) -> str:
     """HAR keeps text decoded, so the charset that it was served in no longer applies."""
-    return re.sub(r"(?i)\s*;\s*charset=[^;]*", "", content_type) + "; charset=utf-8"
+    return re.sub(r"(?i);\s*charset=[^;]*", "", content_type).rstrip() + "; charset=utf-8"

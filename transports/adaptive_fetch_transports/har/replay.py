@@ -16,6 +16,7 @@ from adaptive_fetch import redact
 from adaptive_fetch.transport import FetchError, HttpRequest, HttpResponse
 from adaptive_fetch_transports.har.format import Har, Response, as_utf8
 
+_FIREFOX_KEEPS = 2**20  # Bytes of a body. Only `size` tells that there were more.
 _Key = tuple[str, str, str, str, tuple[tuple[str, str], ...]]
 
 
@@ -40,7 +41,7 @@ class ReplayTransport:
         """Open a recording of ours, or one saved by a browser's developer tools."""
         try:
             return cls(json.loads(Path(path).read_bytes()))
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise ValueError(f"{path} is not a HAR file: {error}") from None
 
     async def send(self, request: HttpRequest) -> HttpResponse:
@@ -73,7 +74,8 @@ def _answer(response: Response, url: str) -> HttpResponse | FetchError:
         return FetchError(response.failure.reason, response.failure.detail)
     if response.status <= 0:
         return FetchError("connection", "it had failed when it was recorded")
-    if content.text is None and response.status in (200, 304) and (content.size or 0) > 0:
+    size, body = content.size or 0, content.body()
+    if not content.text and response.status in (200, 304) and (size > 0 or content.file):
         return FetchError("not_recorded", f"{redact(url)} was saved without its content")
     # Developer tools list HTTP/2's pseudo-headers, and join repeated headers by newlines.
     headers = [
@@ -88,8 +90,9 @@ def _answer(response: Response, url: str) -> HttpResponse | FetchError:
         content_type = as_utf8(content_type)
     if content_type:
         headers.append(("Content-Type", content_type))
+    if response.redirect_url and all(name.lower() != "location" for name, _ in headers):
+        headers.append(("Location", response.redirect_url))
     # They also save a revalidated page as a 304 that has the cached body.
     status = 200 if response.status == 304 and content.text else response.status
-    return HttpResponse(
-        status=status, headers=headers, body=content.body(), complete=not response.cut_off
-    )
+    cut_off = response.cut_off or (size > len(body) and abs(len(body) - _FIREFOX_KEEPS) < 4)
+    return HttpResponse(status=status, headers=headers, body=body, complete=not cut_off)
