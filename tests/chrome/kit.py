@@ -1,5 +1,6 @@
 """Scripted pages, a running Chrome with a person at it, and a look at Chrome's processes."""
 
+import html
 import itertools
 import json
 import os
@@ -152,7 +153,7 @@ class Hands:
         assert eventually(lambda: tab not in self.tabs())
 
 
-def reaching_for(site, other, sandboxed_frame=True):
+def reaching_for(site, other):
     """A page of `site` that turns to `other` in every way, and the paths that it asks for."""
     ws = other.url.replace("http", "ws")
     worker = f"fetch('{other.url}/%s'); new WebSocket('{ws}/%s-socket'); postMessage(0)"
@@ -162,7 +163,7 @@ def reaching_for(site, other, sandboxed_frame=True):
     site.add("/hop", "", 302, {"Location": f"{other.url}/redirect"})
     body = f"""<iframe src="{other.url}/frame"></iframe><script src="{other.url}/script"></script>
         <link rel="stylesheet" href="{other.url}/style"><img src="{other.url}/image">"""
-    body += sandboxed(other) * sandboxed_frame
+    body += sandboxed(other) * 3
     script = f"""story.insertAdjacentHTML('beforeend', {json.dumps(STORY)});
         Object.assign(document.createElement('a'), {{href: '{other.url}', target: '_blank'}})
             .click();
@@ -172,10 +173,16 @@ def reaching_for(site, other, sandboxed_frame=True):
         try {{ new SharedWorker('/shared.js') }} catch {{}}
         navigator.serviceWorker?.register('/service.js'); setTimeout(() => {{}}, 800)"""
     ways = "frame script style fetch redirect socket events worker worker-socket"
-    ways += " sandbox" * sandboxed_frame
+    ways += " sandbox sandbox-socket nested"
     return site.add("/", app(script, body)), {f"/{way}" for way in ways.split()}
 
 
 def sandboxed(other):
-    script = f"<script>fetch('{other.url}/sandbox')</script>"
-    return f'<iframe sandbox="allow-scripts" srcdoc="{script}"></iframe>'
+    """A frame that Chrome starts in a process of its own, with another such frame in it."""
+
+    def frame(source):
+        return f'<iframe sandbox="allow-scripts" srcdoc="{html.escape(source)}"></iframe>'
+
+    socket = f"new WebSocket('ws://{other.host}/sandbox-socket')"
+    nested = frame(f"<script src='{other.url}/nested'></script>")
+    return frame(f"<script>fetch('{other.url}/sandbox'); {socket}</script>{nested}")

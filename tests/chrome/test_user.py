@@ -8,7 +8,7 @@ import pytest
 
 from adaptive_fetch import Fetcher, SyncFetcher
 from adaptive_fetch_transports.chrome.proxy import GuardProxy
-from chrome.kit import AUTO, REQUIRED, STORY, app, has_story, reaching_for, sandboxed
+from chrome.kit import AUTO, LATE, REQUIRED, app, has_story, reaching_for, running_chrome
 from documents.pdfs import pdf, text
 from support.pages import CHALLENGE, LOGIN, PAYWALL, article
 from support.server import Reply, closed_port
@@ -100,7 +100,7 @@ def test_chrome_is_found_by_its_profile_or_the_result_says_what_to_switch_on(
 
 
 def test_the_guard_checks_each_request_in_the_users_chrome(hands, site, other_site):
-    url, ways = reaching_for(site, other_site, sandboxed_frame=False)
+    url, ways = reaching_for(site, other_site)
     away = site.add("/away", "", 302, {"Location": other_site.url})
     with SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher:
         assert has_story(fetcher.fetch(url, allow_hosts=[site.host]))
@@ -110,12 +110,38 @@ def test_the_guard_checks_each_request_in_the_users_chrome(hands, site, other_si
     assert ways <= set(other_site.paths)
 
 
-@pytest.mark.xfail(reason="an open fault: Chrome starts such a frame before the guard can attach")
-def test_the_guard_checks_sandboxed_frames_in_the_users_chrome(hands, site, other_site):
-    url = site.add("/", app("setTimeout(() => {}, 400)", STORY + sandboxed(other_site) * 4))
+@pytest.mark.parametrize("url", ["{other}/text", "/hop"])
+def test_text_from_another_host_without_tls_costs_one_reload(hands, site, other_site, url):
+    other_site.add("/text", json.dumps(LATE), headers={"Access-Control-Allow-Origin": "*"})
+    site.add("/hop", "", 302, {"Location": f"{other_site.url}/text"})
+    page = site.add("/", app(f"show(); get('{url.format(other=other_site.url)}').then(add)"))
     with SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher:
-        assert has_story(fetcher.fetch(url, allow_hosts=[site.host], timeout=5))
-    assert other_site.paths == []
+        assert has_story(fetcher.fetch(page, allow_hosts=[site.host]))
+        assert (site.paths.count("/"), other_site.paths) == (1, [])
+        assert LATE in fetcher.fetch(page).content
+    assert (site.paths.count("/"), other_site.paths) == (3, ["/text"])
+
+
+def test_a_posted_form_is_never_sent_again(hands, site, other_site):
+    site.add("/sent", app(f"show(); fetch('{other_site.url}/')"))
+    url = site.add("/", app("document.forms[0].submit()", "<form method=post action=/sent></form>"))
+    with SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher:
+        assert has_story(fetcher.fetch(url))
+    assert site.paths.count("/sent") == 1
+
+
+def test_a_script_opens_no_popup_where_chrome_would_allow_one(site):
+    body = """<a id=a href=/popup target=_blank></a><a id=b href=/popup target=side></a>
+        <form id=f action=/popup target=_blank></form><iframe name=inner></iframe>
+        <a id=c href=/inner target=inner></a>"""
+    script = """a.dispatchEvent(new MouseEvent('click')); b.click(); f.requestSubmit(); f.submit();
+        document.open('/popup', 'other', ''); open('/popup'); c.click(); setTimeout(show, 500)"""
+    with (
+        running_chrome("chromium-headless-shell") as hands,  # It has no popup blocker.
+        SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher,
+    ):
+        assert has_story(fetcher.fetch(site.add("/", app(script, body))))
+    assert set(site.paths) - {"/favicon.ico"} == {"/", "/inner"}
 
 
 def test_a_chrome_that_cannot_reach_the_guard_loads_nothing(hands, site, monkeypatch):

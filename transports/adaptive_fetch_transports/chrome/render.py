@@ -87,12 +87,15 @@ class Render:
 
     def _marks(self) -> object:
         tab = self._tab
-        return tab.document, tab.gate.file, self._page.state.changes, len(tab.traffic.json)
+        counts = self._page.state.changes, len(tab.traffic.json), len(tab.policy.wanted)
+        return tab.document, tab.gate.file, counts
 
     async def _look(self, *, scroll: bool) -> BrowserResponse:
         tab, page = self._tab, self._page
         while True:
             missing = await page.settle()
+            if anyio.current_time() < page.until and await tab.reload_for_blocked_hosts():
+                continue
             if (file := page.file()) is not None:
                 return file
             if (document := tab.document) is None:

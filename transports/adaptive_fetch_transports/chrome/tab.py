@@ -15,9 +15,11 @@ from adaptive_fetch_transports.chrome.background import Signal, contained
 from adaptive_fetch_transports.chrome.cdp import Params, Refused, Session
 from adaptive_fetch_transports.chrome.errors import translated
 from adaptive_fetch_transports.chrome.gate import SOCKET_QUESTION, Gate, origin, public_headers
+from adaptive_fetch_transports.chrome.policy import Policy
 from adaptive_fetch_transports.chrome.proxy import GuardProxy, endpoint
-from adaptive_fetch_transports.chrome.traffic import NOISE, Traffic
+from adaptive_fetch_transports.chrome.traffic import MAY_BRING_CONTENT, NOISE, Traffic
 
+_ADD_SCRIPT = "Page.addScriptToEvaluateOnNewDocument"
 _SANDBOX = re.compile(r"(^|[;,\n])\s*sandbox\b(?![^;,\n]*allow-scripts)", re.I)
 
 
@@ -40,6 +42,7 @@ class Document(Struct):
     headers: Headers = ()
     size: int = 0
     cut_off: bool = False
+    method: str = "GET"
 
     @property
     def runs_scripts(self) -> bool:
@@ -60,10 +63,12 @@ class Tab:
         self.coming: Document | None = None  # The one on its way.
         self.failure: FetchError | None = None  # Of the latest navigation.
         self.gate: Gate
+        self.policy: Policy
         self._request: BrowserRequest
         self._tasks = tasks
         self._proxy = proxy
         self._foreign_frames: set[str] = set()
+        self._policy_script: Params = {}
 
     async def prepare(self) -> None:
         """All that does not depend on the fetch, and so can be done ahead of it."""
@@ -73,13 +78,18 @@ class Tab:
             FetchError("chrome_crashed", "its tab crashed")
         )
         self._equip(session, "page")
+        if self._proxy is None:  # Such a page would load with no gate.
+            session.post("Page.setPrerenderingAllowed", isAllowed=False)
         # A tab in the background would otherwise draw no frames and run its timers late.
         await session.call("Emulation.setFocusEmulationEnabled", enabled=True)
 
     async def begin(self, request: BrowserRequest) -> None:
         self._request = request
         self.gate = Gate(request, self.id, self.changed.fire)
-        if self._proxy is not None:
+        self.policy = Policy(request)
+        if self._proxy is None:
+            await self._impose_policy()
+        else:
             self._proxy.request = request
         self._follow_events()
         self._apply_request(self.session)
@@ -94,6 +104,17 @@ class Tab:
         failure = self.session.failure or self.gate.refusal or (not self.gate.file and self.failure)
         if failure:
             raise FetchError(failure.reason, failure.detail)
+
+    async def reload_for_blocked_hosts(self) -> bool:
+        """Load the page again if our policy kept it from a host that the guard passes."""
+        if not await self.policy.widen():
+            return False
+        await self._impose_policy()
+        if self.coming or not self.document or self.document.method != "GET":
+            return False
+        self.coming = Document("", self.document.url)  # Until Chrome tells of its request.
+        self.session.post("Page.reload")
+        return True
 
     def spawn(self, work: Callable[[], Awaitable[object]]) -> None:
         self._tasks.start_soon(contained, work)
@@ -123,6 +144,12 @@ class Tab:
             raise FetchError("internal_error", f"the page's reader threw a {name}")
         return None
 
+    async def _impose_policy(self) -> None:
+        old, source = self._policy_script, invocation("policy", self.policy.text)
+        self._policy_script = await self.session.call(_ADD_SCRIPT, source=source)
+        if old:  # Only now, so that no document starts with neither.
+            await self.session.call("Page.removeScriptToEvaluateOnNewDocument", **old)
+
     async def _navigate(self) -> None:
         url = self._request.url
         try:
@@ -142,15 +169,12 @@ class Tab:
         if is_document:
             source = f"{fence};{invocation('watch', NOISE)}" if kind == "page" else fence
             session.post("Page.enable")
-            session.post(
-                "Page.addScriptToEvaluateOnNewDocument",
-                source=source,
-                runImmediately=kind != "page",
-            )
+            session.post(_ADD_SCRIPT, source=source, runImmediately=kind != "page")
         elif self._proxy is None:
             session.post("Runtime.evaluate", expression=fence)
         if self._proxy is None:  # The user's service workers would answer behind the gate's back.
             session.post("Network.setBypassServiceWorker", bypass=True)
+            session.post("Audits.enable")  # It tells of what the policy blocks.
 
     def _apply_request(self, session: Session) -> None:
         if self._request.user_agent:
@@ -169,6 +193,8 @@ class Tab:
         child, target = self.session.child(event["sessionId"]), event["targetInfo"]
         self._equip(child, target["type"])
         self._apply_request(child)
+        if target["type"] == "iframe" and self._proxy is None:
+            child.post(_ADD_SCRIPT, source=invocation("policy", self.policy.text))
         if target["type"] == "worker":  # Its requests may bring the page's content.
             self._follow_requests(child)
         else:
@@ -197,6 +223,11 @@ class Tab:
             "eventSourceMessageReceived": self.traffic.message_came,
         }.items():
             self._on(session, f"Network.{name}", handler)
+        self._on(
+            session,
+            "Audits.issueAdded",
+            lambda event: self.policy.note_issue(event, self.gate.top_url),
+        )
 
     def _on(self, session: Session, name: str, handler: Callable[[Params], None]) -> None:
         def handle(event: Params) -> None:
@@ -217,12 +248,14 @@ class Tab:
         url, frame = event["request"]["url"], event.get("frameId")
         if event.get("type") == "Document":
             if frame == self.id:
-                self.coming = Document(event["requestId"], url)
+                self.coming = Document(event["requestId"], url, method=event["request"]["method"])
                 self.failure = self.gate.refusal = self.gate.file = None
             elif self.document and origin(url) == origin(self.document.url):
                 self._foreign_frames.discard(str(frame))
             else:
                 self._foreign_frames.add(str(frame))
+        elif self._proxy is None and event.get("type") in MAY_BRING_CONTENT:
+            self.policy.note_blocked(url, self.gate.top_url)  # No issue names a redirect's end.
         if frame in self._foreign_frames:  # Such as an ad, which is never read.
             self.traffic.ended(event)
         else:

@@ -24,7 +24,7 @@ NOISE = (
     r"([/.]|$)"
 )
 _NOISE = re.compile(NOISE, re.I)
-_MAY_BRING_CONTENT = {"Document", "Script", "Stylesheet", "XHR", "Fetch"}
+MAY_BRING_CONTENT = {"Document", "Script", "Stylesheet", "XHR", "Fetch"}
 _CACHE_BUSTER = re.compile(r"\d{10,}|0\.\d{5,}")
 # A request is a poll once it has come round this often with no new text: the very same request,
 # or one that differs only in the numbers of its query.
@@ -94,7 +94,7 @@ class Traffic:
         url, kind = event["request"]["url"], event.get("type")
         if kind == "EventSource":
             return self.socket_opened(event | {"url": url})
-        if kind not in _MAY_BRING_CONTENT or not url.startswith("http"):
+        if kind not in MAY_BRING_CONTENT or not url.startswith("http"):
             self._pending.pop(event["requestId"], None)
             return None
         same = hash(_CACHE_BUSTER.sub("", url + event["request"].get("postData", "")))

@@ -8,16 +8,22 @@
     if (event.downloadRequest !== null) event.preventDefault();
   });
   // A popup would be a tab that nobody watches. Only a person's own click opens one.
-  const unasked = () => !navigator.userActivation.isActive;
+  const pops = (target) => !navigator.userActivation.isActive
+    && !/^(_self|_top|_parent|)$/i.test(target) && !globalThis[target]?.window;
+  const leaves = (element) => element?.matches?.("a[href], area[href], form")
+    && pops(element.getAttribute("target") ?? document.querySelector("base[target]")?.target ?? "");
   const unless = (owner, name, refuses) => {
     owner[name] = new Proxy(owner[name], {
-      apply: (native, self, values) => refuses(self, values[1]) ? null : Reflect.apply(native, self, values),
+      apply: (native, self, values) => refuses(self, ...values) ? null : Reflect.apply(native, self, values),
     });
   };
   if (globalThis.document) {
-    unless(globalThis, "open", (_, target) => !/^_(self|top|parent)$/.test(target) && unasked());
-    unless(HTMLElement.prototype, "click", (link) => link.target === "_blank" && unasked());
-    unless(HTMLFormElement.prototype, "submit", (form) => form.target === "_blank" && unasked());
+    unless(globalThis, "open", (_, url, target) => pops(target || "_blank"));
+    unless(Document.prototype, "open", (_, url, target, features) => features !== undefined && pops(target || "_blank"));
+    unless(HTMLElement.prototype, "click", (element) => leaves(element.closest("a, area")));
+    unless(EventTarget.prototype, "dispatchEvent", (node, event) => event?.type === "click" && leaves(node?.closest?.("a, area")));
+    unless(HTMLFormElement.prototype, "submit", leaves);
+    addEventListener("submit", (event) => leaves(event.target) && event.preventDefault(), true);
   }
   if (isolated) return;
 
