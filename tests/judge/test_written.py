@@ -154,3 +154,28 @@ def test_a_long_request_for_consent_under_a_harmless_title(verdict):
     ]
     html = article("First things first", paragraphs=text, extra="<button>Accept all</button>")
     assert verdict(html).reason == "consent"
+
+
+def test_small_print_beside_the_main_part_does_not_make_a_wall_an_article(verdict):
+    message = "<h1>Brak dostępu</h1><p>Nie masz uprawnień.</p>"
+    small_print = "".join(f"<p>{each}</p>" for each in PARAGRAPHS[:3])
+    html = page(f"<main>{message}</main><div>{small_print}</div>", "Brak dostępu - Port")
+    assert verdict(html).reason == "forbidden"
+
+
+@pytest.mark.parametrize("times", [1, 10])
+@pytest.mark.parametrize(
+    ("words", "rendered", "reason"),
+    [
+        ("Subscribe to continue reading", False, "uncertain"),
+        ("Subscribe to continue reading", True, "ok"),
+        ("Subscribe to our newsletter", False, "ok"),
+    ],
+)
+def test_a_script_that_may_lay_a_paywall_over_a_whole_article(
+    verdict, times, words, rendered, reason
+):
+    text = [f"{each} That was in {1700 + n}." for n in range(times) for each in PARAGRAPHS]
+    script = f"document.body.insertAdjacentHTML('beforeend', '<div class=over>{words}</div>')"
+    found = verdict(article(paragraphs=text, extra=f"<script>{script}</script>"), rendered=rendered)
+    assert (found.reason, found.complete) == (reason, False)

@@ -22,19 +22,23 @@ class Facts(Struct, frozen=True, kw_only=True):
     role: str | None = None  # The kind of wall that its template is named for.
     declared_paid: bool = False  # Its metadata says that the content is not free.
     gate: str | None = None  # The text of the elements that are named as a paywall.
+    injected: str = ""  # The words that one of its last scripts may write into it.
 
     # The rest is gathered only from a page with little content.
-    prose: str | None = None  # `text` without headings, links and controls.
+    prose: str | None = None  # `text` without headings, links, controls or what is beside <main>.
     aside: str = ""  # Dialogs, banners and side boxes.
     noscript: str = ""
     buttons: str = ""
     markup: str = ""  # Scripts, ids and the addresses of what it loads, in lower case.
-    password: bool = False  # A password field outside the page's margins.
+    password: bool = False  # A login's field outside the page's margins.
+    locked: bool = False  # The password is asked for alone, so it is the page's own.
     captcha: bool = False  # A CAPTCHA that guards no form with a purpose of its own.
     links: int = 0  # Outside the margins.
+    homeward: bool = False  # The last of a few links leads to the home page.
     teasers: int = 0  # Summaries of other pages, each under a linked heading.
     scripted: bool = False
     app_scripts: int = 0  # Scripts or frames that could add content, unlike analytics.
+    retries: bool = False  # A script sets a cookie and loads the page again, and no link leads off.
     empty_mount: bool = False  # The element that should hold the content is empty.
     summoned: bool = False  # One of the page's own scripts is plainly about to add to it.
     vacancy: bool = False  # Some lesser element looks as if it waits to be filled.

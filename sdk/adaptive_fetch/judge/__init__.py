@@ -62,7 +62,7 @@ def judge(
         return _by_product(product)
 
     landed = landing(requested_url, url)
-    wall = _wall(reading, status, landed) if page.kind in _WORDED else None
+    wall = _wall(reading, status, landed, rendered) if page.kind in _WORDED else None
     if not 200 <= status < 300:
         failure = _by_status(status)
         allowed = {"challenge", failure.reason, *_REFINEMENTS.get(failure.reason, ())}
@@ -86,12 +86,14 @@ def judge(
     return content.grade(reading, rendered=rendered)
 
 
-def _wall(reading: Reading, status: int, landed: str | None) -> Judgement | None:
+def _wall(reading: Reading, status: int, landed: str | None, rendered: bool) -> Judgement | None:
     if status < 300 and landed is None and reading.is_ordinary:
         return None
     wall = walls.recognise(reading, status, landed)
     if wall is None or wall.evidence[0].endswith(":gist"):
-        wall = consent(reading, landed) or wall
+        # A shell that pleads for its scripts apologises much as an error page does.
+        pleads = wall and wall.reason != "challenge" and content.asks_for_scripts(reading, rendered)
+        wall = consent(reading, landed) or (None if pleads else wall)
     if wall is None or wall.reason in ("login", "forbidden"):
         paid = paywall(reading, landed)
         wall = paid if paid and (wall is None or paid.evidence != ("paywall:box",)) else wall

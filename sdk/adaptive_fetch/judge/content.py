@@ -1,8 +1,9 @@
 """Grade a page that is no wall: is this its content, and could a later step find more?"""
 
-from adaptive_fetch.extraction.notices.measure import plain, prose_weight, weight
+from adaptive_fetch.extraction.notices.measure import lines_of, plain, prose_weight, weight
+from adaptive_fetch.extraction.notices.vocabulary import possible_gates
 from adaptive_fetch.judge.judgement import Judgement
-from adaptive_fetch.judge.reading import Reading, topics_in
+from adaptive_fetch.judge.reading import Reading, notices_in, topics_in
 
 _THIN = 300
 _THIN_IF_SCRIPTED = 450
@@ -24,7 +25,7 @@ def shell(reading: Reading, *, rendered: bool) -> Judgement | None:
         "no_text": facts.app_scripts > 0
         and max(shown, reading.prose) < least
         and reading.size < 400,
-        "needs_script": _asks_for_scripts(reading, rendered),
+        "needs_script": asks_for_scripts(reading, rendered),
     }
     if prose < _PLACEHOLDER_PROSE and facts.scripted:
         sample = facts.article and _has_sentence(reading)  # A manual shows its spinner.
@@ -51,7 +52,7 @@ def shell(reading: Reading, *, rendered: bool) -> Judgement | None:
     return None
 
 
-def _asks_for_scripts(reading: Reading, rendered: bool) -> bool:
+def asks_for_scripts(reading: Reading, rendered: bool) -> bool:
     if reading.prose > 2 * _PLACEHOLDER_PROSE or reading.unexplained > 1 or reading.size > 800:
         return False
     if "script" in reading.topics and not reading.is_about:
@@ -70,6 +71,10 @@ def _is_a_list(reading: Reading, rendered: bool) -> bool:
     return wordy >= (5 if rendered else 10) and reading.size > _THIN
 
 
+def _may_be_covered(injected: str) -> bool:
+    return bool(notices_in("\n".join(possible_gates(lines_of(injected))), "paywall"))
+
+
 def grade(reading: Reading, *, rendered: bool) -> Judgement:
     page, facts = reading.page, reading.facts
     if not page.content.strip():
@@ -85,6 +90,10 @@ def grade(reading: Reading, *, rendered: bool) -> Judgement:
         return Judgement("script_shell") if waits else Judgement("ok", "", score, None, evidence)
     if page.kind not in ("html", "markdown", "text"):
         return Judgement("ok", score=score, evidence=evidence)
+    if facts.injected and not rendered and _may_be_covered(facts.injected):
+        # Such a script often runs only for some visitors, which a browser will show.
+        detail, evidence = "a script may lay a paywall over it", (*evidence, "paywall:script")
+        return Judgement("uncertain", detail, score, evidence=evidence)
     unfinished = could_grow and facts.summoned
     if reading.short and reading.prose < _UNFINISHED_PROSE and facts.scripted:
         waiting = facts.empty_mount or (facts.vacancy and max(reading.prose, reading.size) < 500)

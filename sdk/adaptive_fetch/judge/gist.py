@@ -1,110 +1,154 @@
 """Recognise a wall by the gist of its message, where no known phrase fits.
 
 A wall talks about itself: what is the matter, with which page or visitor, how sorry it is and what
-to do next. A page that merely uses such words has many others, and a subject of its own.
+to do next. A page that merely uses such words has many others, and a subject of its own. The cues
+are the same in every language; only the words behind each concept differ.
 """
 
 import re
 
-from adaptive_fetch.extraction.notices import unquoted
+from adaptive_fetch.extraction.notices import fold, unquoted
 from adaptive_fetch.extraction.notices.measure import weight
-from adaptive_fetch.extraction.notices.vocabulary import Concepts, concepts_in
-from adaptive_fetch.judge.reading import Reading
+from adaptive_fetch.extraction.notices.vocabulary import Concepts, concepts_by_line, concepts_in
+from adaptive_fetch.judge.reading import KINDS, Reading, kind_of_status
 
-# Besides each kind's own words: the concepts of which one must occur, and others that count.
-_CONTEXTS = {
-    "challenge": ({"you", "client", "remedy"}, {"sorry", "forbidden", "page"}),
-    "forbidden": ({"you", "client", "page"}, {"sorry", "remedy", "not"}),
-    "login": ({"you", "client", "page", "remedy", "join"}, {"rest"}),
-    "not_found": ({"page", "sorry", "remedy"}, {"not", "you"}),
-    "parked": ({"vacant"}, {"you", "page", "remedy"}),
-    "server_error": ({"page", "sorry", "remedy"}, {"client", "not"}),
+_MANNER = ("page", "you", "client", "not", "sorry", "remedy", "vacant")
+_CONCEPTS = (*KINDS, *(f"{kind}.hint" for kind in KINDS), *_MANNER, "report")
+# The points for each cue, fitted to the error pages of common software in many languages and to
+# real headings with their first paragraph, then rounded.
+_WEIGHTS = {
+    "always": -2.5,
+    # What is the matter. A hint is an everyday word, which says most when it is negated.
+    "status_alone": 7.5,
+    "status": 2,
+    "named_in_heading": 2,
+    "negated_in_heading": 4.5,
+    "negated": 1,
+    "hinted": 1,
+    # How any wall speaks.
+    "page": 2,
+    "client": 2,
+    "sorry": 0.5,
+    "sorry_in_heading": 4,
+    "remedy": 1,
+    "share_of_heading": 1,
+    "share_of_text": 4,
+    "reference": 2.5,
+    "under_host": 2.5,
+    "homeward": 2,
+    # How a page with a subject of its own does.
+    "titled": -2,
+    "own_subject": -1.5,
+    "dated": -2,
+    "report": -4.5,
+    "length": -1,
+    "length_of_heading": -1,
 }
-_CONCEPTS = {name for kind in _CONTEXTS for name in (kind, f"{kind}.hint")}.union(
-    *(need | may for need, may in _CONTEXTS.values())
-)
-# The visitor's address, or the id of the request.
-_REFERENCE = r"\b\d{1,3}(?:\.\d{1,3}){3}\b|\b[0-9a-f]{12,}\b"
-_LEAD = 160
 _MOST_POINTS = 5
+# The visitor's address, or the id of the request.
+_REFERENCE = r"\b\d{1,3}(?:\.\d{1,3}){3}\b|\b[0-9a-f]{12,}\b|#\d+\.[0-9a-f]{6}"
+_STATUS = r"(?<![\w.,/$€£-])(?:4 ?0 ?[0-8]|410|429|451|50[02-9]|52[0-6])(?![\w%]|[.,]\d)"
 
 
 def gist(reading: Reading) -> dict[str, int]:
     """Points for each kind of wall that the top of a short page sounds like."""
+    points = {
+        kind: int(sum(_WEIGHTS[cue] * value for cue, value in cues.items()))
+        for kind, cues in _cues(reading).items()
+    }
+    return {kind: min(points[kind], _MOST_POINTS) for kind in points if points[kind] > 0}
+
+
+def _cues(reading: Reading) -> dict[str, dict[str, float]]:
     facts = reading.facts
     is_essay = reading.is_essay and reading.is_titled and not (facts.noindex or facts.captcha)
     # A date and a name may be those of a teaser in the margin; code is the page's own.
     is_article = facts.article and (reading.is_titled or not facts.dated)
     if is_article or is_essay or not reading.message:
         return {}
-    message = unquoted("\n".join(reading.message))
-    said = concepts_in(f"{facts.title}\n{message}", _CONCEPTS)
+    heading = "".join(facts.headings[:1])
+    heads = unquoted(f"{reading.title_parts[0]}\n{heading}")
+    lines = [line for line in reading.message if line != heading]
+    body = unquoted("\n".join(lines))
+    head, told = concepts_in(re.sub(_STATUS, "", heads), _CONCEPTS), concepts_in(body, _CONCEPTS)
     top = reading.lines.index(reading.message[0])
-    said = concepts_in("\n".join(reading.lines[top : top + 5]), ("remedy",)) | said  # "Home".
-    kinds = _kinds(reading, message, said)
+    labels = "\n".join(line for line in reading.lines[top : top + 5] if weight(line) < 30)
+    told = concepts_in(f"{labels}\n{facts.buttons}", ("remedy", "login")) | told  # "Home".
+    said = {name: head.get(name, set()) | told.get(name, set()) for name in (*head, *told)}
+    stated, alone = _status(reading, heads)
+    kinds = _kinds(reading, said, stated)
     if not kinds:
         return {}
-    announced = concepts_in("\n".join((facts.title, *facts.headings[:1])), ("sorry", *kinds))
-    manner = _manner(reading, message, said)
-    if reading.is_titled and len(facts.title) > len(facts.headings[0]):
-        # A page within a site is named like this, and a placeholder is not.
-        manner, kinds = manner - 1.5, [kind for kind in kinds if kind != "parked"]
-    announced |= concepts_in(facts.buttons, ("login",))
-    points = {
-        kind: int(manner + _matter(kind, said) + 1.5 * bool(announced.keys() & {kind, "sorry"}))
+    sentences = concepts_by_line(re.split(r"[.!?。！？\n]", body), _CONCEPTS)
+    negated = set().union(*(each for each in sentences if "not" in each))
+    on_topic = _share(heading, head) if heading else _share(body, told)
+    manner = {
+        "always": 1,
+        **{name: name in said for name in ("page", "client", "report")},
+        "sorry": min(len(said.get("sorry", ())), 2),
+        "remedy": min(len(said.get("remedy", ())), 3),
+        "sorry_in_heading": "sorry" in head,
+        "share_of_heading": on_topic,
+        "share_of_text": _share(body, told) if body else on_topic,
+        "own_subject": reading.is_titled and on_topic < 0.6,
+        "length_of_heading": min(max(weight(heading) - 30, 0), 60) / 30,
+        "length": min(weight(body), 400) / 100,
+        "reference": re.search(_REFERENCE, facts.text) is not None,
+        "under_host": reading.is_under_host,
+        "homeward": facts.homeward,
+        "titled": reading.is_titled and not facts.noindex,
+        "dated": reading.is_titled and facts.dated,
+    }
+    return {
+        kind: manner
+        | _matter(kind, head, told, negated)
+        | {"status": kind == stated, "status_alone": kind == stated and alone}
         for kind in kinds
     }
-    return {kind: min(points[kind], _MOST_POINTS) for kind in kinds if points[kind] > 0}
 
 
-def _kinds(reading: Reading, message: str, said: Concepts) -> list[str]:
-    """The kinds of trouble that the message opens with."""
+def _status(reading: Reading, heads: str) -> tuple[str | None, bool]:
+    """The kind of wall that an HTTP status near the top stands for, and if it is a whole line."""
+    # On a fuller page, a number on its own line is as likely a count of votes.
+    lines = (*heads.split("\n"), *(reading.message[:3] if reading.said < 200 else ()))
+    alone = next(filter(None, (re.fullmatch(_STATUS, line) for line in lines)), None)
+    if not (found := alone or re.search(_STATUS, heads)):
+        return None, False
+    return kind_of_status(int(found[0].replace(" ", ""))) or "server_error", alone is not None
+
+
+def _kinds(reading: Reading, said: Concepts, stated: str | None) -> list[str]:
+    """The kinds of trouble that the message names."""
     concepts = said.keys()
-    hinting = concepts & {"not", "sorry"} or concepts >= {"page", "remedy"} or reading.is_under_host
-    first = concepts_in("\n".join((reading.facts.title, *message.split("\n")[:3])), said)
+    hinting = concepts & {"not", "sorry", "remedy"} or reading.is_under_host
     kinds = [
         kind
-        for kind, (need, _) in _CONTEXTS.items()
-        if (kind in first or (hinting and f"{kind}.hint" in first)) and need & concepts
+        for kind in KINDS
+        if kind == stated or kind in said or (hinting and f"{kind}.hint" in said)
+        if kind != "parked" or "vacant" in said
     ]
-    if not kinds and concepts >= {"sorry", "page", "remedy"}:  # It does not say what is wrong.
-        return ["not_found" if "not" in said else "server_error"]
-    if not kinds and concepts >= {"not", "client"} and concepts & {"you", "remedy"}:
-        return ["forbidden"] if len(said["client"]) > 1 and not reading.is_titled else []
-    return kinds
+    if kinds:
+        return kinds
+    if concepts >= {"sorry", "remedy"}:  # It does not say what is wrong.
+        return ["not_found" if "not" in said and "page" in said else "server_error"]
+    return ["forbidden"] if concepts >= {"not", "client", "you"} else []
 
 
-def _matter(kind: str, said: Concepts) -> float:
+def _matter(kind: str, head: Concepts, told: Concepts, negated: set[str]) -> dict[str, float]:
     """How much is said that belongs to one kind of wall."""
-    need, may = _CONTEXTS[kind]
-    hints = said.get("vacant" if kind == "parked" else f"{kind}.hint", ())
-    contexts = (need | may) & said.keys()
-    return min(len(said.get(kind, ())), 3) + 0.5 * min(len(hints), 3) + 0.6 * len(contexts)
+    hint = "vacant" if kind == "parked" else f"{kind}.hint"
+    return {
+        "named_in_heading": min(len(head.get(kind, ())) + (kind == "parked" and hint in head), 2),
+        "negated_in_heading": "not" in head and (hint in head or kind in head or "client" in head),
+        "negated": hint in negated or kind in negated,
+        "hinted": min(len(head.get(hint, ())) + len(told.get(hint, ())), 3),
+    }
 
 
-def _manner(reading: Reading, message: str, said: Concepts) -> float:
-    """How much the page speaks as any wall does."""
-    facts = reading.facts
-    advice = sum(len(said.get(each, ())) for each in ("client", "remedy", "sorry"))
-    unrelated = bool(facts.headings) and not _share(facts.headings[0])
-    return (
-        12 * max(_share(message), _share("\n".join(reading.message[:2])[:_LEAD]))
-        + 0.25 * min(advice, 10)
-        + (len(said.get("remedy", ())) > 1)
-        + 1.5 * bool(re.search(_REFERENCE, facts.text))
-        + (1 if reading.is_under_host else -unrelated)
-        - 3 * (_has_own_subject(reading) and not facts.noindex)
-        - 3 * bool(concepts_in(f"{facts.title}\n{message}", ("report",)))
-        - 2 * (facts.dated and reading.is_titled)
-        - 5
-    )
-
-
-def _has_own_subject(reading: Reading) -> bool:
-    return reading.is_titled and _share(reading.facts.headings[0]) < 0.5
-
-
-def _share(text: str) -> float:
+def _share(text: str, said: Concepts) -> float:
     """How much of the text is words that walls use."""
-    words = set().union(*concepts_in(text, _CONCEPTS).values())
-    return min(sum(weight(word.strip()) + 1 for word in words) / (weight(text) + 1), 0.6)
+    folded = rest = fold(text)
+    for word in sorted(set().union(*said.values()), key=len, reverse=True):
+        ending = "" if word[-1] == " " or word[-1] >= "\u0e00" else r"\S*"
+        rest = re.sub(re.escape(word) + ending, " ", rest)
+    return 1 - len("".join(rest.split())) / (len("".join(folded.split())) or 1) if text else 0

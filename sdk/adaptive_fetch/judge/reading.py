@@ -18,6 +18,8 @@ from adaptive_fetch.extraction.notices.vocabulary import concepts_in, is_alarmin
 from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge.headlines import read_headlines
 
+# The kinds of wall that words tell. Earlier ones win a tie.
+KINDS = ("challenge", "rate_limited", "forbidden", "login", "not_found", "parked", "server_error")
 PARAGRAPH = 80  # The least weight of a line that is a paragraph and not a label.
 LONGEST_NOTICE = 260
 _LABEL = 48  # A shorter line is a label or a single statement.
@@ -26,6 +28,7 @@ _MOST_READ = 4000
 _SENTENCE_END = r"(?<=[.!?:])\s|[。！？]"
 _SUBHEADS = {f"{kind}.title" for kind in ("challenge", "forbidden", "not_found", "parked")}
 _GATE_WORDS = ("pay", "join", "rest", "rest.hint", "read")
+_OF_STATUS = {401: "login", 403: "forbidden", 404: "not_found", 429: "rate_limited"}
 _SLOT = r"\{\{ ?[\w.$]+ ?\}\}"
 _TITLE_PARTS = r" [-–—·•»/] |[|｜]| :: "
 
@@ -185,10 +188,10 @@ class Reading:
     def _heads(self) -> dict[str, dict[str, int]]:
         headings = self.facts.headings or (self.lines[:1] if self.short else ())
         host = self.url.partition("//")[2].partition("/")[0]
-        return read_headlines((*self._title_parts, *headings), host)
+        return read_headlines((*self.title_parts, *headings), host)
 
     @cached_property
-    def _title_parts(self) -> list[str]:
+    def title_parts(self) -> list[str]:
         return re.split(_TITLE_PARTS, self.facts.title)[:4]
 
     @cached_property
@@ -222,11 +225,15 @@ class Reading:
     @cached_property
     def is_about(self) -> bool:
         """Whether the page sets out to explain something."""
-        main = self.facts.headings[0] if self.facts.headings else max(self._title_parts, key=len)
+        main = self.facts.headings[0] if self.facts.headings else max(self.title_parts, key=len)
         return "about" in self._heads.get(main, ()) or any(
             notice.topic == "defines" and notice.line <= self.first_paragraph
             for notice in (self.notices if self.short else ())
         )
+
+
+def kind_of_status(status: int) -> str | None:
+    return _OF_STATUS.get(status, "server_error" if status >= 500 else None)
 
 
 def is_direct(notice: Notice, line: str) -> bool:

@@ -54,8 +54,9 @@ def paywall(reading: Reading, landed: str | None) -> Judgement | None:
     offered = "offer" in everywhere or {"offer.hint", "paid"} <= said | boxed
     sold = concepts_in(facts.gate, _GATE_WORDS).keys() if facts.gate else set()
     named = bool(boxed & _OFFERS) or "pay" in sold
-    # A box that is named as a paywall, in whatever language, after a single paragraph.
-    unread = 20 < weight(facts.gate or "") < 300 and not boxed and reading.unexplained == 1
+    # A box that is named as a paywall, in whatever language, and is not the paid text itself.
+    unread = 20 < weight(gate := (facts.gate or "").strip()) < 300 and "side" not in boxed
+    unread = unread and 1 <= reading.unexplained <= (1 if gate[-1] in '.。"”' else 3)
     # Articles that are delivered whole are declared as paid too.
     lead_only = teaser and reading.unexplained <= _MOST_PARAGRAPHS
     box = _box_after_story(reading)

@@ -7,13 +7,17 @@ text the page may have and still be that wall. An article on the subject has too
 from adaptive_fetch.extraction.notices.vocabulary import concepts_in
 from adaptive_fetch.judge.gist import gist
 from adaptive_fetch.judge.judgement import Judgement
-from adaptive_fetch.judge.reading import Reading, is_direct, notices_in, topics_in
+from adaptive_fetch.judge.reading import (
+    KINDS,
+    Reading,
+    is_direct,
+    kind_of_status,
+    notices_in,
+    topics_in,
+)
 
-# Earlier kinds win a tie.
-KINDS = ("challenge", "rate_limited", "forbidden", "login", "not_found", "parked", "server_error")
 # The most text that a wall with so many points may have.
 _ALLOWANCE = (-1, 60, 300, 600, 1000, 1600, 2500, 3500)
-_OF_STATUS = {401: "login", 403: "forbidden", 404: "not_found", 429: "rate_limited"}
 # A block that offers a test to pass is a challenge, one that will lift is a rate limit, and one
 # with a form is a login: these signs outweigh a refusal's points.
 _TELLING = {
@@ -21,7 +25,7 @@ _TELLING = {
     "rate_limited": {"wording"},
     "login": {"password_field"},
 }
-_SURE = {"headline", "wording", "template", "redirect", "captcha", "password_field"}
+_SURE = {"headline", "wording", "template", "redirect", "captcha", "retry", "password_field"}
 _TALK = {"wording", "advice"}
 
 Signs = dict[str, int]
@@ -78,8 +82,10 @@ def _main_signs(reading: Reading, kind: str, landed: str | None, sounds: int) ->
             signs["refusal"] = 2
         if signs or (not story and facts.links < 25 and "not_found" not in reading.headlines):
             signs["captcha"] = 2
-    if kind == "login" and facts.password and (signs or not story):
-        signs["password_field"] = 2
+    if kind == "challenge" and facts.retries and not (facts.buttons or reading.unexplained):
+        signs["retry"] = 2
+    if kind == "login" and facts.password and (signs or facts.locked or not story):
+        signs["password_field"] = 2 + facts.locked
 
     if signs.keys() == {"headline"} and signs["headline"] < 3 and kind != "not_found":
         # "One moment" is also what a page says that has moved, or is loading.
@@ -100,7 +106,7 @@ def _supporting_signs(reading: Reading, kind: str, status: int, main: Signs) -> 
         signs["advice"] = min(len(advice), 2 if len(advice) < 4 else 4)
     if reading.facts.noindex:
         signs["noindex"] = 1
-    if _OF_STATUS.get(status, "server_error" if status >= 500 else "") == kind:
+    if kind_of_status(status) == kind:
         signs["status"] = 2
     elif kind == "challenge" and status >= 400:
         signs["status"] = 1 if main.keys() == {"headline"} else 2

@@ -42,6 +42,7 @@ def read_facts(document: Document, url: str | None, metadata: Metadata, *, conte
         noindex=noindex,
         role=roles.role(document, metadata),
         declared_paid=declared_paid(document, metadata),
+        injected=scripts.injected(document),
     )
     body = document.select_one("body") or document.select_one("frameset") or Element("body")
     if size >= _AMPLE:
@@ -79,20 +80,24 @@ def _look_closely(
     gate = texts.of_gates(gate_elements(document, thorough=True))
     noscript = "\n".join(texts.shown(each)[:400] for each in body.select("noscript")[:5])
     captcha = forms.has_bare_captcha(body)
+    locked = forms.has_lock(document)
+    retries = code.retries and len(document.select("a")) < 5
     texts.drop_unseen(body)
     everything = weight(texts.shown(body))
     headings = texts.headings(body)
     empty_mount = scripts.has_empty_mount(body)
     aside = texts.take_margins(body)
     links = len(body.select("a"))
-    password = body.select_one("input[type=password i]") is not None
+    main = texts.main_part(body)
+    exits = main.select("a[href]")
+    password = forms.has_login_field(body)
     vacancy = code.app > 0 and scripts.has_vacancy(body)
     summoned = vacancy and code.fills_a_gap(body)
     buttons = forms.button_labels(body)
     teasers = texts.drop_teasers(body)
     text = texts.from_heading(texts.shown(body), headings) if everything else code.alert
     # More than the page shows: the content came from its data, or from a closed panel.
-    prose = plain(content) if size > everything * 1.2 + 100 else texts.prose(body)
+    prose = plain(content) if size > everything * 1.2 + 100 else texts.prose(main)
     return structs.replace(
         facts,
         script_redirect_url=pointers.by_script(code, body, base) if everything < 400 else None,
@@ -105,11 +110,14 @@ def _look_closely(
         buttons=buttons,
         markup=code.markup,
         password=password,
+        locked=password and locked,
         captcha=captcha,
         links=links,
+        homeward=0 < len(exits) < 4 and exits[-1].attr("href") == "/",
         teasers=teasers,
         scripted=code.any,
         app_scripts=code.app,
+        retries=retries,
         empty_mount=empty_mount,
         summoned=summoned,
         vacancy=vacancy,

@@ -1,6 +1,6 @@
 """What a page asks its visitor to fill in or press."""
 
-from turbohtml import Element
+from turbohtml import Document, Element
 
 _CAPTCHA = (
     "[class*=captcha i]:not(.grecaptcha-badge, .grecaptcha-badge *), [id*=captcha i],"
@@ -11,6 +11,9 @@ _OWN_PURPOSE = (
     "input[type=password i], input[type=email i], input[name*=mail i],"
     " textarea:not([name*=captcha i])"
 )
+_PASSWORD = "input[type=password i]"
+_LOGIN = "input:is([type=password i], [autocomplete~=username], [autocomplete=one-time-code])"
+_TYPED = "input:not([type=hidden], [type=submit], [type=checkbox], [type=button])"
 _NO_WIDGET = ("script", "style", "link", "a", "h1", "h2", "h3", "section", "article")
 
 
@@ -21,6 +24,17 @@ def has_bare_captcha(body: Element) -> bool:
         and not (widget.closest("form") or body).select_one(_OWN_PURPOSE)
         for widget in body.select(_CAPTCHA)[:10]
     )
+
+
+def has_login_field(body: Element) -> bool:
+    """Whether it asks for a password, or for a name or a code on a page before or after that."""
+    return body.select_one(_LOGIN) is not None
+
+
+def has_lock(document: Document) -> bool:
+    """Whether a password is all that a form asks for, as before a protected page."""
+    forms = filter(None, (field.closest("form") for field in document.select(_PASSWORD)[:5]))
+    return any(len(form.select(_TYPED)) == 1 for form in forms)
 
 
 def button_labels(body: Element) -> str:

@@ -19,6 +19,8 @@ _WRITES = r"""innerhtml|outerhtml|textcontent|innertext|insertadjacent|document\
     |websocket|eventsource|\bimport\b|\.render\(|\.mount\(|location|\.submit\(|eval\(|\.hidden
     |removeattribute|\.display|document\.cookie"""
 _ALERT = r"""\s*alert\((["'])(.+?)\1\)"""
+_RELOADS = r"location\.(?:reload|replace|href ?=[^=])|location ?=[^=]|\.submit\("
+_WORDS = r"[^\W\d_][\w ,.!?’-]{15,200}(?=[<'\"`])"  # Up to a tag or the end of a string.
 _FILLS = ("innerhtml", "textcontent", "insertadjacent", "attachshadow", ".then(")
 _RUNS = ("", "module", "text/javascript", "application/javascript", "text/babel")
 _MOUNTS = (
@@ -29,8 +31,8 @@ _WAITING = (
     "[aria-busy=true], [class*=keleton], [class*=spinner], [class*=shimmer], [v-cloak], [ng-cloak],"
     " [hx-trigger*=load], turbo-frame[src], include-fragment"
 )
-_WRITES_TEXT = re.compile(r"innerHTML|insertAdjacentHTML|textContent|\.append")
-_WIDGET = re.compile(
+_WRITERS = ("innerHTML", "insertAdjacentHTML", "textContent", ".append")
+_WIDGET = (
     r"(?i)(?<![a-z])ads?(?![a-z])|advert|banner|comment|disqus|related|recommend|share|social|chat"
     r"|cookie|consent|newsletter|widget|toc|menu|nav|modal|popup|toast|clock|count|status|error"
 )
@@ -70,16 +72,20 @@ class Scripts:
         found = _pattern(_ALERT).match(self.inline[0][:1000]) if len(self.inline) == 1 else None
         return found[2] if found else ""
 
+    @property
+    def retries(self) -> bool:
+        return any("document.cookie" in it and re.search(_RELOADS, it) for it in self.inline[:3])
+
     def fills_a_gap(self, body: Element) -> bool:
         """Whether an inline script writes into an empty part of the page that is no widget."""
         if body.select_one(":is(main, article) [aria-busy=true]:empty"):
             return True
-        writers = [each for each in self.inline if len(each) < 5000 and _WRITES_TEXT.search(each)]
+        writers = [each for each in self.inline if len(each) < 5000 and _writes(each)]
         gaps = body.select(":is(div, section, article, ul, ol, tbody)[id]")[:200] if writers else ()
         return any(
             re.search(rf"""["'#]{re.escape(name)}["']|(?<![\w.]){re.escape(name)}\.\w""", source)
             for gap in gaps
-            if not gap.text.strip() and not _WIDGET.search(name := gap.attr("id") or "ad")
+            if not gap.text.strip() and not re.search(_WIDGET, name := gap.attr("id") or "ad")
             for source in writers
         )
 
@@ -93,6 +99,17 @@ class Scripts:
         else:
             self.inline.append(source)
         self.app += external or len(source) > 1500 or bool(_pattern(_WRITES).search(head))
+
+
+def injected(document: Document) -> str:
+    """The sentences in the last inline scripts, if those are small and write into the page."""
+    sources = (each.text for each in document.select("script:not([src], [type*=json])")[-3:])
+    writers = (it for it in sources if len(it) < 3000 and _writes(it))
+    return "\n".join(text for it in writers for text in re.findall(_WORDS, it) if " " in text)
+
+
+def _writes(source: str) -> bool:
+    return any(each in source for each in _WRITERS)
 
 
 def _addresses(document: Document) -> str:

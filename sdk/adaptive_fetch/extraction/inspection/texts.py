@@ -77,6 +77,13 @@ def take_margins(body: Element) -> str:
     return "\n".join(taken)[:4000]
 
 
+def main_part(body: Element) -> Element:
+    """The <main> that holds the page's heading and some text, if there is one; else the body."""
+    mains = body.select("main")
+    heading = mains[0].select_one("h1") if len(mains) == 1 else None
+    return mains[0] if heading and len(mains[0].text.strip()) > len(heading.text) + 10 else body
+
+
 def linked_headings(root: Node) -> list[Element]:
     return [each for each in root.select(_LINKED_HEADINGS)[:100] if each.text.strip()]
 

@@ -58,7 +58,7 @@ def _search(folded: str, among: Iterable[str]) -> Concepts:
     for word in words & whole.keys():
         for concept in whole[word]:
             found.setdefault(concept, set()).add(f" {word} ")
-    keys = {word[:_KEY] for word in words}
+    keys = {word[:_KEY] for word in words} | {""}
     for key in (keys if latin else keys.union(folded)) & parts.keys():
         for part, concept in parts[key]:
             if part in folded:
@@ -76,6 +76,9 @@ def _index(
     for concept in concepts:
         for entry in _entries(concept, latin):
             spaced = entry.replace("_", " ")
+            if entry[0] == "*":  # In compounds, or after a prefix: it can be filed under nothing.
+                parts.setdefault("", []).append((spaced[1:], concept))
+                continue
             if entry[-1] == "*":
                 part = f" {spaced[:-1]}"
             elif is_unspaced(entry[-1]):
