@@ -4,11 +4,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fuzz.targets import TARGETS
+from adaptive_fetch.endpoints.rendering.rst import to_markdown
+from adaptive_fetch.extraction.documents.commonmark import to_html
+from adaptive_fetch.extraction.documents.feeds import parse_feed
+from adaptive_fetch.extraction.documents.text import MOST_EXPANSION
+from fuzz.seeds import SEEDS
+from fuzz.targets import TARGETS, URL
 
 FINDINGS = [
     ("url", b"https://u:p@example.com/\xff"),
     ("headers", b"a=\x00; Path=/"),
+    (
+        "endpoint",
+        b'https://openlibrary.org/works/OL1W\0{"type":{"key":"/type/redirect"},"location":%b}'
+        % (b"[" * 50_000 + b"]" * 50_000),
+    ),
+    ("headers", b"." * 250_000),  # Took minutes.
 ]
 
 
@@ -21,3 +32,34 @@ def test_a_finding(target, data):
 @given(data=st.binary())
 def test_arbitrary_bytes(target, data):
     TARGETS[target](data)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_seeds(target):
+    for seed in SEEDS[target]:
+        TARGETS[target](seed)
+
+
+@pytest.mark.parametrize("opening", ["> " * 150, "- " * 60], ids=["quotes", "lists"])
+def test_markdown_that_nests_too_deep_keeps_its_text(opening):
+    html = to_html(f"{opening}Deep\n\nAfter")
+    assert "Deep" in html and "After" in html
+
+
+@pytest.mark.parametrize(
+    ("convert", "text"),
+    [
+        (to_html, f"[a]: /{'b' * 100_000}\n\n" + "[a] " * 1000),
+        (to_markdown, f".. |a| replace:: {'b' * 100_000}\n\n" + "|a| " * 1000),
+    ],
+    ids=["markdown", "rst"],
+)
+def test_a_definition_is_not_filled_in_without_end(convert, text):
+    assert MOST_EXPANSION * 0.9 < len(convert(text)) < MOST_EXPANSION * 1.1
+
+
+def test_a_feed_does_not_copy_a_huge_author_or_base_into_each_entry():
+    huge, item = "a" * 5000, "<item><link>b</link></item>"
+    text = f'<rss xml:base="/{huge}/"><channel><author>{huge}</author>{item}</channel></rss>'
+    [entry] = parse_feed(text, url=URL).entries
+    assert (entry.author, entry.link) == ("", "")
