@@ -1,77 +1,100 @@
-"""Each limit of a fetch from both sides, and usual sizes times ten, under caps on memory and time.
+"""Each stated limit from both sides, and usual sizes times ten, under caps on memory and time.
 
-Exits 1 if a case gives another reason than it should, or passes a cap.
+The limits are the rows of limits_table.py. Exits 1 if a case ends otherwise than its row says.
 """
 
 import argparse
+import contextlib
 import multiprocessing
 import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 
-from tests.benchmarks.corpus import Saved
-from tests.benchmarks.inputs import article, generated, pdf
+from tests.benchmarks.inputs import article
+from tests.benchmarks.limits_table import LIMITS, USUAL, Expect
 from tests.benchmarks.reading import LOOPBACK, peak_megabytes
 from tests.benchmarks.serving import serve
 
 MEMORY_CAP = 1536 * 2**20
 SECONDS_CAP = 60
-USUAL = {"article": 1000, "json": 3000, "csv": 3000, "feed": 200, "topic": 200, "pdf": 60}
 
 
-def read(url, count):
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+def read(origin, scene, expect):
+    """Runs in a process of its own. Returns the faults, the seconds and the megabytes."""
+    if scene.options.get("browser") != "required":  # Chrome would inherit it.
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS_CAP, SECONDS_CAP))
+    from tests.support.replay import entry
+
     from adaptive_fetch import SyncFetcher, extract
+    from adaptive_fetch_transports import ReplayTransport
 
     extract(article(5))  # Loads the model.
-    urls = [url] if count == 1 else (f"{url}?{n}" for n in range(count))
-    started = time.perf_counter()
-    with SyncFetcher(**LOOPBACK) as fetcher, fetcher.stream(urls) as results:
-        reasons = {result.reason for result in results}
-    return reasons, time.perf_counter() - started, peak_megabytes()
+    options = LOOPBACK | scene.options
+    if scene.answers:
+        entries = [entry(*pair) for pair in scene.answers]
+        options["http"] = ReplayTransport({"log": {"entries": entries}})
+    url = (origin + scene.url).ljust(scene.url_length, "a")
+    faults, started = set(), time.perf_counter()
+    with SyncFetcher(**options) as fetcher:
+        for _ in range(scene.earlier):
+            fetcher.fetch(url)
+        urls = [url] if scene.count == 1 else (f"{url}?{n}" for n in range(scene.count))
+        with fetcher.stream(urls) as results:
+            for result in results:
+                faults.update(_faults(result, expect))
+        seconds = time.perf_counter() - started
+    least, most = expect.seconds
+    if not least <= seconds <= most:
+        faults.add(f"should take {least:g} to {most:g} s")
+    return faults, seconds, peak_megabytes()
 
 
-def cases(origin_length):
-    """Yields a label, the pages to serve, the path to ask for, a count and the right reason."""
-    small = Saved("/small", article(20).encode(), {})
-    for over, side in enumerate(("at", "past")):
-        path = "/small?".ljust(65_536 - origin_length + over, "a")
-        yield f"URL {side} 65,536", [small], path, 1, ("ok", "invalid_url")[over]
-        padded = small._replace(headers=(("X-Padding", "a" * (250_000, 400_000)[over]),))
-        yield f"headers {side} 256 KiB", [padded], "/small", 1, ("ok", "bad_response")[over]
-        page = small._replace(
-            body=article(13_000).encode().ljust(5 * 2**20 + over)[: 5 * 2**20 + over]
-        )
-        yield f"page {side} 5 MiB", [page], "/small", 1, ("ok", "too_large")[over]
-        start, mark, end = pdf(2).rpartition(b"startxref")
-        padded = start.ljust(50 * 2**20 + over - len(mark + end) - 1) + b"\n" + mark + end
-        yield f"PDF {side} 50 MiB", [Saved("/a", padded, {})], "/a", 1, ("ok", "too_large")[over]
-        hops = [
-            Saved(f"/{n}", b"", {}, 302, (("Location", f"/{n + 1}"),)) for n in range(10 + over)
-        ]
-        end = small._replace(path=f"/{10 + over}")
-        yield f"redirects {side} 10", [*hops, end], "/0", 1, ("ok", "redirect_loop")[over]
-    for times in (1, 10):
-        yield f"stream of {2000 * times:,}", [small], "/small", 2000 * times, "ok"
-    for kind, usual in USUAL.items():
-        for times in (1, 10):
-            page, path = generated(kind, usual * times)
-            yield f"{kind} of {usual * times:,}", [page], path, 1, "ok"
+def _faults(result, expect):
+    told = " ".join([result.summary, *result.warnings, *(a.reason for a in result.attempts)])
+    if result.reason != expect.reason:
+        yield f"is {result.reason}, not {expect.reason}"
+    if expect.says not in told:
+        yield f"does not say {expect.says!r} in {told[:300]!r}"
+    if expect.has not in result.content:
+        yield f"lacks {expect.has[:50]!r}"
+    if expect.lacks and expect.lacks in result.content:
+        yield f"has {expect.lacks[:50]!r}"
+
+
+def cases():
+    """Yields a label, a function from a size to a scene, the size, and what to expect."""
+    for row in LIMITS:
+        for size, expect in ((row.value, row.at), (row.value + row.step, row.past)):
+            yield f"{row.name}: {size:,}", row.scene, size, expect
+    for name, usual, scene in USUAL:
+        for size in (usual, 10 * usual):
+            yield f"{name}: {size:,}", scene, size, Expect()
 
 
 def main():
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    failures = 0
-    for label, pages, path, count, expected in cases(len("http://127.0.0.1:40000")):
-        spawn = multiprocessing.get_context("spawn")
-        with serve(pages) as [origin], ProcessPoolExecutor(1, spawn) as pool:
-            reasons, seconds, megabytes = pool.submit(read, origin + path, count).result()
-        right = reasons == {expected}
-        failures += not right
-        verdict = "" if right else f"WRONG: expected {expected}"
-        print(f"{label:24}{seconds:7.2f} s{megabytes:6.0f} MB ", *reasons, verdict, flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="*", help="only the cases whose label holds one of these")
+    only, failures = parser.parse_args().only or [""], 0
+    for label, make, size, expect in cases():
+        if not any(word in label for word in only):
+            continue
+        scene = make(size)
+        serving = serve(scene.pages, delay=scene.delay) if scene.pages else None
+        with (
+            serving or contextlib.nullcontext([""]) as [origin],
+            ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
+        ):
+            job = pool.submit(read, origin, scene._replace(pages=()), expect)
+            try:
+                faults, seconds, megabytes = job.result()
+            except (BrokenProcessPool, MemoryError):
+                faults, seconds, megabytes = {"passes a cap"}, 0, 0
+        failures += bool(faults)
+        outcome = f"WRONG: it {'; it '.join(sorted(faults))}" if faults else expect.reason
+        print(f"{label:48}{seconds:7.2f} s{megabytes:6.0f} MB  {outcome}", flush=True)
     return 1 if failures else 0
 
 
