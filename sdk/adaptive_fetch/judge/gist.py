@@ -7,7 +7,7 @@ are the same in every language; only the words behind each concept differ.
 
 import re
 
-from adaptive_fetch.extraction.notices import fold, unquoted
+from adaptive_fetch.extraction.notices import fold, is_unspaced, unquoted
 from adaptive_fetch.extraction.notices.measure import weight
 from adaptive_fetch.extraction.notices.vocabulary import Concepts, concepts_by_line, concepts_in
 from adaptive_fetch.judge.reading import KINDS, Reading, kind_of_status
@@ -17,32 +17,32 @@ _CONCEPTS = (*KINDS, *(f"{kind}.hint" for kind in KINDS), *_MANNER, "report")
 # The points for each cue, fitted to the error pages of common software in many languages and to
 # real headings with their first paragraph, then rounded.
 _WEIGHTS = {
-    "always": -2.5,
+    "always": -2.25,
     # What is the matter. A hint is an everyday word, which says most when it is negated.
     "status_alone": 7.5,
     "status": 2,
-    "named_in_heading": 2,
+    "named_in_heading": 3,
     "negated_in_heading": 4.5,
     "negated": 1,
     "hinted": 1,
     # How any wall speaks.
-    "page": 2,
+    "page": 1.5,
     "client": 2,
     "sorry": 0.5,
-    "sorry_in_heading": 4,
+    "sorry_in_heading": 5,
     "remedy": 1,
     "share_of_heading": 1,
     "share_of_text": 4,
-    "reference": 2.5,
-    "under_host": 2.5,
+    "reference": 3,
+    "under_host": 3,
     "homeward": 2,
-    # How a page with a subject of its own does.
-    "titled": -2,
-    "own_subject": -1.5,
-    "dated": -2,
+    # How a page with a subject of its own does. A wall comes to the point at once.
+    "titled": -1,
+    "dated": -2.5,
     "report": -4.5,
-    "length": -1,
+    "length": -1.5,
     "length_of_heading": -1,
+    "length_of_opening": -2,
 }
 _MOST_POINTS = 5
 # The visitor's address, or the id of the request.
@@ -79,8 +79,8 @@ def _cues(reading: Reading) -> dict[str, dict[str, float]]:
     kinds = _kinds(reading, said, stated)
     if not kinds:
         return {}
-    sentences = concepts_by_line(re.split(r"[.!?。！？\n]", body), _CONCEPTS)
-    negated = set().union(*(each for each in sentences if "not" in each))
+    sentences = re.split(r"[.!?。！？\n]", body)
+    negated = set().union(*(it for it in concepts_by_line(sentences, _CONCEPTS) if "not" in it))
     on_topic = _share(heading, head) if heading else _share(body, told)
     manner = {
         "always": 1,
@@ -90,8 +90,8 @@ def _cues(reading: Reading) -> dict[str, dict[str, float]]:
         "sorry_in_heading": "sorry" in head,
         "share_of_heading": on_topic,
         "share_of_text": _share(body, told) if body else on_topic,
-        "own_subject": reading.is_titled and on_topic < 0.6,
         "length_of_heading": min(max(weight(heading) - 30, 0), 60) / 30,
+        "length_of_opening": min(weight(sentences[0]), 200) / 100,
         "length": min(weight(body), 400) / 100,
         "reference": re.search(_REFERENCE, facts.text) is not None,
         "under_host": reading.is_under_host,
@@ -120,7 +120,7 @@ def _status(reading: Reading, heads: str) -> tuple[str | None, bool]:
 def _kinds(reading: Reading, said: Concepts, stated: str | None) -> list[str]:
     """The kinds of trouble that the message names."""
     concepts = said.keys()
-    hinting = concepts & {"not", "sorry", "remedy"} or reading.is_under_host
+    hinting = concepts & {"not", "sorry"} or reading.is_under_host or reading.facts.homeward
     kinds = [
         kind
         for kind in KINDS
@@ -149,6 +149,7 @@ def _share(text: str, said: Concepts) -> float:
     """How much of the text is words that walls use."""
     folded = rest = fold(text)
     for word in sorted(set().union(*said.values()), key=len, reverse=True):
-        ending = "" if word[-1] == " " or word[-1] >= "\u0e00" else r"\S*"
-        rest = re.sub(re.escape(word) + ending, " ", rest)
-    return 1 - len("".join(rest.split())) / (len("".join(folded.split())) or 1) if text else 0
+        is_stem = word[-1] != " " and not is_unspaced(word[-1])
+        rest = rest.replace(word, " *" if is_stem else " ")  # A stem's ending goes with it.
+    others = sum(len(word) for word in rest.split() if word[0] != "*")
+    return 1 - others / letters if (letters := len("".join(folded.split()))) else 0
