@@ -122,6 +122,11 @@ def test_other_json_is_a_value_error(data):
         Result.from_json(data)
 
 
+def test_json_nested_without_end_is_a_value_error():
+    with pytest.raises(ValueError, match="nested"):
+        Result.from_json("[" * 1_000_000)
+
+
 @pytest.mark.parametrize("path", sorted(SAVED.glob("*.json")), ids=lambda path: path.name)
 def test_results_of_each_release_open_whole(path):
     again = json.loads(Result.from_json(path.read_bytes()).to_json(trace=True))

@@ -77,6 +77,13 @@ async def test_a_head_that_browsers_refuse_too(fetcher, site, head):
     assert result.reason == "bad_response"
 
 
+async def test_an_overlong_head_is_named_as_the_cause(fetcher, site):
+    head = OK + b"X: " + b"a" * 400_000 + b"\r\n\r\n"
+    assert (
+        "headers are too long" in (await fetcher.fetch(site.add("/", sends(head + PAGE)))).summary
+    )
+
+
 @given(st.binary())
 def test_a_mended_head_ends_once_and_keeps_its_good_lines(junk):
     head = mended(OK + b"x" + junk + b"\r\nLocation: /a")

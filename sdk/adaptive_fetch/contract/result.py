@@ -87,7 +87,10 @@ class Result(Struct, frozen=True, kw_only=True, rename="camel"):
     def from_json(cls, data: str | bytes) -> Self:
         """Read our own JSON, agbrowse's or cli-jaw's. Raises ValueError on anything else."""
         # agbrowse can cut a text inside a surrogate pair, which only `json` accepts.
-        fields = json.loads(data)
+        try:
+            fields = json.loads(data)
+        except RecursionError:
+            raise ValueError("the JSON is nested too deeply to be a result") from None
         if isinstance(fields, dict) and "reason" not in fields:
             whole = json.dumps(fields, ensure_ascii=False).encode(errors="ignore")
             fields = _from_mirror(json.loads(whole))

@@ -43,6 +43,8 @@ def translated(error: Exception, *, proxied: bool) -> FetchError:
         return FetchError("connection", "the host could not be reached")
     if isinstance(error, httpcore.NetworkError | OSError) or "disconnected" in str(error):
         return FetchError("connection", "the server hung up without an answer")
+    if str(error) == "Receive buffer too long":  # h11's words.
+        return FetchError("bad_response", "its headers are too long")
     return FetchError("bad_response", "it is not valid HTTP")
 
 
