@@ -142,3 +142,22 @@ def test_a_hidden_fragment_is_read_only_if_a_script_moves_it_into_place():
     fragment = f'{ROOT}<div id="af0" style="display:none">{HTML}</div>'
     assert text_of(fragment + "<script>$af(0)</script>") == HEADED
     assert text_of(fragment) == ""
+
+
+def nested_list(depth):
+    node = {"text": "Innermost"}
+    for _ in range(depth):
+        node = {"type": "list", "children": [{"type": "list-item", "children": [node]}]}
+    return script({"story": {"title": TITLE, "body": [*RICH_TEXT, node]}})
+
+
+def test_deeply_nested_rich_text_is_read_whole_or_not_at_all():
+    assert text_of(ROOT + nested_list(20)).endswith("Innermost")
+    assert text_of(ROOT + nested_list(40)) == ""
+
+
+def test_no_streamed_segment_is_lost_among_thousands():
+    slots = "".join(f'<template id="P:{n:x}"></template>' for n in range(2010))
+    segments = "".join(f'<div hidden id="S:{n:x}"><p>Part {n}</p></div>' for n in range(2010))
+    content = extract(f"<main>{slots}</main>{segments}", format="text", whole_page=True).content
+    assert content.split("\n\n") == [f"Part {n}" for n in range(2010)]

@@ -124,6 +124,20 @@ def test_one_long_link_around_many_blocks_does_not_blow_up_the_output():
     assert len(content) < 21_000_000
 
 
+def test_a_long_base_under_many_images_does_not_blow_up_the_output():
+    page = f'<base href="/{"a" * 8000}/">' + "<p>word <img src=b alt=c>" * 8000
+    content = extract(page, "https://example.com/", whole_page=True).content
+    assert content.count("word") == 8000
+    assert len(content) < 21_000_000
+
+
+@pytest.mark.parametrize("format", ["markdown", "text"])
+@pytest.mark.parametrize("control", "\v\x1c\x1d\x1e\x1f\x85")
+def test_a_control_that_counts_as_white_space_is_not_written(control, format):
+    content = extract(f"<p>a<br><b>m{control}b", format=format).content
+    assert "m b" in content
+
+
 def test_huge_spans_do_not_blow_up_a_table():
     cells = "".join(f"<tr><td colspan={n * 99999} rowspan=99999>a{n}<td>b" for n in range(1, 2000))
     content = extract(f"<table><tr><th>x<th>y{cells}</table>", whole_page=True).content

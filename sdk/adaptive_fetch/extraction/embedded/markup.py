@@ -24,11 +24,14 @@ _ELEMENTS = {
     **dict.fromkeys(("codeblock", "pre"), "pre"),
     **{"table": "table", "tablerow": "tr", "tablecell": "td", "tableheadercell": "th"},
 }
-_DEEPEST = 24
+_DEEPEST = 120  # Of lists and nodes in turn.
 
 
 def as_html(value: Any, budget: list[int] | None = None) -> str:
-    """`budget` counts down the work left, since values may be shared many times over."""
+    """`budget` counts down the work left, since values may be shared many times over.
+
+    Once it is below zero, the HTML is not whole.
+    """
     budget = budget or [1]
     if not isinstance(value, str):
         return _tree(value, _DEEPEST, budget, inline=False)
@@ -79,6 +82,7 @@ def _inline(found: re.Match[str]) -> str:
 def _tree(node: Any, depth: int, budget: list[int], *, inline: bool) -> str:
     budget[0] -= 1 + (len(node) // 100 if isinstance(node, str) else 0)
     if budget[0] < 0 or not depth:
+        budget[0] = -1
         return ""
     if isinstance(node, str):
         return node if _TAG.search(node) else html.escape(node) if inline else _from_text(node)

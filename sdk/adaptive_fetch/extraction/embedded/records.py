@@ -73,7 +73,7 @@ def _records(values: Sequence[Any]) -> Iterator[Record]:
             and (isinstance(field, str) or (title and not _has_title(field)))
         }
         body = max(bodies.values(), key=len, default="")
-        if len(body) > _LEAST:
+        if len(body) > _LEAST and budget[0] >= 0:
             yield Record(title, _string(value.get("slug")), body, listed)
         pending += [
             (field, listed)

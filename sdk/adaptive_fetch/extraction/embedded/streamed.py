@@ -7,21 +7,24 @@ from turbohtml import Comment, Document, Element, Node
 
 # React pairs the boundary B:n, or the placeholder P:n, with the segment S:n.
 _REACT_SLOT = re.compile(r"(.*)([BP]):([0-9a-f]+)")
-_MOST_SLOTS = 2000
+_MOST_MOVES = 2000  # Moves can nest without end, so later segments are shown where they stand.
 _LONGEST_FALLBACK = 300
 
 
 def restore_streamed(document: Document) -> None:
     """Move each streamed segment to where the page's scripts would put it."""
-    slots = document.select("template[id]")[:_MOST_SLOTS]
+    slots = document.select("template[id]")
     if not slots:
         return
     segments = {each.attr("id"): each for each in (*slots, *document.select("[id*='S:']"))}
-    for slot in slots:
+    for number, slot in enumerate(slots):
         name = slot.attr("id") or ""
         react = _REACT_SLOT.fullmatch(name)
         key = f"{react[1]}S:{react[3]}" if react else name[3:] if name[:3] == "pl-" else None
         segment = segments.pop(key, None) if key else None
+        if segment is not None and number >= _MOST_MOVES:
+            segment.replace_with(*_contents(segment))
+            continue
         if segment is None or slot.parent is None or segment in slot.ancestors:
             continue
         if not react or react[2] == "B":

@@ -26,6 +26,8 @@ from adaptive_fetch.extraction.html.writing.links import Links
 # Deeper lists and quotes are written at this depth: Markdown parsers drop what is nested more.
 MAX_NESTING = 9
 _MAX_PADDED_COLUMNS = 40
+# Python takes these for white space, so a block's collapsed text can look clean while they remain.
+_SPACING_CONTROLS = "\v\f\r\x1c\x1d\x1e\x1f\x85"
 
 
 class Place(Struct, frozen=True, gc=False):
@@ -40,7 +42,10 @@ def write(
     blocks: Sequence[Block], chosen: Iterable[Block], format: Format, base: str | None
 ) -> str:
     """Write the chosen ones of a page's blocks."""
-    return _Writer(blocks, format == "markdown", Links(base)).write(chosen)
+    written = _Writer(blocks, format == "markdown", Links(base)).write(chosen)
+    for control in _SPACING_CONTROLS:
+        written = written.replace(control, " ")
+    return written
 
 
 class _Writer:

@@ -17,7 +17,7 @@ _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _SPECKS = frozenset({"0", "1", "2", "0px", "1px"})
 _MAX_URL = 8192
-# One link can lie around any number of blocks, and is written in each. Past this, text stays bare.
+# A long base, or one link around many blocks, is written many times. Past this, text stays bare.
 _MAX_TOTAL = 20_000_000
 
 
@@ -46,6 +46,11 @@ class Links:
     def source(self, image: Element) -> str:
         if image.attr("width") in _SPECKS or image.attr("height") in _SPECKS:
             return ""
+        source = self._first_source(image) if self._total <= _MAX_TOTAL else ""
+        self._total += len(source)
+        return source
+
+    def _first_source(self, image: Element) -> str:
         for name in _SOURCES:
             if (source := image.attr(name)) and (destination := self._destination(source)):
                 return destination
