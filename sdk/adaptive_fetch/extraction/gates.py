@@ -11,8 +11,8 @@ _USUAL = "[class*=aywall]"
 _BOXES = ("div", "section", "aside")
 _ALL = (
     f"{_USUAL}, [id*=aywall], [class*=egwall], .subscriber-only, .members-only, .premium-content,"
-    " .paid-content, .content-gate, .gh-post-upgrade-cta, .pmpro_content_message, .rcp_restricted,"
-    " .mepr-unauthorized-message, .wc-memberships-restriction-message, .swpm-post-not-logged-in-msg"
+    " .paid-content, aside.gh-post-upgrade-cta, div:is(.content-gate, .pmpro_content_message,"
+    " .mepr-unauthorized-message, .wc-memberships-restriction-message, .rcp_restricted)"
 )
 _NEGATED = ("no-paywall", "non-paywall", "nopaywall", "not-paywall", "paywall-free")
 

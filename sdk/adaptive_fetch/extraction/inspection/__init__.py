@@ -6,7 +6,7 @@ from turbohtml import Document, Element
 from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.extraction.facts import Facts
 from adaptive_fetch.extraction.gates import declared_paid, gate_elements
-from adaptive_fetch.extraction.inspection import forms, pointers, roles, scripts, texts
+from adaptive_fetch.extraction.inspection import ending, forms, pointers, roles, scripts, texts
 from adaptive_fetch.extraction.metadata.statements import base_url, tidy
 from adaptive_fetch.extraction.notices.measure import (
     LONG,
@@ -60,16 +60,15 @@ def _is_ordinary(facts: Facts, document: Document, content: str) -> bool:
         return False
     if prose_weight(plain(content, links=False)) < _AMPLE:
         return False
-    if sum(each.text.strip()[:30] in content for each in texts.linked_headings(document)[:12]) > 2:
+    teasers = texts.linked_headings(document)[:12]
+    if sum(each.text.strip()[:30] in content for each in teasers) > 2:
         return False  # Its length comes from the teasers of other pages.
     return not is_alarming("\n".join((facts.title, *facts.headings)), plain(content[:300]))
 
 
 def _glance(facts: Facts, document: Document, body: Element, content: str) -> Facts:
-    gates = gate_elements(document, thorough=facts.declared_paid)
-    body.remove("nav, footer, noscript, template, [hidden], [style*='display:none']")
-    gate = texts.of_gates([each for each in gates if each.closest("body")])
-    text = texts.around_end(texts.shown(body), content, facts.headings)
+    gate = texts.of_gates(gate_elements(document, thorough=facts.declared_paid))
+    text = ending.around_end(document, body, content, facts.headings)
     return structs.replace(facts, text=text, gate=gate)
 
 
@@ -77,12 +76,12 @@ def _look_closely(
     facts: Facts, document: Document, body: Element, base: str | None, content: str, size: int
 ) -> Facts:
     code = scripts.Scripts(document, size)
-    gate = texts.of_gates(gate_elements(document, thorough=True))
     noscript = "\n".join(texts.shown(each)[:400] for each in body.select("noscript")[:5])
     captcha = forms.has_bare_captcha(body)
     locked = forms.has_lock(document)
     retries = code.retries and len(document.select("a")) < 5
     texts.drop_unseen(body)
+    gate = texts.of_gates(gate_elements(document, thorough=True))
     everything = weight(texts.shown(body))
     headings = texts.headings(body)
     empty_mount = scripts.has_empty_mount(body)

@@ -20,7 +20,7 @@ _WRITES = r"""innerhtml|outerhtml|textcontent|innertext|insertadjacent|document\
     |removeattribute|\.display|document\.cookie"""
 _ALERT = r"""\s*alert\((["'])(.+?)\1\)"""
 _RELOADS = r"location\.(?:reload|replace|href ?=[^=])|location ?=[^=]|\.submit\("
-_WORDS = r"[^\W\d_][\w ,.!?’-]{15,200}(?=[<'\"`])"  # Up to a tag or the end of a string.
+_WORDS = r"""[>'"`] ?(\w+ [\w ,.!?’-]{10,200})"""  # After a tag, or at the start of a string.
 _FILLS = ("innerhtml", "textcontent", "insertadjacent", "attachshadow", ".then(")
 _RUNS = ("", "module", "text/javascript", "application/javascript", "text/babel")
 _MOUNTS = (
@@ -105,7 +105,7 @@ def injected(document: Document) -> str:
     """The sentences in the last inline scripts, if those are small and write into the page."""
     sources = (each.text for each in document.select("script:not([src], [type*=json])")[-3:])
     writers = (it for it in sources if len(it) < 3000 and _writes(it))
-    return "\n".join(text for it in writers for text in re.findall(_WORDS, it) if " " in text)
+    return "\n".join(text for it in writers for text in re.findall(_WORDS, it))
 
 
 def _writes(source: str) -> bool:

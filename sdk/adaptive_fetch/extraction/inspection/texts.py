@@ -1,15 +1,15 @@
 """The parts of a page's text that the judge reads. Most of these prune the tree."""
 
-import re
 from collections import Counter
 from itertools import islice, pairwise
 
 from turbohtml import Element, Node, PlainText
 
-from adaptive_fetch.extraction.notices.measure import lines_of, plain
+from adaptive_fetch.extraction.notices.measure import lines_of
 
+_UNDISPLAYED = "[hidden], [style*='display:none']"
 _HIDDEN = (
-    "[hidden], [style*='display:none'], [style*='display: none'], [style*='visibility:hidden'],"
+    f"{_UNDISPLAYED}, [style*='display: none'], [style*='visibility:hidden'],"
     " [style*='visibility: hidden'], .hidden:not([class*=':']), .d-none:not([class*='d-md'],"
     " [class*='d-lg']), .hide, [class*=sr-only], .visually-hidden, dialog:not([open]), template"
 )
@@ -22,9 +22,8 @@ _BESIDE = (
 _AWAY = "a[href]:not([href*='#'])"
 _LINKED_HEADINGS = f":is(h2, h3, h4, h5) > {_AWAY}, {_AWAY} :is(h2, h3, h4, h5)"
 _MOST_TEASER = 700
-_MOST_READ = 4000
+MOST_READ = 4000
 _COMPACT = PlainText(layout="strict", bullet="")
-_RUN = re.compile(r"[^\n*_`<>|&\]]{24}")
 
 
 def shown(element: Element) -> str:
@@ -53,7 +52,8 @@ def headings(root: Node) -> tuple[str, ...]:
 
 
 def of_gates(gates: list[Element]) -> str | None:
-    visible = [gate for gate in gates if not gate.closest(f"{_HIDDEN}, nav, footer, header")]
+    apart = f"{_HIDDEN}, nav, footer, header, noscript"
+    visible = [gate.remove(_UNDISPLAYED) for gate in gates if not gate.closest(apart)]
     if not visible:
         return None
     # A long one is the paid text itself, which was delivered.
@@ -112,17 +112,5 @@ def prose(body: Element) -> str:
 
 def from_heading(text: str, headings: tuple[str, ...]) -> str:
     """As much of the text as the judge reads, past any long menu that is not marked as one."""
-    start = text.find(f"\n{headings[0][:30]}") if headings and len(text) > _MOST_READ else 0
-    return text[max(start, 0) :][:_MOST_READ]
-
-
-def around_end(text: str, content: str, headings: tuple[str, ...]) -> str:
-    """The text on both sides of the content's end, which is where a paywall would stand."""
-    if len(content) > len(text) and text.rstrip()[-20:] in content:
-        # The content is all of the page: a teaser is on top, or else the gate is at the very end.
-        return f"{from_heading(text, headings)[: _MOST_READ - 400]}\n{text[-300:]}"
-    ending = plain(content[-900:])
-    for line in reversed(lines_of(ending)[-6:]):
-        if (run := _RUN.search(line[-80:])) and (position := text.rfind(run[0])) >= 0:
-            return text[max(0, position - 500) : position + 700]
-    return ending
+    start = text.find(f"\n{headings[0][:30]}") if headings and len(text) > MOST_READ else 0
+    return text[max(start, 0) :][:MOST_READ]

@@ -8,7 +8,6 @@ _DENSE = "[^\x00-\u303f]"  # Slow to compile, so left until a page needs it.
 _IMAGE = re.compile(r"!\[[^\[\]\n]*\]\([^()\n]*\)")
 _TARGET = re.compile(r"\]\([^()\n]*\)")
 _LINK = re.compile(r"\[[^\[\]\n]*\]\([^()\n]*\)")
-_LINE_MARKS = re.compile(r"^[ \t#>*+-]+", re.MULTILINE)
 
 
 def weight(text: str) -> int:
@@ -21,8 +20,11 @@ def weight(text: str) -> int:
 
 def plain(markdown: str, *, links: bool = True) -> str:
     """Roughly the words of a Markdown text, with or without those of its links."""
-    text = (_TARGET if links else _LINK).sub("", _IMAGE.sub("", markdown))
-    return _LINE_MARKS.sub("", text).replace("[", "").replace("\\", "").replace("**", "")
+    text = markdown
+    if "](" in text:
+        text = (_TARGET if links else _LINK).sub("", _IMAGE.sub("", text))
+    text = "\n".join([line.lstrip(" \t#>*+-") for line in text.split("\n")])
+    return text.replace("[", "").replace("\\", "").replace("**", "")
 
 
 def content_weight(markdown: str) -> int:
