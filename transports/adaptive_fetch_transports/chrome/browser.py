@@ -16,7 +16,7 @@ from adaptive_fetch.transport import FetchError
 from adaptive_fetch_transports.chrome.attach import attach
 from adaptive_fetch_transports.chrome.background import Promise, Signal, contained
 from adaptive_fetch_transports.chrome.cdp import Connection, Session, Unanswered
-from adaptive_fetch_transports.chrome.process import launched
+from adaptive_fetch_transports.chrome.process import FULL_SCREEN, launched
 from adaptive_fetch_transports.chrome.proxy import GuardProxy
 from adaptive_fetch_transports.chrome.tab import Tab
 from adaptive_fetch_transports.chrome.websocket import STREAM_ERRORS, WebSocket
@@ -24,6 +24,7 @@ from adaptive_fetch_transports.chrome.websocket import STREAM_ERRORS, WebSocket
 SPARE_TABS = 2
 PULSE_SECONDS = 5.0
 _CLOSING_SECONDS = 5.0
+_FULL_SCREEN_WINDOW = {"newWindow": True, "windowState": "fullscreen", "background": True}
 
 
 class Loan:
@@ -138,7 +139,10 @@ class Browser:
         browser, proxy = self._connection.browser, None
         if isolated:
             proxy, context = await self._make_context(stack, tasks)
-            target = await browser.call("Target.createTarget", url="about:blank", **context)
+            window = _FULL_SCREEN_WINDOW if self.program and FULL_SCREEN else {}
+            target = await browser.call(
+                "Target.createTarget", url="about:blank", **context, **window
+            )
         else:
             target = await browser.call("Target.createTarget", url="about:blank", background=True)
             stack.push_async_callback(

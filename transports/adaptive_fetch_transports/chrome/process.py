@@ -75,12 +75,21 @@ _FLAGS = (
     "--disable-renderer-backgrounding",
     "--window-size=1280,1024",
 )
+# Each context has a window, whose toolbar is not drawn in full screen. Only on Linux is the screen
+# of a headless Chrome sure to be none that a person sees.
+FULL_SCREEN = sys.platform == "linux"
+_FULL_SCREEN_FLAGS = (
+    "--kiosk",  # Or each window would show how to leave full screen.
+    "--screen-info={1280x1024}",
+    "--ozone-override-screen-size=1280,1024",  # The same, for an older Chrome.
+)
 
 
 def command(program: str, profile: str) -> list[str]:
     # Chrome refuses to run its sandbox as root; everyone else keeps it.
     root = sys.platform != "win32" and os.geteuid() == 0
-    return [program, f"--user-data-dir={profile}", *_FLAGS, *(["--no-sandbox"] if root else [])]
+    flags = _FLAGS + _FULL_SCREEN_FLAGS * FULL_SCREEN + ("--no-sandbox",) * root
+    return [program, f"--user-data-dir={profile}", *flags]
 
 
 @asynccontextmanager
