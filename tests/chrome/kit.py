@@ -171,10 +171,19 @@ def reaching_for(site, other):
         new WebSocket('{ws}/socket'); new EventSource('{other.url}/events');
         new Worker('/worker.js'); open('{other.url}/popup');
         try {{ new SharedWorker('/shared.js') }} catch {{}}
-        navigator.serviceWorker?.register('/service.js'); setTimeout(() => {{}}, 800)"""
+        navigator.serviceWorker?.register('/service.js'); fetch('/wait')"""
     ways = "frame script style fetch redirect socket events worker worker-socket"
     ways += " sandbox sandbox-socket nested"
-    return site.add("/", app(script, body)), {f"/{way}" for way in ways.split()}
+    paths = {f"/{way}" for way in ways.split()}
+
+    def wait(request):
+        """Keeps the tab open: for a moment, or once anything has got through, until all has."""
+        site.closing.wait(0.8)
+        eventually(lambda: not other.paths or paths <= set(other.paths), 4)
+        return Reply("")
+
+    site.add("/wait", wait)
+    return site.add("/", app(script, body)), paths
 
 
 def sandboxed(other):

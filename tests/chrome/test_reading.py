@@ -63,6 +63,7 @@ def test_text_that_styles_hide_is_left_out(fetcher, site):
     body = "".join(f'<p class="c{n}">Secret: <b>{style}</b></p>' for n, style in enumerate(UNSEEN))
     body += """<noscript><p>Secret: noscript</p></noscript><dialog><p>Secret: dialog</p></dialog>
         <div style="max-height: 20px; overflow: hidden"><p>Shown.</p><p>Secret: cut off</p></div>
+        <div style="background: red"><p style="background: #fff; color: #fff">Secret: card</p></div>
         <p>More</p><div><div class="c0">Secret: paid</div>
         <button>Subscribe to read more</button></div>"""
     url = site.add("/", app("", STORY + body, f"<style>{styles}</style>"))
@@ -87,6 +88,16 @@ SEEN = {
     "sharpens": "<style>@keyframes in { from { filter: blur(9px) } }</style>"
     '<p style="animation: in 60s">%s</p>',
     "on a picture": '<div style="position: relative"><p style="color: white">%s</p></div>',
+    "over a sibling": '<div style="position: absolute; z-index: -1; width: 100%%; height: 60px;'
+    ' background: navy"></div><p style="color: white; height: 60px">%s</p>',
+    "pulled over a picture": '<img src="/a.png" width="600" height="99" style="display: block">'
+    '<p style="color: white; margin-top: -60px; height: 60px">%s</p>',
+    "over a pseudo-element": "<style>.hero::before { content: ''; position: absolute; z-index: -1;"
+    ' width: 100%%; height: 40px; background: navy }</style><p class="hero" style="color: white">'
+    "%s</p>",
+    "shadowed": '<p style="color: white; text-shadow: 0 0 2px black">%s</p>',
+    "outlined": '<p style="color: transparent; -webkit-text-stroke: 1px black">%s</p>',
+    "inverted": '<p style="color: white; mix-blend-mode: difference">%s</p>',
     "gradient": '<p style="color: transparent; background: linear-gradient(red, blue) text">%s</p>',
     "skipped": '<p style="content-visibility: auto; margin-top: 5000px">%s</p>',
     "scrolled": '<div style="height: 20px; overflow: auto"><p>A</p><p>B</p><p>%s</p></div>',

@@ -23,6 +23,14 @@ ARRIVALS = {
         if (!--left) { clearInterval(count); add(LATE) } }, 100)""",
     "equal pauses": """(async () => {
         await sleep(200); await sleep(200); await sleep(200); await sleep(200); add(LATE) })()""",
+    "timer that counts down": """const step = (left) =>
+        left ? setTimeout(() => step(left - 1), 100) : add(LATE); step(8)""",
+    "interval that is never cleared": "let n = 0; setInterval(() => ++n == 8 && add(LATE), 100)",
+    "pauses in a loop, beside a poll": """setInterval(() => get('/step'), 50); (async () => {
+        for (let n = 0; n < 9; n++) await sleep(100); add(LATE) })()""",
+    "progress bar": """const end = Date.now() + 800; (function draw() {
+        story.style.borderTopWidth = (end - Date.now()) / 100 + 'px';
+        if (Date.now() < end) requestAnimationFrame(draw); else add(LATE) })()""",
     "end of an animation": "story.animate({opacity: [0.5, 1]}, 3000).onfinish = () => add(LATE)",
     "delayed entrance": """add(LATE);
         story.lastChild.animate({opacity: [0, 1]}, {delay: 2000, duration: 300, fill: 'both'})""",
@@ -153,6 +161,10 @@ POLLS = {
     "log": "setInterval(async () => { await get('/status'); add('Checked ' + Date.now()) }, 200)",
     "animation": """(function draw() { story.style.left = Math.random() + 'px';
         requestAnimationFrame(draw) })(); setInterval(() => get('/status'), 200)""",
+    "conditional": """(function again() {
+        if (!document.hidden) get('/status').then(() => setTimeout(again, 200)) })()""",
+    "carousel": """add(''); let n = 0; setInterval(() => get('/status'), 200);
+        setInterval(() => { story.lastChild.textContent = n++ % 2 ? 'Ebb' : 'Flow' }, 100)""",
     "answer never read": "fetch('/unread'); setInterval(() => get('/status'), 200)",
     "ads": """fetch('/ads/slot'); setInterval(() => get('/status'), 200);
         load('/analytics.js'); load('/ads/timer.js')""",

@@ -14,7 +14,7 @@
   const LOADING = /^\s*(loading|please wait|fetching|wird geladen|chargement|cargando|로딩|불러오는|加载中|読み込み中)[^.…]{0,30}[.…]*\s*$/i;
   const CONTROL = "button, summary, [role=button], [role=tab], [aria-expanded], a[href^='#'], [onclick]";
 
-  const out = [], blending = [], texts = [], covers = [];
+  const out = [], blending = [], texts = [], covers = [], boxes = [];
   let size = 0, shownLetters = 0, loading = false;
   const emit = (text) => { out.push(text); size += text.length; };
   const ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"};
@@ -103,7 +103,8 @@
     if (style.position !== "static" || style.display === "grid") background = null;
     if (style.backgroundColor.startsWith("rgb(")) background = style.backgroundColor;
     else if (style.backgroundColor !== "rgba(0, 0, 0, 0)") background = null;
-    if (style.backgroundImage !== "none") background = null;
+    if (style.backgroundImage !== "none" || style.boxShadow.includes("inset")) background = null;
+    boxes.push([element, style]);
     if (style.overflowY !== "visible" || revealed) clippedBelow = Infinity;
     // A box as tall as the window is a page whose scrolling is locked, not a cut.
     if (/hidden|clip/.test(style.overflowY) && !revealed && element.clientHeight < innerHeight * 0.8
@@ -114,18 +115,49 @@
       else clippedBelow = bottom;
     }
     const code = around.code || /^(pre|code|xmp|listing)$/.test(element.localName);
-    const painted = around.painted || style.backgroundClip === "text";
+    const painted = around.painted || style.backgroundClip === "text" || style.mixBlendMode !== "normal"
+      || element.localName === "svg";
+    const outlined = parseFloat(style.webkitTextStrokeWidth) > 0 && style.webkitTextStrokeColor !== style.color;
     const unhidden = around.unhidden || (revealed && style.visibility !== "visible");
     const legible = (style.visibility === "visible" || unhidden) && parseFloat(style.fontSize) >= 2
-      && (painted || !/^rgba\(.*, 0\)$/.test(style.color));
+      && (painted || outlined || !/^rgba\(.*, 0\)$/.test(style.color));
     return {
       background, clippedBelow, foldedBelow, painted, unhidden, legible, code,
-      blends: !painted && style.color === background,
+      blends: style.color === background && !painted && !outlined && style.textShadow === "none"
+        && style.webkitTextFillColor === background,
       breaks: !code && /^(pre|break-spaces)/.test(style.whiteSpace),
       revealed: revealed || around.revealed, framed: around.framed, faded: style.opacity === "0" || around.faded,
       masked: around.masked || style.clipPath !== "none" || style.maskImage !== "none",
       layer: noteCover(element, style) ?? around.layer,
     };
+  };
+
+  // ---- What lies behind text that has the colour of its ancestors' background
+
+  const isFilled = (style) => style.backgroundImage !== "none" || style.backgroundColor !== "rgba(0, 0, 0, 0)";
+  const boxOf = (node) => {
+    const range = node.ownerDocument.createRange();
+    range.selectNode(node);
+    return range.getBoundingClientRect();
+  };
+
+  // Each picture and filled box, with where it lies. A pseudo-element is taken to fill its element.
+  const backdrops = () => boxes.flatMap(([element, style]) => {
+    const layers = ["::before", "::after"].map((name) => getComputedStyle(element, name))
+      .filter((each) => each.content !== "none" && /absolute|fixed/.test(each.position) && isFilled(each));
+    const found = layers.map((each) => ({style: each, box: element.getBoundingClientRect()}));
+    const isPicture = /^(img|video|canvas|svg|iframe|object|embed)$/.test(nameOf(element));
+    if (isPicture || isFilled(style)) found.push({element, style, isPicture, box: element.getBoundingClientRect()});
+    return found;
+  });
+
+  const standsOut = (node, colour, behind) => {
+    const {left, right, top, bottom} = boxOf(node);
+    return behind.some(({element, style, isPicture, box}) =>
+      (style.position === "fixed" ? !(style.zIndex > 0) && box.height > innerHeight / 2 && box.width > innerWidth / 2
+        : left < box.right - 2 && right > box.left + 2 && top < box.bottom - 2 && bottom > box.top + 2)
+      && (isPicture || style.backgroundImage !== "none" || style.backgroundColor !== colour)
+      && !element?.contains(node));
   };
 
   // ---- What something lies over
@@ -157,9 +189,7 @@
     // At a wall, "Continue reading" leads to the offer and reveals nothing.
     if (around.faded || around.masked || around.revealed) return true;
     if (around.layer || around.framed || !(covers.length || around.foldedBelow)) return false;
-    const range = document.createRange();
-    range.selectNode(node);
-    const {left, top, width} = range.getBoundingClientRect();
+    const {left, top, width} = boxOf(node);
     if (top >= around.foldedBelow) return true;
     return width > 0 && covers.some((cover) =>
       left >= cover.left - 1 && left < cover.right && top >= cover.top - 1 && top < cover.bottom);
@@ -205,7 +235,7 @@
     if (typeOf(node) === Node.TEXT_NODE) {
       const letters = node.data.trim().length;
       if (!around.legible && letters) return;
-      if (around.blends && letters) return void blending.push([out.push("") - 1, node.data]);
+      if (around.blends && letters) return void blending.push([out.push("") - 1, node, around]);
       shownLetters += letters;
       if (letters) texts.push([out.length, node, around]);
       loading ||= !around.revealed && !around.faded && node.data.length < 60 && LOADING.test(node.data);
@@ -263,8 +293,12 @@
   if (document.documentElement) write(document.documentElement, page);
   // Text in the colour of its background is hidden. But where that would be most of the page,
   // the background is something that styles do not tell, such as a dark theme or a film.
-  if (blending.reduce((sum, [, text]) => sum + text.trim().length, 0) > shownLetters) {
-    for (const [place, text] of blending) out[place] = escaped(text);
+  const most = blending.reduce((sum, [, node]) => sum + node.data.trim().length, 0) > shownLetters;
+  const behind = blending.length && !most ? backdrops() : [];
+  for (const [place, node, around] of blending) {
+    if (!most && !standsOut(node, around.background, behind)) continue;
+    out[place] = escaped(node.data);
+    texts.push([place, node, around]);
   }
   if (size > limit) return "too_large";
   const html = out.join("").toWellFormed();

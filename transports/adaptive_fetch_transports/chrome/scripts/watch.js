@@ -2,7 +2,8 @@
 //
 // A one-shot timer is waited for. Whatever repeats (an interval, an animation frame, a timer that
 // sets itself again) is waited for only while new text keeps arriving, which tells a stream from
-// a poll. An interval that clears itself counts as a one-shot timer. Frames of the same origin
+// a poll. An interval that clears itself counts as a one-shot timer, and so does a silent loop:
+// one that may end, and has neither made a request nor written a word. Frames of the same origin
 // report to the top one.
 (noisePattern) => {
   const KEY = Symbol.for("adaptive-fetch");
@@ -13,7 +14,7 @@
 
   const LONGEST_TIMER = 3500, LONGEST_PATIENT_TIMER = 10000, LONGEST_INTERVAL = 1100;
   const REPEAT_GRACE = 250, BACKGROUND_WORK = 3500, LOAD_EVENT = 1500, WORKER_QUESTIONS = 3;
-  const ANSWER_WITHIN = 100, SCROLL_STEPS = 30, FRAME = 17, SENTENCE = 20, BUSY = 2000;
+  const ANSWER_WITHIN = 100, SCROLL_STEPS = 30, FRAME = 17, SENTENCE = 20, BUSY = 2000, AWAITS = 20;
 
   // Pages replace these, so keep Chrome's own.
   const {Promise, Map, Set, Proxy, Error, MutationObserver, Event, Reflect: {apply, construct}} = window;
@@ -23,11 +24,12 @@
   const noise = new RegExp(noisePattern, "i");
 
   const pending = new Set();  // Of {due, delay, repeats}.
-  const fired = new Set(), seenText = new Set(), noisy = new Map();
+  const loops = new Map();  // For each callback, {setAt, fired, silent}.
+  const seenText = new Set(), noisy = new Map();
   const hurried = new WeakSet(), fading = new Set();
   let growth = 0, changes = 0, letters = 0, mostLetters = 0;
   let grewAt = -Infinity, progressAt = 0, parsedAt = null, wantsLoad = false, scrolls = false, workers = 0;
-  let wake = () => {};
+  let wake = () => {}, running = null;
 
   const expect = (delay, repeats) => {
     const work = {due: now() + delay, delay, repeats};
@@ -42,11 +44,23 @@
     if (work.expires) return now() < work.due || !pending.delete(work);
     const longest = patient ? LONGEST_PATIENT_TIMER : LONGEST_TIMER;
     if (work.clearsItself && work.next <= work.setAt + longest) return true;
+    if (work.loop?.silent && Math.max(work.due, now()) <= work.loop.setAt + LONGEST_TIMER) return true;
     if (!work.repeats) return work.delay <= longest;
     const grace = work.delay <= FRAME ? 3 * FRAME : Math.max(REPEAT_GRACE, 1.5 * work.delay);
     const since = work.delay <= LONGEST_INTERVAL ? progressAt : grewAt;
     return work.delay <= LONGEST_TIMER && work.due <= since + grace;
   };
+
+  // What follows a callback by a few `await`s is still its doing.
+  const attributeTo = async (loop) => {
+    running = loop;
+    for (let hop = 0; hop < AWAITS; hop++) await null;
+    running = null;
+  };
+  const heard = () => { if (running) running.silent = false; };
+  // With no condition in it, an interval or a callback that sets itself again has no end.
+  const mayEnd = (source, isInterval) =>
+    /\bif\b|\?[^.]|&&|\|\|/.test(source) || !(isInterval || /setTimeout|AnimationFrame|IdleCallback/.test(source));
 
   const isNoise = (url) => {
     if (!noisy.has(url)) {
@@ -77,6 +91,7 @@
     changes++;
     let novel = false;
     const add = (text) => {
+      if (/\p{L}/u.test(text)) heard();
       letters += text.length;
       novel ||= text.length >= SENTENCE || (text !== "" && !seenText.has(text));
       if (text.length < SENTENCE) seenText.add(text);
@@ -119,18 +134,21 @@
         const source = isCode ? `${callback}` : apply(sourceOf, callback, []);
         // Every `await sleep()` has the same callback, so only its caller tells them apart.
         const key = `${delay} ${source.endsWith("[native code] }") ? new Error().stack : source.slice(0, 200)}`;
-        const work = expect(delay, isInterval ? delay > LONGEST_INTERVAL : fired.has(key));
+        if (!loops.has(key)) loops.set(key, {setAt: now(), silent: !isCode && mayEnd(source, isInterval)});
+        const loop = loops.get(key), work = expect(delay, isInterval ? delay > LONGEST_INTERVAL : loop.fired);
+        work.loop = loop;
         work.noise = delay > FRAME && setByNoise();
-        if (isInterval && !isCode && !fired.has(key) && /clear(Interval|Timeout)/.test(source)) {
+        if (isInterval && !isCode && !loop.fired && /clear(Interval|Timeout)/.test(source)) {
           Object.assign(work, {clearsItself: true, setAt: now(), next: work.due});
         }
         if (isInterval && work.repeats) work.due = Infinity;
         const ran = () => {
-          fired.add(key);
+          loop.fired = true;
           if (isInterval) { work.repeats = true; work.next = work.due = now() + delay; wake(); } else { forget(id); }
         };
         work.expires = isCode;
         const id = apply(native, self, [isCode ? callback : function (...values) {
+          if (loop.silent) attributeTo(loop);
           try { return apply(callback, this, values); } finally { ran(); }
         }, ...rest]);
         ids.set(id, work);
@@ -148,6 +166,11 @@
     timers("setInterval", [], milliseconds, ids);
     timers("requestAnimationFrame", ["cancelAnimationFrame"], () => FRAME);
     timers("requestIdleCallback", ["cancelIdleCallback"], () => FRAME);
+
+    for (const [owner, name] of [[win, "fetch"], [win.XMLHttpRequest.prototype, "send"],
+      [win.Navigator.prototype, "sendBeacon"], [win.WebSocket.prototype, "send"]]) {
+      wrap(owner, name, (native, self, values) => { heard(); return apply(native, self, values); });
+    }
 
     // Work off the main thread, of which no timer or request tells.
     const promises = [
