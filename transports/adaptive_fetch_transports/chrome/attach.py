@@ -11,19 +11,28 @@ from websockets.exceptions import InvalidURI
 
 from adaptive_fetch.transport import FetchError
 from adaptive_fetch_transports.chrome.locate import profiles
-from adaptive_fetch_transports.chrome.websocket import STREAM_ERRORS, WebSocket
+from adaptive_fetch_transports.chrome.websocket import STREAM_ERRORS, Forbidden, WebSocket
 
 _DISCOVERY_SECONDS = 5.0
 _HANDSHAKE_SECONDS = 60.0  # Chrome may first ask its user whether to allow the connection.
+UNANSWERED = "it did not accept the connection in time, and may be asking"
+DECLINED = "it declined the connection"
 _FAILURES = (*STREAM_ERRORS, InvalidURI, ValueError, httpcore.NetworkError, httpcore.ProtocolError)
 
 
 async def attach(cdp_url: str | None) -> WebSocket:
     """Connect to `cdp_url`, or else to a Chrome that has a debugging port on a default profile."""
-    for url in [cdp_url] if cdp_url else _active_ports():
-        with suppress(*_FAILURES), anyio.fail_after(_HANDSHAKE_SECONDS):
-            return await WebSocket.connect(url if url.startswith("ws") else await _discover(url))
     detail = "no Chrome answers at cdp_url" if cdp_url else "none has remote debugging on"
+    for url in [cdp_url] if cdp_url else _active_ports():
+        try:
+            address = url if url.startswith("ws") else await _discover(url)
+            with anyio.move_on_after(_HANDSHAKE_SECONDS):
+                return await WebSocket.connect(address)
+            detail = UNANSWERED
+        except Forbidden:  # No other profile is tried: that would ask the same person again.
+            raise FetchError("chrome_unreachable", DECLINED) from None
+        except _FAILURES:
+            continue
     raise FetchError("chrome_unreachable", detail)
 
 

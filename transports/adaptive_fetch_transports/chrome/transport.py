@@ -1,15 +1,19 @@
 """The default browser transport."""
 
+import math
 import os
 from contextlib import suppress
 
 import anyio
 
 from adaptive_fetch.transport import BrowserRequest, BrowserResponse, FetchError
+from adaptive_fetch_transports.chrome.attach import DECLINED, UNANSWERED
 from adaptive_fetch_transports.chrome.background import detach
 from adaptive_fetch_transports.chrome.browser import SPARE_TABS, Browser
 from adaptive_fetch_transports.chrome.locate import find_program
 from adaptive_fetch_transports.chrome.render import Render
+
+DECLINED_SECONDS = 60.0  # Whoever declined a connection is not asked again for each URL of a batch.
 
 
 class _DiedIdle(FetchError):
@@ -29,6 +33,7 @@ class ChromeTransport:
         self._path = path
         self._cdp_url = cdp_url
         self._browsers: list[Browser] = []  # Also those that are still ending.
+        self._declined_at = -math.inf
 
     async def render(self, request: BrowserRequest) -> BrowserResponse:
         deadline = anyio.current_time() + request.timeout
@@ -41,11 +46,7 @@ class ChromeTransport:
     async def _render(self, request: BrowserRequest, deadline: float) -> BrowserResponse:
         isolated = request.session == "isolated"
         attached = bool(self._cdp_url) or not isolated
-        browser, begun = self._browser(attached), False
-        with anyio.CancelScope(deadline=deadline) as connecting:
-            await browser.connected.get()
-        if connecting.cancelled_caught:
-            raise FetchError(*(_NOT_ALLOWED if attached else _NOT_STARTED))
+        browser, begun = await self._connected(attached, deadline), False
         try:
             with browser.lend(isolated=isolated) as loan:
                 with anyio.CancelScope(deadline=deadline):
@@ -65,6 +66,20 @@ class ChromeTransport:
         for browser in browsers:
             await browser.aclose()
 
+    async def _connected(self, attached: bool, deadline: float) -> Browser:
+        if attached and anyio.current_time() < self._declined_at + DECLINED_SECONDS:
+            raise FetchError("chrome_unreachable", DECLINED)
+        browser = self._browser(attached)
+        try:
+            with anyio.CancelScope(deadline=deadline):
+                await browser.connected.get()
+                return browser
+        except FetchError as error:
+            if error.detail == DECLINED:
+                self._declined_at = anyio.current_time()
+            raise
+        raise FetchError(*(_NOT_ALLOWED if attached else _NOT_STARTED))
+
     def _browser(self, attached: bool) -> Browser:
         self._browsers = [each for each in self._browsers if not each.ended.is_set()]
         for browser in self._browsers:
@@ -76,5 +91,5 @@ class ChromeTransport:
         return browser
 
 
-_NOT_ALLOWED = ("chrome_unreachable", "it did not accept the connection in time, and may be asking")
+_NOT_ALLOWED = ("chrome_unreachable", UNANSWERED)
 _NOT_STARTED = ("timeout", "Chrome did not start in time")

@@ -6,6 +6,7 @@ from typing import Self
 import anyio
 from anyio.abc import ByteStream, SocketAttribute
 from websockets.client import ClientProtocol
+from websockets.exceptions import InvalidStatus
 from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 from websockets.uri import parse_uri
@@ -22,6 +23,10 @@ STREAM_ERRORS = (
     anyio.IncompleteRead,
     anyio.DelimiterNotFound,
 )
+
+
+class Forbidden(ConnectionError):
+    """The handshake was answered with 403, as when Chrome's user declines it."""
 
 
 class WebSocket:
@@ -47,7 +52,10 @@ class WebSocket:
             await stream.send(b"".join(protocol.data_to_send()))
             while protocol.state is State.CONNECTING and protocol.handshake_exc is None:
                 protocol.receive_data(await stream.receive())
-            if protocol.handshake_exc is not None:
+            error = protocol.handshake_exc
+            if isinstance(error, InvalidStatus) and error.response.status_code == 403:
+                raise Forbidden
+            if error is not None:
                 raise ConnectionError("the handshake was refused")
             return cls(stream, protocol)
         except BaseException:
