@@ -114,6 +114,42 @@ def test_text_that_shows_or_that_a_control_reveals_is_kept(fetcher, site):
     assert [name for name in SEEN if content.count(f"Kept: {name}.") != 1] == []
 
 
+def boxed(tag, style, parts, between=""):
+    return between.join(f'<{tag} style="{style}">{part}</{tag}>' for part in parts)
+
+
+def test_lines_and_paragraphs_are_those_that_the_layout_makes(fetcher, site):
+    inline = "display: inline-block"
+    lines = [
+        boxed("div", inline, [boxed("div", inline, word) for word in ("Ebb", "tide")], " "),
+        boxed("span", "display: inline-flex", [boxed("span", "", "Neap"), "tide"], " "),
+        boxed("div", "display: flex", [boxed("span", "", ["Height", "4", "2"])]),
+    ]
+    body = boxed("span", "display: block", PARAGRAPHS) + boxed("section", "", lines)
+    content = fetcher.fetch(site.add("/", app("", body)), whole_page=True).content
+    assert content.strip().split("\n\n") == [*PARAGRAPHS, "Ebb tide", "Neap tide", "Height 4 2"]
+
+
+IN_VIEW = {
+    "pane in a shadow root": """const root = story.attachShadow({mode: 'open'});
+        root.innerHTML = `<div style="position: fixed; inset: 0; overflow: auto">
+            <slot></slot><p style="margin-top: 3000px; height: 9px"></p></div>`;
+        new IntersectionObserver(([{isIntersecting, target}]) => {
+            if (isIntersecting) target.textContent = LATE }).observe(root.querySelector('p'))""",
+    "visible only while in view": """add(LATE);
+        story.lastChild.style = 'visibility: hidden; margin: 2000px 0'; add('The end.');
+        new IntersectionObserver(([{isIntersecting, target}]) => {
+            target.style.visibility = isIntersecting ? 'visible' : 'hidden'
+        }).observe(story.lastChild.previousSibling)""",
+}
+
+
+@pytest.mark.parametrize("how", IN_VIEW)
+def test_text_that_shows_as_it_scrolls_into_view(fetcher, site, how):
+    result = fetcher.fetch(site.add("/", app(f"show(); {IN_VIEW[how]}")))
+    assert has_story(result) and LATE in result.content
+
+
 OFFER = "<h2>Subscribe to continue reading</h2><p>This article is for subscribers only.</p>"
 COVERS = {  # The style of the paid text, and that of the wall beside it.
     "panel": ("", "position: absolute; inset: 0; background: white"),

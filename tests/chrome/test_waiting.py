@@ -46,6 +46,14 @@ ARRIVALS = {
     "requests between equal pauses": """(async () => {
         for (const path of ['/step', '/other', '/third']) { await sleep(200); await get(path) }
         await sleep(200); add(LATE) })()""",
+    "retries": """(async () => { for (let pause = 50; ; pause *= 2) {
+        const answer = await fetch('/flaky'); if (answer.ok) return add(await answer.json());
+        await sleep(pause) } })()""",
+    "poll while it says Loading": """add('Loading…'); (async () => { let text;
+        while (!(text = await get('/job'))) await sleep(100);
+        story.lastChild.innerText = text })()""",
+    "long timer behind a spinner": """story.innerHTML += '<p role=progressbar style="height: 9px">';
+        setTimeout(() => { story.lastChild.remove(); add(LATE) }, 3600)""",
     "script": "load('/s.js')",
     "typed letter by letter": """let n = 0; add(''); const typing = setInterval(() => {
         story.lastChild.textContent = LATE.slice(0, n += 4);
@@ -92,6 +100,15 @@ def test_text_that_is_on_its_way_is_awaited_though_the_page_looks_whole(fetcher,
         site.closing.wait(0.4)
         request.socket.sendall(whole[-len(LATE) - 2 :])
 
+    def after(rounds, early):
+        def answer(request):
+            site.closing.wait(0.15)
+            return Reply(json.dumps(LATE)) if site.paths.count(request.path) > rounds else early
+
+        return answer
+
+    site.add("/flaky", after(3, Reply("", 503)))
+    site.add("/job", after(5, Reply("null")))
     site.add("/events", events)
     site.add("/halting", halting)
     result = fetcher.fetch(site.add("/", app(f"show(); {ARRIVALS[how]}")))

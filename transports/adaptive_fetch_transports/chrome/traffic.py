@@ -29,12 +29,14 @@ _CACHE_BUSTER = re.compile(r"\d{10,}|0\.\d{5,}")
 # A request is a poll once it has come round this often with no new text: the very same request,
 # or one that differs only in the numbers of its query.
 _SAME_ROUNDS, _SIMILAR_ROUNDS = 2, 8
+_RETRIES = 4  # So many rounds that the server failed do not count.
 
 
 class _Request(Struct):
     url: str
     similar: str
     until: float
+    same: int
     same_round: int = 0
     similar_round: int = 0
     is_json: bool = False
@@ -54,6 +56,7 @@ class Traffic:
         self._same: dict[int, int] = {}
         self._similar: dict[str, int] = {}
         self._seen: set[str] = set()
+        self._retries = 0
         self._page_words: set[str] = set()
         self._page_host = ""
 
@@ -100,7 +103,7 @@ class Traffic:
         same = hash(_CACHE_BUSTER.sub("", url + event["request"].get("postData", "")))
         path, _, query = _CACHE_BUSTER.sub("", url).partition("?")
         similar = path + re.sub(r"\d+", "", query)
-        request = _Request(url, similar, anyio.current_time() + REQUEST_SECONDS)
+        request = _Request(url, similar, anyio.current_time() + REQUEST_SECONDS, same)
         request.is_noise = self._is_noise(url)
         if request.is_noise and path not in self._seen and self._reads_own_data(event):
             self._seen.add(path)
@@ -117,6 +120,10 @@ class Traffic:
             response = event["response"]
             headers = {name.lower(): value for name, value in response["headers"].items()}
             loaded = event["type"] in ("XHR", "Fetch")
+            failed = response["status"] >= 500 or response["status"] == 429
+            if failed and not _is_background(request) and self._retries < _RETRIES:
+                self._retries += 1
+                self._same[request.same] = request.same_round - 1
             request.is_json = (
                 loaded and response["status"] == 200 and "json" in response["mimeType"]
             )

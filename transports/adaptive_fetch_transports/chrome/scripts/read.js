@@ -12,6 +12,7 @@
   const PANEL = /(^|[\s_-])(tab-?(pane|panel|content)|accordion|collapse|collapsible|spoiler|carousel-item|slide)([\s_-]|$)/i;
   const OVERLAY = /(^|[\s_-])(modal|dialog|popup|overlay|menu|dropdown|navbar|drawer|paywall|premium|locked)([\s_-]|$)/i;
   const LOADING = /^\s*(loading|please wait|fetching|wird geladen|chargement|cargando|로딩|불러오는|加载中|読み込み中)[^.…]{0,30}[.…]*\s*$/i;
+  const PLACEHOLDER = /(^|[\s_-])(skeleton|shimmer|spinner)([\s_-]|$)/i;
   const CONTROL = "button, summary, [role=button], [role=tab], [aria-expanded], a[href^='#'], [onclick]";
 
   const out = [], blending = [], texts = [], covers = [], boxes = [];
@@ -118,7 +119,8 @@
     const painted = around.painted || style.backgroundClip === "text" || style.mixBlendMode !== "normal"
       || element.localName === "svg";
     const outlined = parseFloat(style.webkitTextStrokeWidth) > 0 && style.webkitTextStrokeColor !== style.color;
-    const unhidden = around.unhidden || (revealed && style.visibility !== "visible");
+    const unhidden = around.unhidden
+      || (style.visibility !== "visible" && (revealed || attribute(element, "data-shows-in-view") === "unveiled"));
     const legible = (style.visibility === "visible" || unhidden) && parseFloat(style.fontSize) >= 2
       && (painted || outlined || !/^rgba\(.*, 0\)$/.test(style.color));
     return {
@@ -126,7 +128,7 @@
       blends: style.color === background && !painted && !outlined && style.textShadow === "none"
         && style.webkitTextFillColor === background,
       breaks: !code && /^(pre|break-spaces)/.test(style.whiteSpace),
-      revealed: revealed || around.revealed, framed: around.framed, faded: style.opacity === "0" || around.faded,
+      revealed: revealed || around.revealed, framed: around.framed, faded: style.opacity === "0" || unhidden || around.faded,
       masked: around.masked || style.clipPath !== "none" || style.maskImage !== "none",
       layer: noteCover(element, style) ?? around.layer,
     };
@@ -197,6 +199,24 @@
 
   // ---- Writing
 
+  // A spinner or a grey box, where the content belongs.
+  const isPlaceholder = (element) =>
+    (PLACEHOLDER.test(attribute(element, "class"))
+      || (attribute(element, "role") === "progressbar" && !attribute(element, "aria-valuenow")))
+    && element.clientHeight > 0 && !element.textContent.trim()
+    && element.closest("main, article, [role=main]") && !element.closest("figure, picture, aside, button");
+
+  // Animations put each letter or word of a line in a box of its own.
+  const isLetter = (node) => node?.firstChild?.length <= 2 && /^[^\s\d]$/u.test(node.textContent);
+  const isPartOfLine = (element, name, style) => {
+    if (name !== "div" && name !== "span") return false;
+    const beside = [element.previousSibling, element.nextSibling], inline = style.display.startsWith("inline");
+    if (!beside.some((node) => node?.data === " " || node?.firstChild?.length <= 2)) return false;
+    return isLetter(element)
+      ? inline || beside.some((node) => isLetter(node) && node.offsetTop === element.offsetTop)
+      : inline && beside.some((node) => node?.data === " ") && /^\S{1,30}$/.test(element.textContent);
+  };
+
   const openTag = (element, name, around, extra = "") => {
     let tag = `<${name}${extra}`;
     for (let {name: key, value} of attributesOf(element)) {
@@ -266,11 +286,14 @@
       }
       inner = within(node, style, around, revealed);
       if (name === "details" && !node.open) inner.revealed = true;
-      loading ||= attribute(node, "aria-busy") === "true" && !inner.revealed;
+      loading ||= !inner.revealed
+        && (attribute(node, "aria-busy") === "true" || (inner.legible && !inner.faded && !!isPlaceholder(node)));
       // Extraction knows blocks by their tags, and has no style sheet.
       apart = !inner.code && /^(block|flex|grid|list-item)$/.test(style.display);
-      block = apart && name.includes("-")
-        && [...(node.shadowRoot ?? node).childNodes].some((child) => child.data?.trim());
+      if (!inner.code && isPartOfLine(node, name, style)) [name, apart] = ["span", false];
+      const least = name.includes("-") ? 1 : name === "span" && apart && !node.closest("a, h1, h2, h3, td, th") && 80;
+      block = apart && least
+        && [...(node.shadowRoot ?? node).childNodes].some((child) => child.data?.trim().length >= least);
       if (style.position === "fixed") extra = ' style="position:fixed"';
     }
     if (name === "iframe" || name === "frame") return writeFrame(node, inner);

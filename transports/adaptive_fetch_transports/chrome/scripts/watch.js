@@ -24,9 +24,9 @@
   const noise = new RegExp(noisePattern, "i");
 
   const pending = new Set();  // Of {due, delay, repeats}.
-  const loops = new Map();  // For each callback, {setAt, fired, silent}.
+  const loops = new Map();  // For each callback, {setAt, fired, mayEnd, silent}.
   const seenText = new Set(), noisy = new Map();
-  const hurried = new WeakSet(), fading = new Set();
+  const hurried = new WeakSet(), fading = new Set(), veiled = new Set();
   let growth = 0, changes = 0, letters = 0, mostLetters = 0;
   let grewAt = -Infinity, progressAt = 0, parsedAt = null, wantsLoad = false, scrolls = false, workers = 0;
   let wake = () => {}, running = null;
@@ -41,10 +41,13 @@
 
   const isAwaited = (work, patient) => {
     if (work.noise) return false;
-    if (work.expires) return now() < work.due || !pending.delete(work);
-    const longest = patient ? LONGEST_PATIENT_TIMER : LONGEST_TIMER;
+    if (work.expires && now() >= work.due) return !pending.delete(work);
+    if (work.expires && !work.asks) return true;
+    const longest = patient ? LONGEST_PATIENT_TIMER : LONGEST_TIMER, {loop} = work;
+    // While the page says that it is loading, a poll may be what it waits for.
+    if (loop?.mayEnd && (loop.silent || patient) && Math.max(work.due, now()) <= loop.setAt + longest) return true;
+    if (work.asks) return false;
     if (work.clearsItself && work.next <= work.setAt + longest) return true;
-    if (work.loop?.silent && Math.max(work.due, now()) <= work.loop.setAt + LONGEST_TIMER) return true;
     if (!work.repeats) return work.delay <= longest;
     const grace = work.delay <= FRAME ? 3 * FRAME : Math.max(REPEAT_GRACE, 1.5 * work.delay);
     const since = work.delay <= LONGEST_INTERVAL ? progressAt : grewAt;
@@ -134,7 +137,7 @@
         const source = isCode ? `${callback}` : apply(sourceOf, callback, []);
         // Every `await sleep()` has the same callback, so only its caller tells them apart.
         const key = `${delay} ${source.endsWith("[native code] }") ? new Error().stack : source.slice(0, 200)}`;
-        if (!loops.has(key)) loops.set(key, {setAt: now(), silent: !isCode && mayEnd(source, isInterval)});
+        if (!loops.has(key)) loops.set(key, {setAt: now(), silent: true, mayEnd: !isCode && mayEnd(source, isInterval)});
         const loop = loops.get(key), work = expect(delay, isInterval ? delay > LONGEST_INTERVAL : loop.fired);
         work.loop = loop;
         work.noise = delay > FRAME && setByNoise();
@@ -148,7 +151,7 @@
         };
         work.expires = isCode;
         const id = apply(native, self, [isCode ? callback : function (...values) {
-          if (loop.silent) attributeTo(loop);
+          if (loop.mayEnd) attributeTo(loop);
           try { return apply(callback, this, values); } finally { ran(); }
         }, ...rest]);
         ids.set(id, work);
@@ -169,7 +172,11 @@
 
     for (const [owner, name] of [[win, "fetch"], [win.XMLHttpRequest.prototype, "send"],
       [win.Navigator.prototype, "sendBeacon"], [win.WebSocket.prototype, "send"]]) {
-      wrap(owner, name, (native, self, values) => { heard(); return apply(native, self, values); });
+      wrap(owner, name, (native, self, values) => {
+        heard();
+        if (running) Object.assign(briefly(LONGEST_INTERVAL), {loop: running, asks: true});
+        return apply(native, self, values);
+      });
     }
 
     // Work off the main thread, of which no timer or request tells.
@@ -231,7 +238,9 @@
     wrap(onscroll, "set", (native, self, values) => { scrolls = true; apply(native, self, values); });
     Object.defineProperty(win.HTMLElement.prototype, "onscroll", onscroll);
     wrap(win.IntersectionObserver.prototype, "observe", (native, self, values) => {
-      if (values[0]?.style && getComputedStyle(values[0]).opacity === "0") fading.add(values[0]);
+      const style = values[0]?.style && getComputedStyle(values[0]);
+      if (style?.opacity === "0") fading.add(values[0]);
+      if (style?.visibility === "hidden") veiled.add(values[0]);
       return apply(native, self, values);
     });
     wrap(win.Element.prototype, "attachShadow", (native, self, values) => {
@@ -307,12 +316,15 @@
     };
   };
 
+  const elementsIn = (root) => [...root.querySelectorAll("*")]
+    .flatMap((element) => element.shadowRoot ? [element, ...elementsIn(element.shadowRoot)] : element);
+
   // The page itself, or in an application its largest pane.
   const scroller = () => {
     const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
     let best = document.scrollingElement, area = innerWidth * innerHeight / 20;
     if (!best || overflows(best)) return best;
-    for (const element of document.querySelectorAll("body, body *")) {
+    for (const element of elementsIn(document.documentElement)) {
       const size = element.clientWidth * element.clientHeight;
       if (size > area && overflows(element) && /auto|scroll/.test(getComputedStyle(element).overflowY)) {
         [best, area] = [element, size];
@@ -344,6 +356,11 @@
       from = box.scrollTop;
       box.scrollBy({top: Math.min(box.clientHeight, innerHeight), behavior: "instant"});
       await frame();
+      for (const element of veiled) {
+        if (element.checkVisibility({visibilityProperty: true}) && veiled.delete(element)) {
+          element.setAttribute("data-shows-in-view", "unveiled");
+        }
+      }
     }
     if (steps) progressAt = now();
     // These showed as they passed, and may have faded again. See read.js.
