@@ -19,6 +19,12 @@ FINDINGS = [
         b'https://openlibrary.org/works/OL1W\0{"type":{"key":"/type/redirect"},"location":%b}'
         % (b"[" * 50_000 + b"]" * 50_000),
     ),
+    ("endpoint", b"https://example.com/t/a/1/" + b"1" * 5000),
+    ("endpoint", b"https://news.ycombinator.com/item?id=" + b"1" * 5000),
+    ("body", b"\x05<rss><channel><title>&amp;#%b;</title></channel></rss>" % (b"1" * 5000)),
+    ("captions", b"00:01.0 --> 00:02.0\n&#" + b"1" * 5000),
+    ("body", b"\0<p>a<br><b>m\x1fb"),
+    ("saved", b"[" * 100_000),
     ("headers", b"." * 250_000),  # Took minutes.
 ]
 

@@ -1,6 +1,5 @@
 """Captions as paragraphs of plain text, each with the time at which it starts."""
 
-import html
 import math
 import re
 from collections.abc import Iterable, Iterator
@@ -8,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct, field
 
 from adaptive_fetch.endpoints.exchange import Answer, Unavailable
+from adaptive_fetch.extraction.documents.text import unescape
 
 FORMATS = ("json3", "vtt", "srt")  # The best first.
 _PARAGRAPH_SECONDS = 45
@@ -52,7 +52,7 @@ def _cue_lines(text: str) -> Iterator[tuple[float, str]]:
     previous = ""
     for *times, shown in _CUE.findall("\n".join(text.splitlines())):
         start, end = _seconds(*times[:3]), _seconds(*times[3:])
-        lines = [html.unescape(_TAG.sub("", line)).strip() for line in shown.split("\n")[1:]]
+        lines = [unescape(_TAG.sub("", line)).strip() for line in shown.split("\n")[1:]]
         # Alone in a cue that lasts, a line that repeats was said again.
         rolled = lines[:1] == [previous] and (len(lines) > 1 or end - start < 0.1)
         for line in filter(None, lines[rolled:]):

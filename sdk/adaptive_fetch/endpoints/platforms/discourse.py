@@ -39,7 +39,7 @@ class Topic(Struct):
 
 def read(link: Link) -> Reading:
     # A forum may be in a folder, and a link to one post may have no slug.
-    found = link.match(r"(/[\w-]+)?/t/(?:(?!\d+/)[^/]+/)?(\d+)(?:/(\d+))?")
+    found = link.match(r"(/[\w-]+)?/t/(?:(?!\d+/)[^/]+/)?(\d{1,18})(?:/(\d{1,18}))?")
     if not found:
         return None
     base, linked = f"{link.origin}{found[1] or ''}/t/{found[2]}", int(found[3] or 0)

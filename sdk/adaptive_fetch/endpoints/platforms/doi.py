@@ -1,6 +1,5 @@
 """A DOI: the work's record and abstract. The full text is the publisher's page, which is next."""
 
-import html
 import re
 from urllib.parse import quote, unquote
 
@@ -9,6 +8,7 @@ from msgspec import Struct
 from adaptive_fetch.endpoints.document import Document, Heading, Html
 from adaptive_fetch.endpoints.endpoint import Link, Reading
 from adaptive_fetch.endpoints.exchange import Api, Limit, Unavailable, get_json
+from adaptive_fetch.extraction.documents.text import unescape
 
 CROSSREF = Api(limits=[Limit(5, 1)], limits_with_contact=[Limit(10, 1)], at_once=1)
 
@@ -84,7 +84,7 @@ def read(link: Link) -> Reading:
 
 def _plain(title: list[str] | str) -> str:
     text = title if isinstance(title, str) else next(iter(title), "")
-    return html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>", "", text))
+    return unescape(re.sub(r"</?[a-zA-Z][^<>]*>", "", text))
 
 
 def _from_jats(abstract: str) -> str:

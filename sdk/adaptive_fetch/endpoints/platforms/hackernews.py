@@ -36,7 +36,7 @@ class Item(Struct):
 
 def read(link: Link) -> Reading:
     item_id = link.query.get("id", "")
-    if not (link.match("/item") and re.fullmatch("[0-9]+", item_id)):
+    if not (link.match("/item") and re.fullmatch("[0-9]{1,18}", item_id)):
         return None
     try:
         item = yield from get_json(f"https://hn.algolia.com/api/v1/items/{item_id}", Item, ALGOLIA)

@@ -1,6 +1,5 @@
 """Reddit: a thread or a listing, from JSON, else Atom, else oEmbed. Each may be closed."""
 
-import html
 import re
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -29,6 +28,7 @@ from adaptive_fetch.endpoints.exchange import (
     typed,
 )
 from adaptive_fetch.extraction.documents.feeds import Entry, parse_feed
+from adaptive_fetch.extraction.documents.text import unescape
 
 ORIGIN = "https://www.reddit.com"
 _THREAD = r"(/(r|u|user)/[\w-]+)?/comments/\w+(/[^/.]*(/\w+)?)?"
@@ -183,7 +183,7 @@ def _thread_from_atom(path: str) -> Reading:
     # Around the text are a thumbnail, the author again, and links, of which one is the post's.
     text = post.content.partition("<!-- SC_OFF -->")[2].partition("<!-- SC_ON -->")[0]
     target = re.search(r'<a href="([^"]+)">\[link\]', post.content)
-    url = html.unescape(target[1]) if target else ""
+    url = unescape(target[1]) if target else ""
     return Document(
         title=post.title,
         body=[Reference(url * (url != post.link)), Html(text if target else post.content)],

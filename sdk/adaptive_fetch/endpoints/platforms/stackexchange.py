@@ -1,6 +1,5 @@
 """Stack Exchange: a question with its answers, the best first. Posts keep their credit."""
 
-import html
 import re
 
 import msgspec
@@ -17,6 +16,7 @@ from adaptive_fetch.endpoints.exchange import (
     Unavailable,
     get_json,
 )
+from adaptive_fetch.extraction.documents.text import unescape
 
 ORIGIN = "https://api.stackexchange.com/2.3"
 
@@ -84,9 +84,9 @@ def read(link: Link) -> Reading:
     if not (question.title and question.body):
         raise Unavailable("the question has no text")
     document = Document(
-        title=html.unescape(question.title),
+        title=unescape(question.title),
         body=[_html(question.body)],
-        author=html.unescape(question.owner.display_name),
+        author=unescape(question.owner.display_name),
         published=question.creation_date,
         notes=[counted(question.score, "vote")],
         facts={
@@ -130,7 +130,7 @@ def _html(body: str) -> Html:
 
 def _post(answer: Item, linked: str | None) -> Post:
     return Post(
-        author=html.unescape(answer.owner.display_name),
+        author=unescape(answer.owner.display_name),
         published=answer.creation_date,
         notes=[
             counted(answer.score, "vote"),

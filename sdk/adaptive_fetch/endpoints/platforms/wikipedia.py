@@ -1,6 +1,5 @@
 """Wikipedia: the whole article, from the REST API or else the action API."""
 
-import html
 import re
 from urllib.parse import quote, unquote
 
@@ -9,6 +8,7 @@ from msgspec import Struct
 from adaptive_fetch.endpoints.document import Document, Html
 from adaptive_fetch.endpoints.endpoint import Link, Reading
 from adaptive_fetch.endpoints.exchange import Api, Asking, Limit, Request, Unavailable, get_json
+from adaptive_fetch.extraction.documents.text import unescape
 
 API = Api(limits=[Limit(10, 60)], limits_with_contact=[Limit(200, 60)], at_once=3, pool="Wikimedia")
 # What the site puts around an article's text: navigation, edit links and maintenance notes.
@@ -60,7 +60,7 @@ def _article(origin: str, name: str) -> Asking[tuple[str, str]]:
         if re.search(r"<section|mw:|mw-parser-output|<base ", text):  # Not some error page.
             title = re.search(r"<title>([^<]*)", text)
             body = re.split(r"(?=<body[\s>])", text, maxsplit=1)[-1]
-            return html.unescape(title[1]) if title else "", body
+            return unescape(title[1]) if title else "", body
     query = f"action=parse&page={encoded}&prop=text&redirects&format=json&formatversion=2"
     parsed = (yield from get_json(f"{origin}/w/api.php?{query}", Action, API)).parse
     return parsed.title, parsed.text

@@ -1,6 +1,5 @@
 """X: one post, from oEmbed."""
 
-import html
 import re
 from urllib.parse import urlencode
 
@@ -9,6 +8,7 @@ from msgspec import Struct
 from adaptive_fetch.endpoints.document import Document, Html
 from adaptive_fetch.endpoints.endpoint import Link, Reading
 from adaptive_fetch.endpoints.exchange import Unavailable, get_json
+from adaptive_fetch.extraction.documents.text import unescape
 from adaptive_fetch.extraction.metadata.dates import parse_date
 
 
@@ -33,7 +33,7 @@ def read(link: Link) -> Reading:
     language = re.search(r'lang="([a-z]{2})"', opening[1])
     handle = embed.author_url.rstrip("/").rpartition("/")[2]
     # A long post ends in an ellipsis, which only links follow. An article is only a link.
-    words = html.unescape(re.sub(r"<a\b[^<>]*>[^<>]*</a>|<br ?/?>", "", text)).strip()
+    words = unescape(re.sub(r"<a\b[^<>]*>[^<>]*</a>|<br ?/?>", "", text)).strip()
     is_cut = not words or words.endswith("…")
     return Document(
         body=[Html(text)],

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import datetime
 from email.utils import parsedate_to_datetime
-from html import escape, unescape
+from html import escape
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
@@ -12,7 +12,7 @@ import can_ada
 from msgspec import Struct
 
 from adaptive_fetch.contract.text import one_line
-from adaptive_fetch.extraction.documents.text import decode_text, lines_as_html, load_json
+from adaptive_fetch.extraction.documents.text import decode_text, lines_as_html, load_json, unescape
 from adaptive_fetch.extraction.documents.xml import local_name, parse_xml
 
 _PASTED_HTML = re.compile(r"<(description|content:encoded)>(.*?)(?:</\1>|\Z)", re.S)
