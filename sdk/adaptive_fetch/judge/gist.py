@@ -19,27 +19,27 @@ _CONCEPTS = (*KINDS, *(f"{kind}.hint" for kind in KINDS), *_MANNER, "report")
 _WEIGHTS = {
     "always": -2.25,
     # What is the matter. A hint is an everyday word, which says most when it is negated.
-    "status_alone": 7.5,
+    "status_alone": 8,
     "status": 2,
     "named_in_heading": 3,
-    "negated_in_heading": 4.5,
+    "negated_in_heading": 4,
     "negated": 1,
     "hinted": 1,
     # How any wall speaks.
-    "page": 1.5,
+    "page": 2,
     "client": 2,
     "sorry": 0.5,
     "sorry_in_heading": 5,
     "remedy": 1,
     "share_of_heading": 1,
-    "share_of_text": 4,
+    "share_of_text": 2.5,
     "reference": 3,
     "under_host": 3,
     "homeward": 2,
     # How a page with a subject of its own does. A wall comes to the point at once.
     "titled": -1,
-    "dated": -2.5,
-    "report": -4.5,
+    "dated": -2,
+    "report": -6.5,
     "length": -1.5,
     "length_of_heading": -1,
     "length_of_opening": -2,
@@ -66,7 +66,8 @@ def _cues(reading: Reading) -> dict[str, dict[str, float]]:
     is_article = facts.article and (reading.is_titled or not facts.dated)
     if is_article or is_essay or not reading.message:
         return {}
-    heading = "".join(facts.headings[:1])
+    # A single short line is a page's heading, however it is marked.
+    heading = "".join(facts.headings[:1] or [it for it in reading.message[:1] if weight(it) < 60])
     heads = unquoted(f"{reading.title_parts[0]}\n{heading}")
     lines = [line for line in reading.message if line != heading]
     body = unquoted("\n".join(lines))
@@ -111,7 +112,9 @@ def _status(reading: Reading, heads: str) -> tuple[str | None, bool]:
     """The kind of wall that an HTTP status near the top stands for, and if it is a whole line."""
     # On a fuller page, a number on its own line is as likely a count of votes.
     lines = (*heads.split("\n"), *(reading.message[:3] if reading.said < 200 else ()))
+    errors = (it for it in reading.message if len(it) < 16 and concepts_in(it, ("server_error",)))
     alone = next(filter(None, (re.fullmatch(_STATUS, line) for line in lines)), None)
+    alone = alone or next(filter(None, (re.search(_STATUS, line) for line in errors)), None)
     if not (found := alone or re.search(_STATUS, heads)):
         return None, False
     return kind_of_status(int(found[0].replace(" ", ""))) or "server_error", alone is not None
@@ -137,10 +140,15 @@ def _kinds(reading: Reading, said: Concepts, stated: str | None) -> list[str]:
 def _matter(kind: str, head: Concepts, told: Concepts, negated: set[str]) -> dict[str, float]:
     """How much is said that belongs to one kind of wall."""
     hint = "vacant" if kind == "parked" else f"{kind}.hint"
+    # "No permission" is trouble, and "no errors" is not.
+    lacking = {hint, kind} if kind in ("forbidden", "not_found", "login") else {hint}
+    named = head.get(kind, set())
+    if kind == "parked":  # A domain or a server is no trouble until it is vacant.
+        named = named | head[hint] if hint in head else set()
     return {
-        "named_in_heading": min(len(head.get(kind, ())) + (kind == "parked" and hint in head), 2),
-        "negated_in_heading": "not" in head and (hint in head or kind in head or "client" in head),
-        "negated": hint in negated or kind in negated,
+        "named_in_heading": min(len(named), 2),
+        "negated_in_heading": "not" in head and bool(head.keys() & {*lacking, "client"}),
+        "negated": bool(negated & lacking),
         "hinted": min(len(head.get(hint, ())) + len(told.get(hint, ())), 3),
     }
 
