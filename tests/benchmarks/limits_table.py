@@ -113,7 +113,7 @@ LIMITS = [
     Limit("nested MathML", 40, lambda n: page("<math>" + "<msqrt>" * n + f"<mi>{END}</math>"),
           WHOLE, WHOLE, 10),
     Limit("streamed segments", 2000, scenes.streamed_slots, WHOLE, WHOLE),
-    Limit("nested rich text", 12, scenes.preloaded, WHOLE, WHOLE),
+    Limit("nested rich text", 60, scenes.preloaded, Expect("script_shell"), WHOLE),
     # docs/documents.md
     Limit("PDF bytes", 50 * MIB, scenes.large_pdf, refused("too_large", "52,428,800")),
     Limit("PDF pages", 5000, scenes.long_pdf, cut("first 5,000")),
