@@ -140,7 +140,7 @@ def preloaded(depth):
     body = {"type": "doc", "content": [{"type": "paragraph", "content": words}, node]}
     data = json.dumps({"props": {"pageProps": {"post": {"title": "Mills", "body": body}}}})
     script = f'<script id="__NEXT_DATA__" type="application/json">{data}</script>'
-    return served(f'<title>Mills</title><div id="__next"></div>{script}')
+    return served(f'<title>Mills</title><div id="__next"></div>{script}<script src=/a.js></script>')
 
 
 def reloads(count):
