@@ -14,35 +14,35 @@ from adaptive_fetch.judge.reading import KINDS, Reading, kind_of_status
 
 _MANNER = ("page", "you", "client", "not", "sorry", "remedy", "vacant")
 _CONCEPTS = (*KINDS, *(f"{kind}.hint" for kind in KINDS), *_MANNER, "report")
-# The points for each cue, fitted to the error pages of common software in many languages and to
-# real headings with their first paragraph, then rounded.
+# The points for each cue, fitted to saved walls, the error pages of common software in many
+# languages, and real headings with their first paragraph.
 _WEIGHTS = {
-    "always": -2.25,
+    "always": -2.5,
     # What is the matter. A hint is an everyday word, which says most when it is negated.
-    "status_alone": 8,
-    "status": 2,
-    "named_in_heading": 3,
-    "negated_in_heading": 4,
-    "negated": 1,
-    "hinted": 1,
+    "status_alone": 8.25,
+    "status": 2.25,
+    "named_in_heading": 3.75,
+    "negated_in_heading": 3.75,
+    "named": 0.5,
+    "negated": 1.25,
+    "hinted": 1.25,
     # How any wall speaks.
-    "page": 2,
-    "client": 2,
+    "page": 2.25,
     "sorry": 0.5,
-    "sorry_in_heading": 5,
-    "remedy": 1,
-    "share_of_heading": 1,
-    "share_of_text": 2.5,
+    "sorry_in_heading": 4.5,
+    "advice": 1.25,
+    "share_of_heading": 0.5,
+    "share_of_text": 2.25,
     "reference": 3,
-    "under_host": 3,
-    "homeward": 2,
+    "under_host": 3.5,
+    "homeward": 2.25,
     # How a page with a subject of its own does. A wall comes to the point at once.
-    "titled": -1,
-    "dated": -2,
-    "report": -6.5,
-    "length": -1.5,
+    "titled": -1.25,
+    "dated": -2.75,
+    "report": -6.75,
+    "length": -1.25,
     "length_of_heading": -1,
-    "length_of_opening": -2,
+    "length_of_opening": -2.25,
 }
 _MOST_POINTS = 5
 # The visitor's address, or the id of the request.
@@ -85,15 +85,16 @@ def _cues(reading: Reading) -> dict[str, dict[str, float]]:
     on_topic = _share(heading, head) if heading else _share(body, told)
     manner = {
         "always": 1,
-        **{name: name in said for name in ("page", "client", "report")},
+        "page": "page" in said,
+        "report": "report" in said,
         "sorry": min(len(said.get("sorry", ())), 2),
-        "remedy": min(len(said.get("remedy", ())), 3),
+        "advice": min(sum(len(said.get(name, ())) for name in ("client", "remedy")), 10),
         "sorry_in_heading": "sorry" in head,
         "share_of_heading": on_topic,
         "share_of_text": _share(body, told) if body else on_topic,
         "length_of_heading": min(max(weight(heading) - 30, 0), 60) / 30,
         "length_of_opening": min(weight(sentences[0]), 200) / 100,
-        "length": min(weight(body), 400) / 100,
+        "length": min(weight(body), 300) / 100,
         "reference": re.search(_REFERENCE, facts.text) is not None,
         "under_host": reading.is_under_host,
         "homeward": facts.homeward,
@@ -144,10 +145,12 @@ def _matter(kind: str, head: Concepts, told: Concepts, negated: set[str]) -> dic
     lacking = {hint, kind} if kind in ("forbidden", "not_found", "login") else {hint}
     named = head.get(kind, set())
     if kind == "parked":  # A domain or a server is no trouble until it is vacant.
-        named = named | head[hint] if hint in head else set()
+        vacant = hint in head or len(told.get(hint, ())) > 1
+        named = named | head.get(hint, set()) if vacant else set()
     return {
         "named_in_heading": min(len(named), 2),
         "negated_in_heading": "not" in head and bool(head.keys() & {*lacking, "client"}),
+        "named": min(len(told.get(kind, ())), 3),
         "negated": bool(negated & lacking),
         "hinted": min(len(head.get(hint, ())) + len(told.get(hint, ())), 3),
     }
