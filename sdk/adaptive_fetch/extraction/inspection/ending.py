@@ -12,6 +12,7 @@ from adaptive_fetch.extraction.notices.measure import lines_of, plain
 _UNSEEN = "nav, footer, noscript, template, [hidden], [style*='display:none']"
 _RUN = re.compile(r"[^\n*_`<>|&\]]{24}")
 _BEFORE, _AFTER = 500, 700  # Characters.
+_MOST_NODES = 500
 
 
 def around_end(document: Document, body: Element, content: str, headings: tuple[str, ...]) -> str:
@@ -51,7 +52,7 @@ def _beside(element: Element, *, backwards: bool) -> Iterator[Node]:
 
 def _read(nodes: Iterator[Node], wanted: int) -> list[str]:
     texts = []
-    for node in nodes:
+    for node in islice(nodes, _MOST_NODES):
         if wanted <= 0:
             break
         if isinstance(node, Element) and not node.matches(f"script, style, {_UNSEEN}"):
