@@ -44,6 +44,13 @@ def test_real_chrome_hands_over_json_without_a_second_request(fetcher, site, mon
     assert site.paths.count("/api/mills") == 1
 
 
+def test_a_deeply_nested_body_is_read_whole():
+    node = {"text": "The innermost item of a list, &#" + "1" * 5000 + "; and all."}
+    for _ in range(20):
+        node = {"children": [node]}
+    assert "innermost" in read({"/api": {"title": TITLE, "blocks": [*BLOCKS, node]}}).content
+
+
 BLOCKS = [{"type": "paragraph", "id": "a1", "data": {"text": text}} for text in PARAGRAPHS]
 OTHER = {"slug": "windmills", "title": "Windmills", "body": "Sails turn in the wind all day. " * 40}
 

@@ -319,7 +319,18 @@ async def test_fetches_that_wait_for_robots_txt_do_not_starve_its_reader(fetcher
     assert all(result.ok for result in results)
 
 
-@pytest.mark.parametrize("attribute", ["Domain=", "Domain=localhost", "Max-Age=3600.0"])
+@pytest.mark.parametrize(
+    "attribute",
+    [
+        "Domain=",
+        "Domain",
+        "Domain=localhost",
+        "Max-Age=3600.0",
+        "Max-Age",
+        "Expires=1 Jan " + "9" * 5000,
+    ],
+    ids=lambda attribute: attribute[:16],
+)
 async def test_a_cookie_with_an_odd_attribute_is_sent_back(fetcher, site, attribute):
     site.add("/b", article())
     site.add("/a", "", 302, {"Location": "/b", "Set-Cookie": f"id=1; {attribute}; Path=/"})

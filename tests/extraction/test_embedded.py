@@ -161,3 +161,7 @@ def test_no_streamed_segment_is_lost_among_thousands():
     segments = "".join(f'<div hidden id="S:{n:x}"><p>Part {n}</p></div>' for n in range(2010))
     content = extract(f"<main>{slots}</main>{segments}", format="text", whole_page=True).content
     assert content.split("\n\n") == [f"Part {n}" for n in range(2010)]
+
+
+def test_a_character_reference_of_thousands_of_digits_is_replaced():
+    assert text_of(ROOT + json_ld(articleBody=f"{TEXT} &#{'1' * 5000};")).endswith("\ufffd")

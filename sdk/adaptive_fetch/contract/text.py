@@ -1,5 +1,6 @@
 """Text that is safe to print and to encode."""
 
+import html
 import re
 
 # Control characters drive terminals, and lone surrogates cannot be encoded.
@@ -9,6 +10,11 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 def printable(text: str) -> str:
     """Drop control characters, but for tab and newline, and lone surrogates."""
     return _UNSAFE.sub("", text)
+
+
+def unescape(text: str) -> str:
+    """As `html.unescape`, which raises at a character's number of thousands of digits."""
+    return html.unescape(re.sub(r"&#\d{100,};?", "\ufffd", text))
 
 
 def one_line(text: str) -> str:

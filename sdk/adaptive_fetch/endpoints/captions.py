@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, field
 
+from adaptive_fetch.contract.text import unescape
 from adaptive_fetch.endpoints.exchange import Answer, Unavailable
-from adaptive_fetch.extraction.documents.text import unescape
 
 FORMATS = ("json3", "vtt", "srt")  # The best first.
 _PARAGRAPH_SECONDS = 45

@@ -19,9 +19,9 @@ MOST_JSON = 20
 
 # Generic words only. The page script applies them to the scripts that set timers.
 NOISE = (
-    r"(^|[/._-])(ads?|adserver|adservice|adsystem|advert\w*|pagead|prebid|\w*analytics|beacon"
-    r"|collect|telemetry|tracking|track|metrics|rum|pixel|gtm|gtag|heartbeat|ping|(long)?poll)"
-    r"([/.]|$)"
+    r"(^|[/._-])(ads?|adserver|adservice|adsystem|advert\w{0,30}|pagead|prebid|beacon"
+    r"|\w{0,30}analytics|collect|telemetry|tracking|track|metrics|rum|pixel|gtm|gtag|heartbeat"
+    r"|ping|(long)?poll)([/.]|$)"
 )
 _NOISE = re.compile(NOISE, re.I)
 MAY_BRING_CONTENT = {"Document", "Script", "Stylesheet", "XHR", "Fetch"}

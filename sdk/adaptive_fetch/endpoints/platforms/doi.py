@@ -5,10 +5,10 @@ from urllib.parse import quote, unquote
 
 from msgspec import Struct
 
+from adaptive_fetch.contract.text import unescape
 from adaptive_fetch.endpoints.document import Document, Heading, Html
 from adaptive_fetch.endpoints.endpoint import Link, Reading
 from adaptive_fetch.endpoints.exchange import Api, Limit, Unavailable, get_json
-from adaptive_fetch.extraction.documents.text import unescape
 
 CROSSREF = Api(limits=[Limit(5, 1)], limits_with_contact=[Limit(10, 1)], at_once=1)
 

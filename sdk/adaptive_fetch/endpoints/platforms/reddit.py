@@ -6,6 +6,7 @@ from urllib.parse import urlencode, urlsplit
 
 from msgspec import Struct
 
+from adaptive_fetch.contract.text import unescape
 from adaptive_fetch.endpoints.document import (
     Document,
     Html,
@@ -28,7 +29,6 @@ from adaptive_fetch.endpoints.exchange import (
     typed,
 )
 from adaptive_fetch.extraction.documents.feeds import Entry, parse_feed
-from adaptive_fetch.extraction.documents.text import unescape
 
 ORIGIN = "https://www.reddit.com"
 _THREAD = r"(/(r|u|user)/[\w-]+)?/comments/\w+(/[^/.]*(/\w+)?)?"

@@ -5,6 +5,7 @@ import re
 import msgspec
 from msgspec import Struct
 
+from adaptive_fetch.contract.text import unescape
 from adaptive_fetch.endpoints.document import Document, Html, Post, counted
 from adaptive_fetch.endpoints.endpoint import Link, Reading
 from adaptive_fetch.endpoints.exchange import (
@@ -16,7 +17,6 @@ from adaptive_fetch.endpoints.exchange import (
     Unavailable,
     get_json,
 )
-from adaptive_fetch.extraction.documents.text import unescape
 
 ORIGIN = "https://api.stackexchange.com/2.3"
 

@@ -5,10 +5,10 @@ from urllib.parse import quote, unquote
 
 from msgspec import Struct
 
+from adaptive_fetch.contract.text import unescape
 from adaptive_fetch.endpoints.document import Document, Html
 from adaptive_fetch.endpoints.endpoint import Link, Reading
 from adaptive_fetch.endpoints.exchange import Api, Asking, Limit, Request, Unavailable, get_json
-from adaptive_fetch.extraction.documents.text import unescape
 
 API = Api(limits=[Limit(10, 60)], limits_with_contact=[Limit(200, 60)], at_once=3, pool="Wikimedia")
 # What the site puts around an article's text: navigation, edit links and maintenance notes.

@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 
 from msgspec import Struct
 
+from adaptive_fetch.contract.text import unescape
 from adaptive_fetch.endpoints.document import Document, Html
 from adaptive_fetch.endpoints.endpoint import Link, Reading
 from adaptive_fetch.endpoints.exchange import Unavailable, get_json
-from adaptive_fetch.extraction.documents.text import unescape
 from adaptive_fetch.extraction.metadata.dates import parse_date
 
 

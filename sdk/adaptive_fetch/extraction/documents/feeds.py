@@ -11,8 +11,8 @@ from xml.etree.ElementTree import Element, tostring
 import can_ada
 from msgspec import Struct
 
-from adaptive_fetch.contract.text import one_line
-from adaptive_fetch.extraction.documents.text import decode_text, lines_as_html, load_json, unescape
+from adaptive_fetch.contract.text import one_line, unescape
+from adaptive_fetch.extraction.documents.text import decode_text, lines_as_html, load_json
 from adaptive_fetch.extraction.documents.xml import local_name, parse_xml
 
 _PASTED_HTML = re.compile(r"<(description|content:encoded)>(.*?)(?:</\1>|\Z)", re.S)

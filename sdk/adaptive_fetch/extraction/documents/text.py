@@ -35,11 +35,6 @@ def load_json(text: str) -> Any:
         return None
 
 
-def unescape(text: str) -> str:
-    """As `html.unescape`, which raises at a character's number of thousands of digits."""
-    return html.unescape(re.sub(r"&#\d{100,};?", "\ufffd", text))
-
-
 def lines_as_html(text: str) -> str:
     """HTML that keeps the lines and paragraphs of a plain text."""
     return paragraphs(html.escape(text))

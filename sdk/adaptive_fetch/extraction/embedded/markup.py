@@ -4,6 +4,8 @@ import html
 import re
 from typing import Any
 
+from adaptive_fetch.contract.text import unescape
+
 _TAG = re.compile(r"</(?:p|div|h[1-6]|li|section|table|pre|a|b|em|strong)>|<br ?/?>")
 _FENCE = re.compile(r"^```(\w*)\n(.*?)(?:^```$|\Z)", re.MULTILINE | re.DOTALL)
 _LINE_MARK = re.compile(r"(#{1,6}|[-*]|\d{1,3}\.|&gt;) +")
@@ -44,12 +46,12 @@ def as_html(value: Any, budget: list[int] | None = None) -> str:
     if _TAG.search(value) and "```" not in value:
         return value
     if "&lt;/p&gt;" in value:
-        return html.unescape(value)
+        return unescape(value)
     return _from_text(value)
 
 
 def _from_text(text: str) -> str:
-    parts = _FENCE.split(html.escape(html.unescape(text)).replace("\r\n", "\n"))
+    parts = _FENCE.split(html.escape(unescape(text)).replace("\r\n", "\n"))
     blocks = []
     for index in range(0, len(parts), 3):
         blocks += [_line(line) for line in map(str.strip, parts[index].split("\n")) if line]

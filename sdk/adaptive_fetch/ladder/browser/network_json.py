@@ -14,7 +14,7 @@ from urllib.parse import unquote, urlsplit
 import msgspec
 from msgspec import Struct, structs
 
-from adaptive_fetch.contract.text import one_line
+from adaptive_fetch.contract.text import one_line, unescape
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.html import convert
 from adaptive_fetch.extraction.page import Page
@@ -27,7 +27,8 @@ from adaptive_fetch.transport import BrowserResponse
 
 THIN_PAGE = 500  # Characters of content, from which on the page speaks for itself.
 LEAST_PROSE = 200
-_DEEPEST = 12
+_DEEPEST = 12  # Where a record is looked for.
+_DEEPEST_BODY = 200  # Rich text nests far deeper.
 
 _THIN = {"thin", "uncertain", "partial", "empty", "timeout"}
 _CLOSED = {"auth_required", "paywall"}
@@ -194,7 +195,7 @@ def _holds_titles(value: Any) -> bool:
 
 def _title(value: Any) -> str:
     value = value.get("rendered") if isinstance(value, dict) else value
-    return one_line(html.unescape(value))[:300] if isinstance(value, str) else ""
+    return one_line(unescape(value))[:300] if isinstance(value, str) else ""
 
 
 def _pieces(value: Any, depth: int) -> Iterator[str]:
@@ -204,10 +205,10 @@ def _pieces(value: Any, depth: int) -> Iterator[str]:
             yield value
         elif " " in value or not value.isascii():  # A bare word is an id, a type or a token.
             yield "".join(f"<p>{html.escape(part)}</p>" for part in re.split(r"\n\s*\n", value))
-    elif isinstance(value, list) and depth < _DEEPEST:
+    elif isinstance(value, list) and depth < _DEEPEST_BODY:
         for each in value:
             yield from _pieces(each, depth + 1)
-    elif isinstance(value, dict) and depth < _DEEPEST:
+    elif isinstance(value, dict) and depth < _DEEPEST_BODY:
         for name, each in _fields(value):
             if name in _TITLES and name != "name" and _title(each):
                 yield f"<h2>{html.escape(_title(each))}</h2>"
@@ -225,7 +226,7 @@ def _distinct(pieces: list[str]) -> list[str]:
 
 
 def _plain(markup: str) -> str:
-    return html.unescape(re.sub(r"<[^<>]*>", " ", markup))
+    return unescape(re.sub(r"<[^<>]*>", " ", markup))
 
 
 def _is_prose(text: str) -> bool:

@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 # Browsers drop a cookie with a control character; sent back, it would spoil the request.
 _SENDABLE = re.compile(r"[\t\x20-\x7e\x80-\xff]*")
 # Attributes that browsers ignore or accept, but for which http.cookiejar drops the whole cookie.
-_SPOILING = re.compile(r"(?i);\s*(domain=(localhost)?|max-age=(?!-?\d+\s*(;|$))[^;]*)(?=;|$)")
+_SPOILING = re.compile(
+    r"(?i);\s*(domain(=(localhost)?)?\s*|max-age(?!\s*=\s*-?\d{1,18}\s*(;|$))[^;]*|expires[^;]{100,})"
+    r"(?=;|$)"
+)
 
 
 class Cookies:
