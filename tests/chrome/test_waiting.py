@@ -201,6 +201,13 @@ def test_polls_ads_and_a_stuck_image_are_not_awaited(fetcher, site, poll):
     assert sum(path.startswith("/status") for path in site.paths) < 15  # The bound would be 30.
 
 
+def test_a_long_page_is_not_awaited_for_a_silent_loop(fetcher, site):
+    script = """show(); add('The wheel turns on the ebb. '.repeat(150)); const start = Date.now();
+        setInterval(() => { if (Date.now() > start + 3000) add(LATE) }, 100)"""
+    result = fetcher.fetch(site.add("/", app(script)))
+    assert has_story(result) and LATE not in result.content
+
+
 def test_a_request_that_outlasts_the_usual_wait_is_awaited_while_the_page_says_loading(
     fetcher, site, monkeypatch
 ):

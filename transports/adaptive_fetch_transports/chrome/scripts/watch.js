@@ -2,9 +2,9 @@
 //
 // A one-shot timer is waited for. Whatever repeats (an interval, an animation frame, a timer that
 // sets itself again) is waited for only while new text keeps arriving, which tells a stream from
-// a poll. An interval that clears itself counts as a one-shot timer, and so does a silent loop:
-// one that may end, and has neither made a request nor written a word. Frames of the same origin
-// report to the top one.
+// a poll. An interval that clears itself counts as a one-shot timer, and on a short page so does
+// a silent loop: one that may end, and has neither made a request nor written a word. Frames of
+// the same origin report to the top one.
 (noisePattern) => {
   const KEY = Symbol.for("adaptive-fetch");
   if (window !== top) {
@@ -15,6 +15,7 @@
   const LONGEST_TIMER = 3500, LONGEST_PATIENT_TIMER = 10000, LONGEST_INTERVAL = 1100;
   const REPEAT_GRACE = 250, BACKGROUND_WORK = 3500, LOAD_EVENT = 1500, WORKER_QUESTIONS = 3;
   const ANSWER_WITHIN = 100, SCROLL_STEPS = 30, FRAME = 17, SENTENCE = 20, BUSY = 2000, AWAITS = 20;
+  const LONG_PAGE = 2500;  // In letters. Most sites run some silent loop, and each would cost seconds.
 
   // Pages replace these, so keep Chrome's own.
   const {Promise, Map, Set, Proxy, Error, MutationObserver, Event, Reflect: {apply, construct}} = window;
@@ -45,7 +46,8 @@
     if (work.expires && !work.asks) return true;
     const longest = patient ? LONGEST_PATIENT_TIMER : LONGEST_TIMER, {loop} = work;
     // While the page says that it is loading, a poll may be what it waits for.
-    if (loop?.mayEnd && (loop.silent || patient) && Math.max(work.due, now()) <= loop.setAt + longest) return true;
+    const suspect = patient || (loop?.silent && letters < LONG_PAGE);
+    if (loop?.mayEnd && suspect && Math.max(work.due, now()) <= loop.setAt + longest) return true;
     if (work.asks) return false;
     if (work.clearsItself && work.next <= work.setAt + longest) return true;
     if (!work.repeats) return work.delay <= longest;
