@@ -18,6 +18,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     text: str = ""  # Without margins and teasers; of a long page, only where its content ends.
     article: bool = False  # It has a date and an author, or shows code.
     dated: bool = False
+    in_article: bool = False  # Its headline stands in an <article>.
     noindex: bool = False
     role: str | None = None  # The kind of wall that its template is named for.
     declared_paid: bool = False  # Its metadata says that the content is not free.

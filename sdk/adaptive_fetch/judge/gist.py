@@ -39,6 +39,7 @@ _WEIGHTS = {
     # How a page with a subject of its own does. A wall comes to the point at once.
     "titled": -1.25,
     "dated": -2.75,
+    "in_article": -3,
     "report": -6.75,
     "length": -1.25,
     "length_of_heading": -1,
@@ -99,6 +100,7 @@ def _cues(reading: Reading) -> dict[str, dict[str, float]]:
         "under_host": reading.is_under_host,
         "homeward": facts.homeward,
         "titled": reading.is_titled and not facts.noindex,
+        "in_article": reading.is_titled and facts.in_article,
         "dated": reading.is_titled and facts.dated,
     }
     return {

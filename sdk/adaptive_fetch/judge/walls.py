@@ -4,6 +4,7 @@ Each independent sign of one kind of wall gives points, and the more points ther
 text the page may have and still be that wall. An article on the subject has too much to say.
 """
 
+from adaptive_fetch.extraction.notices.measure import weight
 from adaptive_fetch.extraction.notices.vocabulary import concepts_in
 from adaptive_fetch.judge.gist import gist
 from adaptive_fetch.judge.judgement import Judgement
@@ -42,7 +43,9 @@ def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | 
             # Without a headline, a list of links may be what the page is for.
             announced = signs.keys() & {"headline", "redirect", "template"} or reading.facts.teasers
             announced = announced or signs.get("wording", 0) + signs.get("gist", 0) > 2
-            size = reading.said if announced else max(reading.said, reading.size // 2)
+            # The content may have taken in a sidebar, which the inspected text leaves out.
+            listed = 0 if announced else min(reading.size, weight(reading.facts.text))
+            size = max(reading.said, listed // 2)
             if points > 0 and size <= _ALLOWANCE[points]:
                 found[kind] = signs
     if not found:
@@ -161,7 +164,8 @@ def _doubt(reading: Reading, signs: Signs) -> int:
 def _is_documented(reading: Reading) -> bool:
     """Whether the page has a title of its own within a site, or code, and opens at leisure."""
     facts = reading.facts
-    named = reading.is_titled and (facts.article or facts.title != facts.headings[0])
+    is_story = facts.article or facts.in_article
+    named = reading.is_titled and (is_story or facts.title != facts.headings[0])
     return named and len("".join(reading.lines[reading.first_paragraph :][:1])) > 60
 
 

@@ -85,6 +85,7 @@ def _look_closely(
     everything = weight(texts.shown(body))
     headings = texts.headings(body)
     empty_mount = scripts.has_empty_mount(body)
+    in_article = body.select_one("article h1") is not None
     aside = texts.take_margins(body)
     links = len(body.select("a"))
     main = texts.main_part(body)
@@ -101,6 +102,7 @@ def _look_closely(
         facts,
         script_redirect_url=pointers.by_script(code, body, base) if everything < 400 else None,
         headings=headings,
+        in_article=in_article,
         text=text,
         gate=gate,
         prose=prose[:_MOST_TEXT],
