@@ -1,5 +1,6 @@
 import sys
 import threading
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import anyio
@@ -11,6 +12,7 @@ from adaptive_fetch import Fetcher
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.extraction.documents import pdf as pdf_reader
 from adaptive_fetch.extraction.documents.pdf import pdfium
+from adaptive_fetch.extraction.documents.pdf.inflation import MAX_STREAM
 from documents.pdfs import LOCK, SCAN, lines, pdf, text, wrapped
 from documents.reading import fetch, read
 from support.pages import PARAGRAPHS, article
@@ -65,6 +67,22 @@ async def test_html_at_a_pdfs_address_is_html(site):
 async def test_an_unreadable_pdf_says_why(site, body, reason):
     result = await fetch(site.add("/a", body, content_type="application/pdf"))
     assert (result.verdict, result.reason, result.content) == ("unsupported", reason, "")
+
+
+@pytest.mark.parametrize("layers", [1, 2])
+def test_a_stream_that_inflates_past_the_limit_is_refused(layers):
+    def with_stream(size, entries=b""):
+        data = bytes(size)
+        for _ in range(layers):
+            data = zlib.compress(data, 1)
+        filters = b"/FlateDecode " * layers
+        return PAPER + b"99 0 obj<<%b/Filter[%b]>>stream\n%b\nendstream" % (entries, filters, data)
+
+    assert read(with_stream(MAX_STREAM)).content
+    assert read(with_stream(MAX_STREAM + 1, b"/Subtype /Image")).content
+    with pytest.raises(FetchError) as refusal:
+        read(with_stream(MAX_STREAM + 1))
+    assert "64 MiB" in refusal.value.detail
 
 
 async def test_a_missing_extra_names_the_install_step(site, monkeypatch):

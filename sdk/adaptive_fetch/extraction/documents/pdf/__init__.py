@@ -13,6 +13,7 @@ from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.contract.text import one_line
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.documents.pdf.columns import in_reading_order
+from adaptive_fetch.extraction.documents.pdf.inflation import check_inflation
 from adaptive_fetch.extraction.documents.pdf.lines import Sheet
 from adaptive_fetch.extraction.documents.pdf.margins import drop_running_text
 from adaptive_fetch.extraction.documents.pdf.paragraphs import paragraphs
@@ -36,6 +37,7 @@ def read_pdf(body: bytes, format: Format) -> Page:
         from adaptive_fetch.extraction.documents.pdf.pdfium import opened
     except ImportError:
         raise FetchError("missing_extra") from None
+    check_inflation(body)
     with opened(body) as document:
         count = document.page_count
         title, author, subject, created = (
