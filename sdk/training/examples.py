@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from adaptive_fetch.extraction.embedded import restore_streamed
+from adaptive_fetch.extraction.embedded import embedded_html, restore_streamed
 from adaptive_fetch.extraction.html import convert
 from adaptive_fetch.extraction.html.blocks import Outline
 from adaptive_fetch.extraction.html.model import vocabulary
@@ -74,11 +74,16 @@ def examples(pages: Sequence[Labelled]) -> tuple[dict[str, Array], list[Example]
 def _read(page: Labelled) -> tuple[Outline, About]:
     document, url = parse(page.html), page.label.get("url")
     restore_streamed(document)
+    title, metadata = read_metadata(document, url)
     outline = outline_to_choose_from(document)
+    shown = "\n\n".join(block.text for block in outline.blocks)
+    embedded = embedded_html(document, metadata, title=title, content=shown)
+    if embedded and embedded.is_page:
+        outline = outline_to_choose_from(parse(embedded.html))
     for block in outline.blocks:  # These would keep every page's tree in memory.
         block.frame, block.styles = None, {}
     outline.wholes.clear()
-    return outline, About(*about(*read_metadata(document, url), url))
+    return outline, About(*about(title, metadata, url))
 
 
 def _common_words(

@@ -1,7 +1,7 @@
 """Fits the network's weights with torch, on one core."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 import torch
@@ -13,10 +13,10 @@ from adaptive_fetch.extraction.html.model.network import Algebra, judge_blocks
 from training.batches import Batcher
 from training.examples import KINDS, Example
 
-EPOCHS = 16
+EPOCHS = 26
 LEARNING_RATE = 1e-2
 WEIGHT_DECAY, TABLE_DECAY = 0.1, 1.0
-DROPOUT = 0.2
+DROPOUT = 0.25
 # What else the loss counts, beside the cross-entropy of the last judgement.
 FIRST_JUDGEMENT, SOFT_F1, PAGE_KIND = 0.2, 0.3, 0.1
 # By a layer's name up to its dot. Each costs time on every page, and wider ones gained nothing.
@@ -82,24 +82,18 @@ def fit(examples: Sequence[Example], words: Mapping[str, Array], seed: int) -> d
     ops, batcher = Learning(tables, random), Batcher(known, random)
     _loss(examples[:1], batcher, ops)  # Makes the weights.
     weights = list(ops.weights.values())
-    optimizer = torch.optim.AdamW(
-        [
-            {"params": weights[: len(tables)], "weight_decay": TABLE_DECAY},
-            {"params": weights[len(tables) :], "weight_decay": WEIGHT_DECAY},
-        ],
-        betas=(0.9, 0.98),
-        fused=True,
-    )
+    optimizers = _optimizers(ops.weights, tables)
     batches = [batch for _ in range(EPOCHS) for batch in batcher.shuffled(examples)]
     means = [weight.detach().clone() for weight in weights]
     for step, batch in enumerate(batches):
         progress = step / len(batches)
-        for group in optimizer.param_groups:
-            group["lr"] = LEARNING_RATE * min(progress * 20 + 0.01, 1.1 - progress)
-        optimizer.zero_grad()
         _loss(batch, batcher, ops).backward()
         torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
-        optimizer.step()
+        for optimizer in optimizers:
+            for group in optimizer.param_groups:
+                group["lr"] = optimizer.defaults["lr"] * min(progress * 20 + 0.01, 1.1 - progress)
+            optimizer.step()
+            optimizer.zero_grad()
         # The mean of the late steps is steadier than the last step.
         for mean, weight in zip(means, weights, strict=True):
             mean.lerp_(weight.detach(), 8 / (step + 8))
@@ -107,6 +101,23 @@ def fit(examples: Sequence[Example], words: Mapping[str, Array], seed: int) -> d
     for name in tables:
         fitted[name][0] = 0  # An unknown word.
     return {name: array for name, array in fitted.items() if not name.startswith("kind")}
+
+
+def _optimizers(weights: Mapping[str, Array], tables: Collection[str]) -> list[Array]:
+    """Muon for the hidden layers, where it carries over better to unseen sites; else AdamW."""
+    layers = [weight for name, weight in weights.items() if name not in tables]
+    hidden = [each for each in layers if each.ndim == 2 and each.shape[1] >= WIDTHS["summary"]]
+    rest = [each for each in layers if id(each) not in map(id, hidden)]
+    groups = [
+        {"params": [weights[name] for name in tables], "weight_decay": TABLE_DECAY},
+        {"params": rest, "weight_decay": WEIGHT_DECAY},
+    ]
+    return [
+        torch.optim.AdamW(groups, LEARNING_RATE, betas=(0.9, 0.98), fused=True),
+        torch.optim.Muon(
+            hidden, LEARNING_RATE / 2, WEIGHT_DECAY * 2, adjust_lr_fn="match_rms_adamw"
+        ),
+    ]
 
 
 def _loss(batch: Sequence[Example], batcher: Batcher, ops: Learning) -> Array:

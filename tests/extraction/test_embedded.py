@@ -165,3 +165,9 @@ def test_no_streamed_segment_is_lost_among_thousands():
 
 def test_a_character_reference_of_thousands_of_digits_is_replaced():
     assert text_of(ROOT + json_ld(articleBody=f"{TEXT} &#{'1' * 5000};")).endswith("\ufffd")
+
+
+def test_a_page_inside_noscript_loses_its_own_boilerplate():
+    links = "".join(f'<li><a href="/t/{n}">Another topic, number {n}</a>' for n in range(8))
+    related = f'<div class="related"><h3>Related topics</h3><ul>{links}</ul></div>'
+    assert text_of(f"{ROOT}<noscript><div>{HTML}</div>{related}</noscript>") == HEADED

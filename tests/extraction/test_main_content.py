@@ -142,3 +142,31 @@ def test_a_shell_does_not_give_its_footer_as_content():
 def test_a_page_of_nothing_but_a_menu_gives_the_menu():
     links = "".join(f'<a href="/{n}">Chapter {n}</a> ' for n in range(9))
     assert "Chapter 8" in extract(f"<nav>{links}</nav>").content
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+def test_a_thread_keeps_its_deepest_replies(frame):
+    replies = [f"{PARAGRAPHS[n % 5]} That makes {n}." for n in range(12)]
+    opened = (
+        '<ol><li class="comment"><div class="byline">ann</div><div class="text"><p>{}</p></div>'
+    )
+    chains = (replies[:2], replies[2:9], replies[9:])
+    thread = "".join(
+        "".join(map(opened.format, each)) + "</li></ol>" * len(each) for each in chains
+    )
+    assert_only(extract(FRAMES[frame].format(f"<h1>Mills?</h1>{thread}")).content, replies)
+
+
+def test_a_long_sidebar_is_not_the_content_of_a_short_page():
+    links = "".join(f'<li><a href="/s/{n}">A different story, number {n}</a>' for n in range(30))
+    page = f"<main><h1>Closed</h1><p>We open in May.</p></main><aside><ul>{links}</ul></aside>"
+    assert extract(page).content == "# Closed\n\nWe open in May."
+
+
+def test_the_front_page_of_a_book_keeps_its_table_of_contents():
+    titles = [f"{n}.{m}. Gates and sluices of mill {n}" for n in range(1, 12) for m in range(1, 5)]
+    entries = "".join(
+        f'<dt><a href="ch{n}.html">{title}</a></dt>' for n, title in enumerate(titles)
+    )
+    page = f'<h1>Tide mills</h1><p>{PARAGRAPHS[0]}</p><div class="toc"><dl>{entries}</dl></div>'
+    assert_only(extract(page, format="text").content, titles)

@@ -83,6 +83,37 @@ class Content(Prose):
         inner = self.tag("div", self.phrase(1, 2), "author" * self.classy)
         return self.box("article", inner + self.some(self.paragraph, 1, 3), "post message reply")
 
+    def thread(self) -> str:
+        """Replies inside replies, where the discussion is all that the page has."""
+        item, listing = self.random.choice([("div", "div"), ("li", "ul"), ("li", "ol")])
+        name = self.random.choice(["comment", "reply", "post"]) * self.classy
+
+        def replies(depth: int) -> str:
+            def reply() -> str:
+                said = self.tag("div", self.some(self.paragraph, 1, 2), name and f"{name}-text")
+                deeper = replies(depth + 1) if self.chance(0.75 - depth / 10) else ""
+                return self.tag(item, self.tag("div", self.phrase(1, 2)) + said + deeper, name)
+
+            return self.tag(listing, self.some(reply, 1, 2 if depth else 9), name and f"{name}s")
+
+        return replies(0)
+
+    def contents(self) -> str:
+        """The front page of a book, which is little else than its table of contents."""
+        listing, item = self.random.choice([("ul", "li"), ("ol", "li"), ("dl", "dt")])
+
+        def entries(depth: int) -> str:
+            def entry() -> str:
+                part = "#part" * (depth > 0 and self.chance(0.4))
+                link = f'<a href="chapter.html{part}">{self.phrase(1, 7)}</a>'
+                deeper = entries(depth + 1) if self.chance(0.7 - depth / 2) else ""
+                return self.tag(item, link) + (deeper and f"<dd>{deeper}</dd>")
+
+            return self.tag(listing, self.some(entry, 3, 6 if depth else 16))
+
+        name = self.random.choice(["toc", "toctree-wrapper", "contents", "index"]) * self.classy
+        return self.some(self.paragraph, 0, 3) + self.tag("div", entries(0), name)
+
     def content(self) -> str:
         makers: list[Callable[[], str]] = [
             lambda: self.some(self.paragraph, 1, 2),
@@ -97,6 +128,8 @@ class Content(Prose):
             lambda: self.some(lambda: self.tag("div", self.sentence()), 2, 12),
             lambda: self.some(self.sentence, 2, 12, self.random.choice(["<br>", "<br><br>"])),
             lambda: self.some(self.post, 2, 10),
+            self.thread,
+            self.contents,
             lambda: self.some(self.bare_text, 1, 4),
             lambda: self.tag("div", self.some(self.card, 3, 15), "cards grid" * self.classy),
             lambda: self.some(self.insert, 1, 5),

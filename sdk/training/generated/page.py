@@ -44,8 +44,9 @@ class Page(Content):
         return menu
 
     def beside(self) -> str:
+        most = 40 if (self.semantic or self.classy) and self.chance(0.4) else 6
         inner = self.tag("h3", self.stock("related")) * self.chance(0.8)
-        inner += self.items(lambda: self.link(self.phrase(2, 8)))
+        inner += self.items(lambda: self.link(self.phrase(2, 8)), most)
         if (self.semantic or self.classy) and self.chance(0.4):
             inner = inner * self.chance(0.5) + self.paragraph()
         return self.box("aside", inner, "sidebar related related-posts widget ad promo")

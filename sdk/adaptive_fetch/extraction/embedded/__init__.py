@@ -4,11 +4,16 @@ It counts only on an otherwise empty page, and never where anything suggests a w
 withholds from a visitor is not read out of its data.
 """
 
+from typing import TYPE_CHECKING
+
 from turbohtml import Document
 
 from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.extraction.embedded.streamed import restore_streamed
 from adaptive_fetch.extraction.notices.measure import content_weight, lines_of, plain, weight
+
+if TYPE_CHECKING:
+    from adaptive_fetch.extraction.embedded.choice import Embedded
 
 __all__ = ["embedded_html", "restore_streamed"]
 
@@ -18,7 +23,7 @@ _MOST_PROSE = 200
 
 def embedded_html(
     document: Document, metadata: Metadata, *, title: str | None, content: str
-) -> str | None:
+) -> "Embedded | None":
     """HTML to read in place of `content`, where the page carries more than its body shows."""
     if len(content) > 4 * _MOST_CONTENT or content_weight(content) > _MOST_CONTENT:
         return None

@@ -1,7 +1,7 @@
 """Choose among the things that a nearly empty page carries."""
 
 import html
-from typing import Any
+from typing import Any, NamedTuple
 
 import turbohtml
 from turbohtml import Document
@@ -19,12 +19,17 @@ _LEAST = 200  # Less is a notice or a summary.
 _LEAST_BESIDE_A_PLEA = 600  # A page can take many words to ask for JavaScript.
 
 
+class Embedded(NamedTuple):
+    html: str
+    is_page: bool  # A second page for visitors without scripts, with boilerplate of its own.
+
+
 def choose(
     document: Document, metadata: Metadata, title: str | None, sentences: list[str], shown: int
-) -> str | None:
+) -> Embedded | None:
     sources = list(preloaded(document))
     least = max(_LEAST, 2 * shown)
-    for fragment in _candidates(document, metadata, title, sources):
+    for fragment, is_page in _candidates(document, metadata, title, sources):
         tree = turbohtml.parse_fragment(fragment).remove("script, style")
         text = " ".join(tree.text.split())
         if weight(text) < least:
@@ -37,25 +42,25 @@ def choose(
             return None
         if title and tree.select_one("h1") is None and not fragment.startswith("<h1>"):
             fragment = f"<h1>{html.escape(title)}</h1>{fragment}"
-        return fragment
+        return Embedded(fragment, is_page)
     return None
 
 
 def _candidates(
     document: Document, metadata: Metadata, title: str | None, sources: list[tuple[str, object]]
-) -> list[str]:
+) -> list[Embedded]:
     """The best first: markup that was made to be read, then data that keeps its structure."""
     works = [
         Record(str(item.get("headline") or item.get("name") or ""), "", body, listed=False)
         for item in items(metadata.json_ld)
         if (body := _body_of(item))
     ]
-    found = [_noscript(document), _late_fragments(document)]
+    found = [Embedded(_noscript(document), True), Embedded(_late_fragments(document), False)]
     for values in ([value for _, value in sources], works):
         if record := own_record(values, title, metadata.canonical_url):
             heading = f"<h1>{html.escape(record.title)}</h1>" if record.title else ""
-            found.append(record.body if "<h1" in record.body else heading + record.body)
-    return [fragment for fragment in found if fragment]
+            found.append(Embedded(heading * ("<h1" not in record.body) + record.body, False))
+    return [each for each in found if each.html]
 
 
 def _body_of(work: dict[str, Any]) -> str:

@@ -22,7 +22,7 @@ STYLES = {
     "sup": RAISED,
 }
 _TAGS = {
-    BLOCK: """address article aside body center dd details dialog div dl dt fieldset figcaption
+    BLOCK: """address article body center dd details dialog div dl dt fieldset figcaption
         form hgroup html legend main p search section summary tbody tfoot thead
         caption""",
     FRAME: "blockquote dir figure h1 h2 h3 h4 h5 h6 li menu ol table td th tr ul",
@@ -35,7 +35,7 @@ _TAGS = {
     RULE: "hr",
     PRE: "pre xmp listing plaintext",
     MATH: "math mjx-container",
-    LANDMARK: "footer header nav",
+    LANDMARK: "aside footer header nav",
     INERT: "script template",
     SKIP: """area audio base canvas col colgroup datalist embed frame frameset head iframe input
         link map meta meter noembed noframes noscript object optgroup option param progress rp rt
@@ -44,7 +44,8 @@ _TAGS = {
 KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
 # Inside these, a button or a custom element is part of the sentence.
 PROSE = HEADINGS | {"p", "dt", "summary", "figcaption", "caption"}
-
+# These have no text, but tell the model of a form or a player. The x sets them apart from classes.
+WIDGETS = {tag: f" x{tag}" for tag in ("input", "select", "textarea", "iframe", "video", "svg")}
 
 _TYPESET = frozenset(
     {"katex", "katex-display", "mwe-math-element", "math", "math-container", "arithmatex"}
@@ -62,7 +63,9 @@ _GUTTERS = frozenset(
     cm-gutters CodeMirror-gutters CodeMirror-linenumber""".split()  # noqa: SIM905
 )
 _NOT_PROSE = _TYPESET | _ORNAMENTS | _GUTTERS
-_MENUS = frozenset({"menu", "sub-menu", "nav", "navbar", "navigation", "footer", "site-footer"})
+_MENUS = frozenset(
+    {"menu", "sub-menu", "nav", "navbar", "navigation", "footer", "site-footer", "sidebar"}
+)
 _MENU_ROLES = ("navigation", "contentinfo", "banner", "menu", "menubar")
 _AROUND_CONTENT = "main, article, blockquote, figure, [role=main], [class*=footnote]"
 _CONTENT = "h1, main, article, pre, table"
@@ -99,6 +102,16 @@ def look_closely(
     return kind, classes
 
 
+def link_words(link: Element) -> str:
+    """What kind of place a link leads to, for the model: its path's first folder, and its form."""
+    href = link.attr("href")
+    if not href or href[0] == "#":
+        return " xanchor" if href else " xnone"
+    steps = href.split("/", 4)[3 if "//" in href else 1 :]
+    words = f" h{steps[0]}" if len(steps) > 1 and steps[0].isalpha() else ""
+    return words + " xquery" * ("?" in href) + " xhash" * ("#" in href)
+
+
 def is_site_menu(element: Element) -> bool:
     """Whether a landmark is plainly the site's own. Menus are a third of a page's tree."""
     tag = element.tag
@@ -109,7 +122,8 @@ def is_site_menu(element: Element) -> bool:
         return False
     return (
         element.closest(_AROUND_CONTENT) is None
-        and element.select_one(_CONTENT_OR_NOTES if tag == "footer" else _CONTENT) is None
+        and element.select_one(_CONTENT_OR_NOTES if tag in ("footer", "aside") else _CONTENT)
+        is None
         and len(element.select("p")) <= links / 3 + 2 * declared
     )
 

@@ -10,6 +10,7 @@ from adaptive_fetch.contract.text import printable
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.embedded import embedded_html, restore_streamed
 from adaptive_fetch.extraction.html.blocks import Outline
+from adaptive_fetch.extraction.html.parsing import parse
 from adaptive_fetch.extraction.html.selection import roots_of
 from adaptive_fetch.extraction.html.walk import walk
 from adaptive_fetch.extraction.html.writing import write
@@ -42,20 +43,25 @@ def read_document(
         content = _write_all(document, roots_of(matches, document), format, base)
         return Page(content=content, title=title, metadata=metadata, selector_matched=bool(matches))
 
-    outline = walk(document, document) if whole_page else outline_to_choose_from(document)
-    chosen, confidence = outline.blocks, 1.0
-    if not whole_page and any(block.text for block in chosen):
-        # These load numpy.
-        from adaptive_fetch.extraction.html.choice import choose
-        from adaptive_fetch.extraction.html.model import About, shipped_model
+    def read(tree: Document) -> tuple[str, float]:
+        outline = walk(tree, tree) if whole_page else outline_to_choose_from(tree)
+        chosen, confidence = outline.blocks, 1.0
+        if not whole_page and any(block.text for block in chosen):
+            # These load numpy.
+            from adaptive_fetch.extraction.html.choice import choose
+            from adaptive_fetch.extraction.html.model import About, shipped_model
 
-        model = model or shipped_model()
-        chances = model.chances(outline, About(*about(title, metadata, url)))
-        chosen, expected = choose(outline, chances, title, illustrated=format == "markdown")
-        confidence = model.confidence(expected)
-    content = write(outline.blocks, chosen, format, base)
-    if html := embedded_html(document, metadata, title=title, content=content):
-        content, confidence = convert(html, url=base, format=format), EMBEDDED_CONFIDENCE
+            scorer = model or shipped_model()
+            chances = scorer.chances(outline, About(*about(title, metadata, url)))
+            chosen, expected = choose(outline, chances, title, illustrated=format == "markdown")
+            confidence = scorer.confidence(expected)
+        return write(outline.blocks, chosen, format, base), confidence
+
+    content, confidence = read(document)
+    if embedded := embedded_html(document, metadata, title=title, content=content):
+        content = read(parse(embedded.html))[0] if embedded.is_page else ""
+        content = content or convert(embedded.html, url=base, format=format)
+        confidence = EMBEDDED_CONFIDENCE
     return Page(content=content, title=title, metadata=metadata, confidence=confidence)
 
 

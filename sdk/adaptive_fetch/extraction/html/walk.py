@@ -44,7 +44,9 @@ from adaptive_fetch.extraction.html.elements import (
     STYLED,
     STYLES,
     WHOLES,
+    WIDGETS,
     is_site_menu,
+    link_words,
     look_closely,
     stands_apart,
 )
@@ -107,6 +109,8 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
             tag = node.tag
             kind = KINDS.get(tag, CUSTOM)
             if kind >= INERT and (kind == SKIP or (kind := _inert_kind(node)) == SKIP):
+                if tag in WIDGETS and len(markup) < 40:
+                    markup += WIDGETS[tag]
                 continue
             classes = node.attr("class")
             if classes in ordinary and node not in notable:
@@ -158,6 +162,8 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                 if seam == len(pieces) and not style[0] & CODE and stands_apart(node, pieces[-1]):
                     pieces.append(" ")
                 if kind == LINK:
+                    if not linked and len(markup) < 200:
+                        markup += link_words(node)
                     style = (style[0], node, None)
                 elif kind == STYLED:
                     style = (style[0] | STYLES[tag], style[1], None)
@@ -182,10 +188,11 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
             elif count == start + 1:
                 block = blocks[start]
                 # The id of a heading or an item names its subject, not its purpose.
-                name = element.attr("id") if tag == "div" else None
+                name = tag == "div" and (element.attr("id") or element.attr("data-testid"))
                 block.markup = f"{block.markup} {tag} {classes or ''} {name or ''}"
             else:
-                names = f" {tag} {classes or ''} {element.attr('id') or ''}"
+                role = element.attr("data-testid") or element.attr("aria-label") or ""
+                names = f" {tag} {classes or ''} {element.attr('id') or ''} {role}"
                 if groups and groups[-1][0] == start and groups[-1][1] == count:
                     names = groups.pop()[2] + names
                 groups.append((start, count, names))

@@ -55,7 +55,7 @@ class Features(Struct):
     previous: Array  # The nearest blocks with text, and the last heading.
     following: Array
     heading: Array
-    kin: Array  # Blocks with the same markup in the same place share a number.
+    kin: Array  # Blocks with the same markup, in groups with the same markup, share a number.
     # For each group.
     group_measures: Array
     group_markup: Array
@@ -103,7 +103,7 @@ def features(
     linked = np.array([block.linked for block in blocks], _F32)
     linked /= length + 0.01
     np.minimum(linked, 1, out=linked)
-    kin = (signature[:count] + signature[count:][parent] * 7 + depth * 131) % _KIN_BUCKETS
+    kin = (signature[:count] + signature[count:][parent] * 7) % _KIN_BUCKETS
     group_kin = (signature[count:] + group_parent * 131) % _KIN_BUCKETS
 
     # For each block the index of the first with the same text.
