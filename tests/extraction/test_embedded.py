@@ -171,3 +171,10 @@ def test_a_page_inside_noscript_loses_its_own_boilerplate():
     links = "".join(f'<li><a href="/t/{n}">Another topic, number {n}</a>' for n in range(8))
     related = f'<div class="related"><h3>Related topics</h3><ul>{links}</ul></div>'
     assert text_of(f"{ROOT}<noscript><div>{HTML}</div>{related}</noscript>") == HEADED
+
+
+def test_streamed_segments_that_nest_deeper_than_the_parser_does_are_all_read():
+    segment = '<div hidden id="S:{0:x}"><b>Part {0}<template id="P:{1:x}"></template></b></div>'
+    segments = "".join(segment.format(n, n + 1) for n in range(1200))
+    html = f'<main><template id="P:0"></template></main>{segments}'
+    assert extract(html, whole_page=True).content.count("Part") == 1200

@@ -86,6 +86,8 @@ def _late_fragments(document: Document) -> str:
 def _noscript(document: Document) -> str:
     parts = []
     for element in document.select("body noscript:not(noscript *)")[:50]:
+        if weight(element.text) < 100:  # Most hold only a picture, and need no second parse.
+            continue
         copy = turbohtml.parse_fragment(element.inner_html)
         copy.remove("nav, footer, script, style, link, meta, [role=navigation]")
         copy.remove("header:not(article *, main *)")

@@ -3,8 +3,7 @@
 This is the hottest loop of the product, so it is one function on local variables.
 """
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable
 
 from turbohtml import DocumentFragment, Element, Node, Text
 
@@ -53,18 +52,21 @@ from adaptive_fetch.extraction.html.elements import (
 from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.visibility import Visibility
 
+# The parser nests no deeper. Streamed segments can, and are then read after the rest of the page.
+_MAX_DEPTH = 520
 _MAX_MENU_DEPTH = 40  # Looking into every one of a deep nest of landmarks would take long.
 
 
 def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outline:
     """Cut `roots`, which lie in `tree`, into blocks. A folded menu is one block with no text."""
     visibility = Visibility(tree)
-    notable = set(tree.select(",".join([NOTABLE_ATTRIBUTES, *visibility.sheet_rules])))
-    ordinary: set[str | None] = {None}  # Values of `class` that have proved to be so.
+    notable = ",".join([NOTABLE_ATTRIBUTES, *visibility.sheet_rules])
+    ordinary: set[str] = set()  # Values of `class` that have proved to be so.
     blocks: list[Block] = []
     groups: list[tuple[int, int, str]] = []
     wholes: list[Frame] = []
     count = 0  # Of blocks.
+    pending = [roots]
 
     # The block being gathered.
     pieces: list[str] = []
@@ -72,17 +74,11 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
     markup = ""
     linked = 0
     seam = -1  # The number of pieces when an inline element last closed.
-    # What holds at this point of the tree; `stack` has the same for each ancestor.
-    children: Iterator[Node] = iter(roots)
-    holder = "body"
-    frame: Frame | None = None
-    style = PLAIN
-    stack: list[tuple[Iterator[Node], Element, str, int, str | None, int, str, Style]] = []
 
-    def flush() -> None:
+    def flush(holder: str, frame: Frame | None, depth: int) -> None:
         nonlocal count, pieces, styles, markup, linked, seam
         text = collapse("".join(pieces))
-        blocks.append(Block(text, holder, frame, pieces, styles, markup, len(stack), linked))
+        blocks.append(Block(text, holder, frame, pieces, styles, markup, depth, linked))
         count += 1
         pieces = []
         styles = {}
@@ -90,10 +86,16 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
         linked = 0
         seam = -1
 
-    while True:
-        for node in children:
+    def visit(
+        nodes: Iterable[Node], holder: str, frame: Frame | None, style: Style, depth: int
+    ) -> None:
+        nonlocal count, markup, linked, seam
+        if depth > _MAX_DEPTH:
+            pending.append(nodes)
+            return
+        for node in nodes:
             if type(node) is Text:
-                text = node.data
+                text = node.text
                 if pieces or not text.isspace():
                     if style is not PLAIN:
                         styles[len(pieces)] = style
@@ -103,8 +105,7 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                 continue
             if type(node) is not Element:
                 if type(node) is DocumentFragment:  # The content of a template.
-                    children = chain(node, children)
-                    break
+                    visit(node, holder, frame, style, depth + 1)
                 continue
             tag = node.tag
             kind = KINDS.get(tag, CUSTOM)
@@ -112,13 +113,11 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                 if tag in WIDGETS and len(markup) < 40:
                     markup += WIDGETS[tag]
                 continue
-            classes = node.attr("class")
-            if classes in ordinary and node not in notable:
-                pass
-            elif classes and node not in notable and NOTABLE_CLASSES.isdisjoint(classes.split()):
+            classes = node.attr("class") or ""
+            if classes not in ordinary and NOTABLE_CLASSES.isdisjoint(classes.split()):
                 ordinary.add(classes)
-            else:
-                kind, classes = look_closely(node, kind, classes or "", visibility)
+            if classes not in ordinary or node.matches(notable):
+                kind, classes = look_closely(node, kind, classes, visibility)
 
             if kind > STYLED:
                 if kind == CUSTOM:
@@ -126,7 +125,7 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                         continue  # A tool beside the heading, such as "Copy link".
                     kind = INLINE if pieces or holder in PROSE else BLOCK
                 elif kind == LANDMARK and not (
-                    fold_menus and len(stack) < _MAX_MENU_DEPTH and is_site_menu(node)
+                    fold_menus and depth < _MAX_MENU_DEPTH and is_site_menu(node)
                 ):
                     kind = FRAME if KINDS.get(tag) == FRAME else BLOCK
                 else:
@@ -136,7 +135,7 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                         markup += " img" * (len(markup) < 200)
                     elif kind == BREAK:
                         if len(pieces) > 1 and _is_second_break(pieces):
-                            flush()
+                            flush(holder, frame, depth)
                         elif pieces:
                             pieces.append(LINE_BREAK)
                     elif kind == MATH:
@@ -144,60 +143,62 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                         pieces.append(formula(node) or "")
                     elif kind != SKIP:
                         if pieces:
-                            flush()
-                        if block := _lone_block(node, kind, classes, frame, len(stack) + 1):
+                            flush(holder, frame, depth)
+                        if block := _lone_block(node, kind, classes, frame, depth + 1):
                             blocks.append(block)
                             count += 1
                     continue
 
             if kind <= FRAME:
                 if pieces:
-                    flush()
-                stack.append((children, node, tag, kind, classes, count, holder, style))
-                holder = tag
-                if kind == FRAME:
-                    frame = Frame(tag, node, frame, count)
+                    flush(holder, frame, depth)
+                start = count
+                own = Frame(tag, node, frame, count) if kind == FRAME else None
+                visit(node, tag, own or frame, style, depth + 1)
+                if pieces:
+                    flush(tag, own or frame, depth + 1)
+                if own is not None:
+                    own.end = count
+                    if count - start > 1 and tag in WHOLES:
+                        wholes.append(own)
+                if count == start:
+                    continue
             else:
-                stack.append((children, node, tag, kind, classes, count, holder, style))
+                start, inner = count, style
                 if seam == len(pieces) and not style[0] & CODE and stands_apart(node, pieces[-1]):
                     pieces.append(" ")
                 if kind == LINK:
+                    inner = (style[0], node, None)
                     if not linked and len(markup) < 200:
                         markup += link_words(node)
-                    style = (style[0], node, None)
                 elif kind == STYLED:
-                    style = (style[0] | STYLES[tag], style[1], None)
-            children = iter(node)
-            break
-        else:
-            if not stack:
-                break
-            if pieces and stack[-1][3] <= FRAME:
-                flush()
-            children, element, tag, kind, classes, start, holder, style = stack.pop()
-            if kind == FRAME and frame is not None:
-                frame.end = count
-                if count - start > 1 and tag in WHOLES:
-                    wholes.append(frame)
-                frame = frame.parent
-            if count == start:
-                if pieces and kind > FRAME:
-                    seam = len(pieces)
-                    if len(markup) < 200:
-                        markup = f"{markup} {tag} {classes or ''}"
-            elif count == start + 1:
-                block = blocks[start]
+                    inner = (style[0] | STYLES[tag], style[1], None)
+                visit(node, holder, frame, inner, depth + 1)
+                if count == start:
+                    if pieces:
+                        seam = len(pieces)
+                        if len(markup) < 200:
+                            markup = f"{markup} {tag} {classes}"
+                    continue
+
+            if count == start + 1:
                 # The id of a heading or an item names its subject, not its purpose.
-                name = tag == "div" and (element.attr("id") or element.attr("data-testid"))
-                block.markup = f"{block.markup} {tag} {classes or ''} {name or ''}"
+                name = tag == "div" and (node.attr("id") or node.attr("data-testid"))
+                block = blocks[start]
+                block.markup = f"{block.markup} {tag} {classes} {name or ''}"
             else:
-                role = element.attr("data-testid") or element.attr("aria-label") or ""
-                names = f" {tag} {classes or ''} {element.attr('id') or ''} {role}"
+                label = node.attr("data-testid") or node.attr("aria-label") or ""
+                names = f" {tag} {classes} {node.attr('id') or ''} {label}"
                 if groups and groups[-1][0] == start and groups[-1][1] == count:
                     names = groups.pop()[2] + names
                 groups.append((start, count, names))
-    if pieces:
-        flush()
+
+    for nodes in pending:
+        visit(nodes, "body", None, PLAIN, 0)
+        if pieces:
+            flush("body", None, 0)
+    # It refers to itself, which would keep the tree until the next garbage collection.
+    visit = None  # type: ignore[assignment]
     if groups and groups[-1][:2] == (0, count):
         groups.pop()  # The classes of <body> describe the site's state, such as `cookie-open`.
     groups.append((0, count, ""))
@@ -212,14 +213,14 @@ def _inert_kind(element: Element) -> int:
 
 
 def _lone_block(
-    element: Element, kind: int, classes: str | None, frame: Frame | None, depth: int
+    element: Element, kind: int, classes: str, frame: Frame | None, depth: int
 ) -> Block | None:
     """The block of an element that is not entered: code, a rule or a folded menu."""
     text = code.source(element) if kind == PRE else ""
     if kind == PRE and (not text or code.numbers_the_next_cell(element, text)):
         return None
     tag = "pre" if kind == PRE else "hr" if kind == RULE else MENU
-    markup = f"{tag} {element.tag} {classes or ''}"
+    markup = f"{tag} {element.tag} {classes}"
     return Block(text, tag, Frame(tag, element, frame, 0), [], {}, markup, depth)
 
 
