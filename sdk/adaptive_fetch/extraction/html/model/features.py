@@ -74,7 +74,7 @@ def features(
 ) -> Features:
     count, root = len(blocks), len(groups) - 1
     index = np.arange(count)
-    starts, ends, group_markups = zip(*groups, strict=True)
+    starts, ends = [group[0] for group in groups], [group[1] for group in groups]
     start, end = np.array(starts), np.array(ends)
     parent, group_parent = _parents(count, starts, ends)
 
@@ -93,7 +93,8 @@ def features(
     text[1] += 256
 
     markups = [block.markup for block in blocks]
-    names = Words([*markups, *group_markups[:-1], about.kind.replace("\0", "")], markup=True)
+    group_markups = [group[2] for group in groups[:-1]]
+    names = Words([*markups, *group_markups, about.kind.replace("\0", "")], markup=True)
     rows = vocabulary.markup.take(names.hash)
     known = rows.nonzero()[0]
     markup = leading(rows[known].astype(np.intp), known.searchsorted(names.first), MARKUP_WORDS)
@@ -180,13 +181,13 @@ def features(
 
 def _parents(count: int, starts: Sequence[int], ends: Sequence[int]) -> tuple[Ints, Ints]:
     root = len(starts) - 1
-    parent = np.full(count, root)
+    parent = [root] * count
     group_parent = [root] * (root + 1)
     for group in range(root - 1, -1, -1):  # Outer groups first.
-        start = starts[group]
+        start, end = starts[group], ends[group]
         group_parent[group] = parent[start]
-        parent[start : ends[group]] = group
-    return parent, np.array(group_parent)
+        parent[start:end] = [group] * (end - start)
+    return np.array(parent), np.array(group_parent)
 
 
 def _overlaps(words: Words, count: int) -> Array:
