@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from adaptive_fetch_cli.flags import Parser, add_fetcher_flags, fetcher_options
+from adaptive_fetch_cli.startup import load_for_the_request
 from adaptive_fetch_cli.url_list import read_list
 
 _DESCRIPTION = """\
@@ -47,7 +48,7 @@ def make_parser() -> Parser:
     return parser
 
 
-def run(arguments: Sequence[str]) -> int:
+def run(arguments: Sequence[str], *, in_own_process: bool) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -63,6 +64,8 @@ def run(arguments: Sequence[str]) -> int:
 
     from adaptive_fetch_cli.reading import read_all
 
+    if in_own_process:
+        load_for_the_request()
     try:
         return read_all(urls, options, flags, is_batch=is_batch)
     except OSError as error:

@@ -5,7 +5,6 @@ The fetches run in SyncFetcher's thread, so a pager that blocks the output times
 
 import argparse
 import gc
-import importlib
 import os
 import signal
 import sys
@@ -18,6 +17,7 @@ from adaptive_fetch import Result, SyncFetcher
 from adaptive_fetch_cli import formats
 from adaptive_fetch_cli.flags import in_flags
 from adaptive_fetch_cli.progress import Progress
+from adaptive_fetch_cli.startup import load_for_the_answer
 
 # A worker takes about as long to start as this many pages take to extract.
 _PAGES_FOR_A_WORKER = 100
@@ -35,7 +35,7 @@ def read_all(
     with _Interruption() as interruption:
         try:
             with SyncFetcher(**options) as fetcher, fetcher.stream(urls) as results:
-                _load_while_waiting()
+                load_for_the_answer()
                 for result in results:
                     with interruption.put_off():
                         output.add(result)
@@ -49,15 +49,6 @@ def read_all(
     if interruption.signal is not None:
         return 128 + interruption.signal
     return 0 if progress.all_ok or flags.json else 1
-
-
-def _load_while_waiting() -> None:
-    """Import what extraction needs while the other thread waits for its first answer.
-
-    Only libraries: two threads that import one package of ours could meet in a cycle.
-    """
-    for library in ("httpcore", "turbohtml", "numpy"):  # What the request needs comes first.
-        importlib.import_module(library)
 
 
 def worker_count(pages: int, cores: int) -> int:

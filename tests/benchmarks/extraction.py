@@ -49,18 +49,28 @@ def run(name, read, pages):
             if name == OURS:
                 raise
             texts.append("")
-    return texts, (time.process_time() - started) * 1000 / len(pages)
+    return texts, time.process_time() - started
+
+
+def in_turns(pages, at_once=50):
+    """Each reader's texts and CPU ms a page. Short turns let a slow minute slow all alike."""
+    found = readers()
+    texts, seconds = {name: [] for name in found}, dict.fromkeys(found, 0)
+    for name, read in found.items():
+        run(name, read, pages[:3])  # Loads what it needs.
+    for start in range(0, len(pages), at_once):
+        for name, read in found.items():
+            more, took = run(name, read, pages[start : start + at_once])
+            texts[name] += more
+            seconds[name] += took
+    return {name: (texts[name], seconds[name] * 1000 / len(pages)) for name in found}
 
 
 def compare(arguments):
     corpora = corpus.open_corpus(arguments.data / "corpus")
     pages = corpus.labelled_pages(corpora)[:: arguments.every]
     columns = {}
-    for name, read in readers().items():
-        run(name, read, pages[:3])  # Loads what it needs.
-        texts, milliseconds = min(
-            (run(name, read, pages) for _ in range(arguments.runs)), key=lambda one: one[1]
-        )
+    for name, (texts, milliseconds) in in_turns(pages).items():
         if name == OURS and arguments.folds:
             models = [
                 Model(from_bytes((arguments.folds / f"fold-{fold}.msgpack").read_bytes()))
@@ -117,7 +127,6 @@ def main():
     parser.add_argument("data", type=Path, nargs="?", help="the folder that holds corpus/")
     parser.add_argument("--folds", type=Path, help="the folder of cross-validation models")
     parser.add_argument("--every", type=int, default=1, help="read every n-th page")
-    parser.add_argument("--runs", type=int, default=1, help="time the best of so many runs")
     arguments = parser.parse_args()
     if arguments.data:
         compare(arguments)

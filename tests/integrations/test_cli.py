@@ -16,7 +16,9 @@ from adaptive_fetch_cli.command import make_parser
 from adaptive_fetch_cli.flags import fetcher_options
 from adaptive_fetch_cli.reading import worker_count
 from support.pages import CHALLENGE, PARAGRAPHS, SHELL, TITLE, article
+from support.proxy import SocksServer
 from support.server import Reply
+from support.tls import TlsSite, authority
 
 ALLOW = ["--allow-host", "127.0.0.1"]
 LOCAL = [*ALLOW, "--no-browser", "--rate-per-host", "none"]
@@ -179,6 +181,16 @@ def test_help_says_what_this_is_not_for_and_loads_nothing_heavy():
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "argparse" in loaded
     assert not loaded & {"anyio", "asyncio", "msgspec", "numpy", "httpcore", "tqdm"}
+
+
+def test_http2_and_socks_are_loaded_for_a_connection_that_uses_them(tmp_path):
+    authority().cert_pem.write_to_path(roots := tmp_path / "roots.pem")
+    with TlsSite(protocols=["h2"]) as secure, SocksServer() as proxy:
+        arguments = (*LOCAL, "--proxy", proxy.url, secure.add("/", article()))
+        with start(*arguments, env=os.environ | {"SSL_CERT_FILE": str(roots)}) as command:
+            assert PARAGRAPHS[0] in command.communicate(timeout=60)[0].decode()
+        assert [request.protocol for request in secure.requests] == ["h2"]
+        assert proxy.targets
 
 
 def test_a_credential_goes_only_to_its_origin(cli, site, other_site, tmp_path):
