@@ -10,10 +10,10 @@ if TYPE_CHECKING:
 
 # Browsers drop a cookie with a control character; sent back, it would spoil the request.
 _SENDABLE = re.compile(r"[\t\x20-\x7e\x80-\xff]*")
-# Attributes that browsers ignore or accept, but for which http.cookiejar drops the whole cookie.
-_SPOILING = re.compile(
-    r"(?i);\s*(domain(=(localhost)?)?\s*|max-age(?!\s*=\s*-?\d{1,18}\s*(;|$))[^;]*|expires[^;]{100,})"
-    r"(?=;|$)"
+# What browsers heed. They ignore any other attribute, where http.cookiejar may drop the cookie.
+_HEEDED = re.compile(
+    r"(?i)secure(=.*)?|path\s*=\s*/.*|domain\s*=\s*(?!localhost$)\S+|max-age\s*=\s*-?\d{1,18}"
+    r"|expires\s*=.{,40}(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).{,40}"
 )
 
 
@@ -44,7 +44,8 @@ class Cookies:
         for source, lines in self._unparsed:
             message = Message()
             for line in filter(_SENDABLE.fullmatch, lines):
-                message["Set-Cookie"] = _SPOILING.sub("", line)
+                pair, *attributes = map(str.strip, line.split(";"))
+                message["Set-Cookie"] = "; ".join([pair, *filter(_HEEDED.fullmatch, attributes)])
             response = addinfourl(BytesIO(), message, source)
             self._jar.extract_cookies(response, Request(source))  # type: ignore[arg-type]
         self._unparsed.clear()
