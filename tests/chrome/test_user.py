@@ -11,7 +11,7 @@ from adaptive_fetch_transports.chrome.proxy import GuardProxy
 from chrome.kit import AUTO, LATE, REQUIRED, app, has_story, reaching_for, running_chrome
 from documents.pdfs import pdf, text
 from support.pages import CHALLENGE, LOGIN, PAYWALL, article
-from support.server import Reply, closed_port
+from support.server import Reply, closed_port, in_turn
 
 COOKIE = {"Set-Cookie": "sid=sesame-1234567; HttpOnly; Path=/"}
 
@@ -128,6 +128,33 @@ def test_a_posted_form_is_never_sent_again(hands, site, other_site):
     with SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher:
         assert has_story(fetcher.fetch(url))
     assert site.paths.count("/sent") == 1
+
+
+@pytest.mark.parametrize("target", ["site", "other"])
+def test_a_script_never_posts_twice(hands, site, other_site, target):
+    server = site if target == "site" else other_site
+    script = f"show(); fetch('{server.url}/order', {{method: 'POST'}}); load('{other_site.url}/')"
+    with SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher:
+        result = fetcher.fetch(site.add("/", app(script)))
+    assert has_story(result) and server.paths.count("/order") == 1
+    assert result.reason == ("partial" if target == "site" else "ok")
+
+
+@pytest.mark.parametrize("again", [Reply("Used up", 410), Reply("", 302, {"Location": "/login"})])
+def test_a_link_that_works_once_keeps_its_text(hands, site, other_site, again):
+    site.add("/login", LOGIN)
+    url = site.add("/once", in_turn(Reply(app(f"show(); load('{other_site.url}/')")), again))
+    with SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher:
+        result = fetcher.fetch(url)
+    assert has_story(result) and (result.reason, result.final_url) == ("partial", url)
+
+
+def test_a_reload_asks_for_the_address_that_the_server_knows(hands, site, other_site):
+    other_site.add("/text", "1", headers={"Access-Control-Allow-Origin": "*"})
+    script = f"history.replaceState(0, '', '/route'); get('{other_site.url}/text').then(show)"
+    with SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher:
+        assert has_story(fetcher.fetch(site.add("/", app(script))))
+    assert "/route" not in site.paths
 
 
 def test_a_script_opens_no_popup_where_chrome_would_allow_one(site):

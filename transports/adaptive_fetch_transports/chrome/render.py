@@ -19,6 +19,7 @@ SCROLL_SECONDS = 8.0
 ENDLESS = "The page keeps loading more as it is scrolled, and the rest was not read."
 RECYCLED = "The page shows only a part of its list at a time, and the rest was not read."
 HUNG = "A script of the page never ended, and was stopped."
+HELD_BACK = "The page was kept from another host without TLS, and could not safely be loaded again."
 CUT_OFF = "The response ended before its body did."
 
 
@@ -91,11 +92,29 @@ class Render:
         return tab.document, tab.gate.file, counts
 
     async def _look(self, *, scroll: bool) -> BrowserResponse:
+        """The page, loaded again while that lets it reach more hosts and spoils nothing."""
+        tab = self._tab
+        response = await self._look_once(scroll=scroll)
+        while anyio.current_time() < self._page.until and await tab.admit_blocked_hosts():
+            if response.file is not None or (first := tab.document) is None:
+                break
+            held_back = structs.replace(response, missing=(*response.missing, HELD_BACK))
+            try:
+                if not await tab.reload():
+                    return held_back
+                response = await self._look_once(scroll=scroll)
+            except FetchError:
+                return held_back
+            second = tab.document
+            moved = second is not None and second.is_our_reload and second.url != first.url
+            if moved or response.status >= 400 > first.status:  # As a link that works once does.
+                return held_back
+        return response
+
+    async def _look_once(self, *, scroll: bool) -> BrowserResponse:
         tab, page = self._tab, self._page
         while True:
             missing = await page.settle()
-            if anyio.current_time() < page.until and await tab.reload_for_blocked_hosts():
-                continue
             if (file := page.file()) is not None:
                 return file
             if (document := tab.document) is None:

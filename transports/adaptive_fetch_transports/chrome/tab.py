@@ -20,6 +20,10 @@ from adaptive_fetch_transports.chrome.proxy import GuardProxy, endpoint
 from adaptive_fetch_transports.chrome.traffic import MAY_BRING_CONTENT, NOISE, Traffic
 
 _ADD_SCRIPT = "Page.addScriptToEvaluateOnNewDocument"
+# A script may have put an address there that the server does not know.
+_RESTORE_URL = """try {
+    history.replaceState(null, "", performance.getEntriesByType("navigation")[0].name)
+} catch {}"""
 _SANDBOX = re.compile(r"(^|[;,\n])\s*sandbox\b(?![^;,\n]*allow-scripts)", re.I)
 
 
@@ -43,6 +47,7 @@ class Document(Struct):
     size: int = 0
     cut_off: bool = False
     method: str = "GET"
+    is_our_reload: bool = False
 
     @property
     def runs_scripts(self) -> bool:
@@ -69,6 +74,7 @@ class Tab:
         self._proxy = proxy
         self._foreign_frames: set[str] = set()
         self._policy_script: Params = {}
+        self._writes: set[str] = set()  # The document's requests by POST and the like.
 
     async def prepare(self) -> None:
         """All that does not depend on the fetch, and so can be done ahead of it."""
@@ -105,14 +111,21 @@ class Tab:
         if failure:
             raise FetchError(failure.reason, failure.detail)
 
-    async def reload_for_blocked_hosts(self) -> bool:
-        """Load the page again if our policy kept it from a host that the guard passes."""
-        if not await self.policy.widen():
+    async def admit_blocked_hosts(self) -> bool:
+        """Whether our policy kept the page from a host that the guard passes, as it now will."""
+        if widened := await self.policy.widen():
+            await self._impose_policy()
+        return widened
+
+    async def reload(self) -> bool:
+        """Load the page again, unless that would repeat a request that may change something."""
+        document = self.document
+        if self.coming or not document or document.method != "GET" or self._writes:
             return False
-        await self._impose_policy()
-        if self.coming or not self.document or self.document.method != "GET":
+        await self.evaluate(_RESTORE_URL, self._request.timeout, apart=True)
+        if self.coming or self.document is not document:
             return False
-        self.coming = Document("", self.document.url)  # Until Chrome tells of its request.
+        self.coming = Document("", document.url, is_our_reload=True)  # Until its request shows.
         self.session.post("Page.reload")
         return True
 
@@ -248,7 +261,11 @@ class Tab:
         url, frame = event["request"]["url"], event.get("frameId")
         if event.get("type") == "Document":
             if frame == self.id:
-                self.coming = Document(event["requestId"], url, method=event["request"]["method"])
+                last, id = self.coming, event["requestId"]
+                ours = last is not None and last.is_our_reload and last.loader in ("", id)
+                self.coming = Document(
+                    id, url, method=event["request"]["method"], is_our_reload=ours
+                )
                 self.failure = self.gate.refusal = self.gate.file = None
             elif self.document and origin(url) == origin(self.document.url):
                 self._foreign_frames.discard(str(frame))
@@ -256,6 +273,8 @@ class Tab:
                 self._foreign_frames.add(str(frame))
         elif self._proxy is None and event.get("type") in MAY_BRING_CONTENT:
             self.policy.note_blocked(url, self.gate.top_url)  # No issue names a redirect's end.
+            if event["request"]["method"] not in ("GET", "HEAD", "OPTIONS"):
+                self._writes.add(event["requestId"])
         if frame in self._foreign_frames:  # Such as an ad, which is never read.
             self.traffic.ended(event)
         else:
@@ -280,6 +299,7 @@ class Tab:
         else:  # From the back-forward cache, with no request.
             self.document = Document(frame["loaderId"], frame["url"])
         self.gate.top_url = self.document.url = frame["url"]
+        self._writes.clear()
         self.traffic.new_document(frame["url"], frame["loaderId"])
 
     def _data_came(self, event: Params) -> None:
@@ -291,6 +311,8 @@ class Tab:
 
     def _failed(self, event: Params) -> None:
         self.traffic.ended(event)
+        if event.get("blockedReason") == "csp":
+            self._writes.discard(event["requestId"])
         if self.document and self.document.loader == event["requestId"]:
             self.document.cut_off = not event.get("canceled")
         if not self.coming or self.coming.loader != event["requestId"]:
