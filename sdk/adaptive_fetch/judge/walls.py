@@ -37,6 +37,8 @@ def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | 
         return _long_wall(reading, landed)
     found, sounds = {}, gist(reading)
     for kind in KINDS:
+        if kind == "server_error" and status < 300 and _trouble_is_over(reading):
+            continue
         if signs := _main_signs(reading, kind, landed, sounds.get(kind, 0)):
             signs |= _supporting_signs(reading, kind, status, signs)
             points = min(sum(signs.values()) - _doubt(reading, signs), len(_ALLOWANCE) - 1)
@@ -58,6 +60,13 @@ def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | 
         told = (each for each, signs in _TELLING.items() if found.get(each, {}).keys() & signs)
         kind = next(told, kind)
     return Judgement(kind, evidence=tuple(f"{kind}:{sign}" for sign in found[kind]))
+
+
+def _trouble_is_over(reading: Reading) -> bool:
+    """As under "Maintenance completed", but not "The request could not be completed"."""
+    heading = "".join(reading.facts.headings[:1])
+    said = concepts_in(heading, ("over", "server_error", "not", "sorry", "remedy", "you"))
+    return said.keys() == {"over", "server_error"} and weight(heading) < 40
 
 
 def _main_signs(reading: Reading, kind: str, landed: str | None, sounds: int) -> Signs:
