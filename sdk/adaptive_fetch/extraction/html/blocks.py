@@ -21,7 +21,9 @@ _ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
 def collapse(text: str) -> str:
     """Text with its white space as a browser shows it."""
     text = text.strip()
-    if not ("\n" in text or "  " in text or "\xa0" in text or "\t" in text or LINE_BREAK in text):
+    if "\xa0" in text:
+        text = text.replace("\xa0", " ")
+    if not ("\n" in text or "\t" in text or LINE_BREAK in text or "  " in text):
         return text
     # Splitting is quicker, but makes an object of every word.
     return " ".join(text.split()) if len(text) < 100_000 else _ODD_SPACE.sub(" ", text)

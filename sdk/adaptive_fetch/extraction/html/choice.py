@@ -5,14 +5,15 @@ from itertools import compress
 
 import numpy as np
 
-from adaptive_fetch.extraction.html.blocks import RAISED, Block, Frame, Outline
+from adaptive_fetch.extraction.html.blocks import Block, Outline
 from adaptive_fetch.extraction.html.elements import HEADINGS
+from adaptive_fetch.extraction.html.gaps import add_authors, add_footnotes, fill_gaps, is_one_piece
 from adaptive_fetch.extraction.html.model.features import Array
-from adaptive_fetch.extraction.html.tables import holds_data
 
 _HOPELESS = 0.15  # An expected F1.
 _SIMPLE_PAGE = 10  # The most groups that a simple page has.
 _SIMPLE_CUTOFF = 0.28
+_BOOK = 100_000  # Characters of content.
 _COPY_DOUBT = 10  # What a copy's odds are divided by.
 _HEADLINE_REACH = 12  # How many blocks before the content its headline may stand.
 _IMAGE_ENDINGS = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg")
@@ -34,6 +35,8 @@ def choose(
     simple = len(outline.groups) <= _SIMPLE_PAGE
     if simple:  # It has little to drop, and any line of it may be the one that matters.
         cutoff = min(cutoff, _SIMPLE_CUTOFF)
+    elif content.sum() > _BOOK:  # The model has seen few, and doubts whole chapters of them.
+        cutoff /= 3
     likely = (chance >= cutoff) & (size > 0)
 
     # What a shell shows, such as a skip link or a list of languages, is not its content.
@@ -45,12 +48,14 @@ def choose(
     for whole in outline.wholes:
         start, end = whole.start, whole.end
         kept = keep[start:end]
-        if True in kept and False in kept and _is_one_piece(whole, blocks):
+        if True in kept and False in kept and is_one_piece(whole, blocks):
             vote = content[start:end].sum() >= cutoff * size[start:end].sum()
             if vote or likely[start:end].sum() < likely.sum():
                 keep[start:end] = [bool(vote)] * (end - start)
-    _fill_gaps(blocks, keep)
-    _add_footnotes(blocks, keep)
+    fill_gaps(outline, chance, keep)
+    _drop_loose_end(blocks, keep, chance < expected / 2, simple)
+    add_footnotes(outline, keep)
+    add_authors(outline, keep)
     if illustrated or simple:
         _add_headline(blocks, keep, title or "")
     if illustrated:
@@ -87,37 +92,21 @@ def _best_cutoff(chance: Array, content: Array, size: Array) -> tuple[float, flo
     return expected / 2, min(expected, 1.0)
 
 
-def _is_one_piece(whole: Frame, blocks: Sequence[Block]) -> bool:
-    """Whether this is a table of data or a plain list, and not a layout of posts or products."""
-    if whole.tag == "table":
-        return holds_data(whole, blocks)
-    parts = blocks[whole.start : whole.end]
-    if whole.tag == "figure" or any(part.tag in HEADINGS for part in parts):
-        return False
-    return sum(part.tag != "pre" for part in parts) <= 2 * len({part.frame for part in parts})
-
-
-def _fill_gaps(blocks: Sequence[Block], keep: list[bool]) -> None:
-    """Keep a code block that adjoins content, and a heading with content on both sides."""
-    for index in range(1, len(blocks)):
-        if keep[index - 1] and not keep[index]:
-            tag = blocks[index].tag
-            keep[index] = tag == "pre" or (
-                tag in HEADINGS and keep[index + 1 : index + 2] == [True]
-            )
-
-
-def _add_footnotes(blocks: Sequence[Block], keep: list[bool]) -> None:
-    cited = {
-        link.attr("href")
-        for block in compress(blocks, keep)
-        for bits, link, _ in block.styles.values()
-        if link is not None and bits & RAISED
-    }
-    if cited:
-        for index, block in enumerate(blocks):
-            if not keep[index] and block.frame and block.frame.tag == "li":
-                keep[index] = f"#{block.frame.element.attr('id')}" in cited
+def _drop_loose_end(
+    blocks: Sequence[Block], keep: list[bool], doubted: Array, simple: bool
+) -> None:
+    """Drop the heading of what was dropped or, on a simple page, a link such as "Share"."""
+    last = bytes(keep).rfind(1)
+    if last < 3 or not keep[last - 1]:
+        return
+    block, before = blocks[last], blocks[last - 1]
+    if simple:
+        is_link = block.tag == "div" and block.linked >= len(block.text)
+        is_tool = doubted[last] or " share" in block.markup
+        keep[last] = not (is_link and is_tool and block.depth != before.depth)
+    elif block.tag in HEADINGS and block.tag != "h1" and before.tag not in HEADINGS:
+        heads = any(below.text for below in blocks[last + 1 : last + 4])
+        keep[last] = not heads or block.linked > 0 or len(block.text) >= 60
 
 
 def _add_headline(blocks: Sequence[Block], keep: list[bool], title: str) -> None:

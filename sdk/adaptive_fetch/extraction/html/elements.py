@@ -51,11 +51,13 @@ _TYPESET = frozenset(
     {"katex", "katex-display", "mwe-math-element", "math", "math-container", "arithmatex"}
 )
 _ORNAMENTS = frozenset(
-    # Links back from a heading or footnote, icons drawn by a font, and MathJax's copies.
+    # Links back from a heading or footnote, icons drawn by a font, MathJax's copies, and the
+    # control that unfolds a forum's quotation.
     """headerlink hash-link anchor-link header-anchor anchorjs-link mw-editsection
     mw-cite-backlink footnote-backref footnote-back reversefootnote data-footnote-backref
     material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded
-    MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_CHTML""".split()  # noqa: SIM905
+    MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_CHTML
+    bbCodeBlock-expandLink quoteExpand""".split()  # noqa: SIM905
 )
 _GUTTERS = frozenset(
     """linenos lineno linenodiv gutter rouge-gutter blob-num hljs-ln-numbers lntd line-number
@@ -68,6 +70,7 @@ _MENUS = frozenset(
 )
 _MENU_ROLES = ("navigation", "contentinfo", "banner", "menu", "menubar")
 _AROUND_CONTENT = "main, article, blockquote, figure, [role=main], [class*=footnote]"
+_AMID_PROSE = "h1 + *, p + *, section > header:has(+ p)"
 _CONTENT = "h1, main, article, pre, table"
 _CONTENT_OR_NOTES = _CONTENT + ", ol"
 # Most elements have none of these classes and attributes, and need no closer look.
@@ -102,30 +105,32 @@ def look_closely(
     return kind, classes
 
 
-def link_words(link: Element) -> str:
+def link_words(href: str | None) -> str:
     """What kind of place a link leads to, for the model: its path's first folder, and its form."""
-    href = link.attr("href")
     if not href or href[0] == "#":
         return " xanchor" if href else " xnone"
-    steps = href.split("/", 4)[3 if "//" in href else 1 :]
-    words = f" h{steps[0]}" if len(steps) > 1 and steps[0].isalpha() else ""
-    return words + " xquery" * ("?" in href) + " xhash" * ("#" in href)
+    steps, first = href.split("/", 4), 3 if "//" in href else 1
+    words = f" h{steps[first]}" if len(steps) > first + 1 and steps[first].isalpha() else ""
+    if "?" in href:
+        words += " xquery"
+    return words + " xhash" if "#" in href else words
 
 
 def is_site_menu(element: Element) -> bool:
     """Whether a landmark is plainly the site's own. Menus are a third of a page's tree."""
     tag = element.tag
-    links = len(element.select("a"))
     # These say what they are; a class, or a <header> that may head the content, needs links too.
     declared = tag in ("nav", "footer") or (tag == "header" and not element.select_one("h2, h3, p"))
-    if tag == "body" or (links < 6 and not declared):
+    paragraphs = len(element.select("p"))
+    links = 3 * (paragraphs - 2) if declared else max(6, 3 * paragraphs)
+    if tag == "body" or (links > 0 and len(element.select("a")) < links):
         return False
-    return (
-        element.closest(_AROUND_CONTENT) is None
-        and element.select_one(_CONTENT_OR_NOTES if tag in ("footer", "aside") else _CONTENT)
-        is None
-        and len(element.select("p")) <= links / 3 + 2 * declared
-    )
+    if element.closest(_AROUND_CONTENT) is not None:
+        return False
+    if tag not in ("nav", "footer") and element.matches(_AMID_PROSE):
+        return False
+    content = _CONTENT_OR_NOTES if tag in ("footer", "aside") else _CONTENT
+    return element.select_one(content) is None
 
 
 def stands_apart(element: Element, before: str) -> bool:

@@ -9,7 +9,7 @@ from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.contract.text import printable
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.embedded import embedded_html, restore_streamed
-from adaptive_fetch.extraction.html.blocks import Outline
+from adaptive_fetch.extraction.html.blocks import MENU, Outline
 from adaptive_fetch.extraction.html.parsing import parse
 from adaptive_fetch.extraction.html.selection import roots_of
 from adaptive_fetch.extraction.html.walk import walk
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from adaptive_fetch.extraction.html.model import Model
 
 EMBEDDED_CONFIDENCE = 0.8
+_NEARLY_EMPTY = 300  # Characters outside links.
 
 
 def read_document(
@@ -69,7 +70,24 @@ def outline_to_choose_from(document: Document) -> Outline:
     outline = walk(document, document, fold_menus=True)
     if not any(block.text for block in outline.blocks) and outline.blocks:
         return walk(document, document)  # The menus are all that the page has.
-    return outline
+    return walk(document, document) if _folded_the_content(outline, document) else outline
+
+
+def _folded_the_content(outline: Outline, document: Document) -> bool:
+    """Whether a page's prose is in what passed for a menu, such as a layout of class `sidebar`."""
+    shown = 0
+    for block in outline.blocks:
+        shown += len(block.text) - block.linked
+        if shown > _NEARLY_EMPTY:
+            return False
+    if document.select_one("main p, article p") is not None:
+        return False
+    folded = (block.frame.element for block in outline.blocks if block.tag == MENU and block.frame)
+    return any(
+        sum(len(paragraph.text.strip()) for paragraph in menu.select("p")) > 2 * shown
+        for menu in folded
+        if menu.tag in ("div", "section", "aside") and not menu.matches("[class*=footer], [role]")
+    )
 
 
 def convert(

@@ -65,8 +65,9 @@ class Visibility:
             " ".join(classes)
         ):
             return True
-        rules = self.sheet_rules
-        names = [f"#{element.attr('id')}", *(f".{name}" for name in classes)] if rules else ()
+        if not (rules := self.sheet_rules):
+            return attributes_hide(element)
+        names = [f"#{element.attr('id')}", *(f".{name}" for name in classes)]
         if effects := [rules[name] for name in names if name in rules]:
             if "hides" not in effects:
                 return bool(element.text.strip())
@@ -80,11 +81,12 @@ class Visibility:
         if element.tag in ("html", "body"):
             return True
         names = f"{element.attr('class', '')} {element.attr('id', '')}".lower()
-        around = parent.attr("class", "") if isinstance(parent := element.parent, Element) else ""
+        if element.tag == "span" and "more" not in names and not element.attr("id"):
+            return False  # Most are labels for screen readers.
         role = element.attr("role")
         if role in ("dialog", "alertdialog", "menu"):
             return False
-        if role in ("tabpanel", "region") or _PANEL.search(names):
+        if role in ("tabpanel", "region") or _is_panel(names[:500]):
             controlled = element.tag != "span" or "more" in names
         elif (name := element.attr("id")) and name in self._controlled:
             controlled = True
@@ -92,7 +94,10 @@ class Visibility:
             controlled = element.tag not in ("span", "a") and (
                 _follows_a_control(element) or self._is_the_page(element)
             )
-        return controlled and not _GATED.search(f"{names} {around}".lower())
+        if not controlled:
+            return False
+        around = parent.attr("class", "") if isinstance(parent := element.parent, Element) else ""
+        return not _GATED.search(f"{names} {around}".lower())
 
     def _is_the_page(self, element: Element) -> bool:
         """Some pages hide themselves, headline and all, until their scripts have run."""
@@ -120,7 +125,8 @@ def attributes_hide(element: Element) -> bool:
     if element.tag == "dialog" and element.attr("open") is None:
         return True
     style = element.attr("style")
-    effect = style and _effect(style[:2000])
+    if not (effect := style and _effect(style[:2000])):
+        return False
     if effect == "blurs":
         return bool(element.text.strip())
     if effect == "fades":
@@ -142,6 +148,11 @@ def _effect(style: str) -> Literal["hides", "blurs", "fades", "blends", ""]:
     if "background" in style and (ink := _INK.search(style)) and (paper := _PAPER.search(style)):
         return "blends" if ink[1] == paper[1] else ""
     return ""
+
+
+@lru_cache(64)  # A page has many hidden elements of one kind.
+def _is_panel(names: str) -> bool:
+    return bool(_PANEL.search(names))
 
 
 def _follows_a_control(element: Element) -> bool:

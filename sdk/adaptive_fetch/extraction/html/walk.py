@@ -114,9 +114,10 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                     markup += WIDGETS[tag]
                 continue
             classes = node.attr("class") or ""
-            if classes not in ordinary and NOTABLE_CLASSES.isdisjoint(classes.split()):
+            plain = classes in ordinary
+            if not plain and (plain := NOTABLE_CLASSES.isdisjoint(classes.split())):
                 ordinary.add(classes)
-            if classes not in ordinary or node.matches(notable):
+            if not plain or node.matches(notable):
                 kind, classes = look_closely(node, kind, classes, visibility)
 
             if kind > STYLED:
@@ -168,9 +169,12 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                 if seam == len(pieces) and not style[0] & CODE and stands_apart(node, pieces[-1]):
                     pieces.append(" ")
                 if kind == LINK:
-                    inner = (style[0], node, None)
+                    href = node.attr("href")
+                    # An anchor is no link. XHTML's <a id="x"/> stays open over all that follows.
+                    if href is not None or not (node.attr("id") or node.attr("name")):
+                        inner = (style[0], node, None)
                     if not linked and len(markup) < 200:
-                        markup += link_words(node)
+                        markup += link_words(href)
                 elif kind == STYLED:
                     inner = (style[0] | STYLES[tag], style[1], None)
                 visit(node, holder, frame, inner, depth + 1)

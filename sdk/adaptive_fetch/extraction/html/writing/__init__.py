@@ -26,6 +26,7 @@ from adaptive_fetch.extraction.html.writing.links import Links
 # Deeper lists and quotes are written at this depth: Markdown parsers drop what is nested more.
 MAX_NESTING = 9
 _MAX_PADDED_COLUMNS = 40
+_FILLER = "\u200d"  # What editors put in an empty paragraph to hold it open.
 # Python takes these for white space, so a block's collapsed text can look clean while they remain.
 _SPACING_CONTROLS = "\v\f\r\x1c\x1d\x1e\x1f\x85"
 
@@ -71,6 +72,7 @@ class _Writer:
         places = self._places
         cells: list[Block] = []
         current = Place()
+        last: list[str] | None = None
         for block in chosen:
             place = places.get(block.frame) or self._place(block.frame)
             if cells and place.table is not current.table:
@@ -79,8 +81,12 @@ class _Writer:
             current = place
             if place.table is not None:
                 cells.append(block)
-            elif lines := self._lines(block, place.level):
-                yield place.nest, lines
+                last = None
+            elif block.text != _FILLER and (lines := self._lines(block, place.level)):
+                # A picture often comes once for each size of screen, and a rule after a rule.
+                if block.text or lines != last or place.nest:
+                    yield place.nest, lines
+                last = lines
         if cells:
             yield from self._table(current, cells)
 

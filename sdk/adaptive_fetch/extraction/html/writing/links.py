@@ -7,7 +7,7 @@ from turbohtml import Element
 
 from adaptive_fetch.contract.text import printable
 
-_ORDINARY = re.compile(r"(https?://|/(?![/.]))?[-\w/.?=%#:+,@!~*]+(?:&[-\w.=%+,]+)*", re.ASCII)
+_ORDINARY = re.compile(r"(?:https?://|(/)(?![/.]))[-a-zA-Z0-9_/.?=%#:+,@!~*&]+")
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
 _SCHEMES = frozenset({"http", "https", "mailto", "tel", "ftp", "ftps", "sms", "irc", "xmpp", "doi"})
 _PAIRED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
@@ -61,8 +61,8 @@ class Links:
         if len(url) > _MAX_URL:
             return ""
         # Most need no parsing.
-        if (ordinary := _ORDINARY.fullmatch(url)) and ordinary[1] and "/." not in url:
-            if ordinary[1] != "/":
+        if (ordinary := _ORDINARY.fullmatch(url)) and "/." not in url:
+            if not ordinary[1]:
                 return url
             if self._origin:
                 return self._origin + url

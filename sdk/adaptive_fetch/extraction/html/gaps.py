@@ -1,0 +1,138 @@
+"""Rules that give back what the model left out of a run of content."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import compress
+
+from adaptive_fetch.extraction.html.blocks import RAISED, Block, Frame, Outline
+from adaptive_fetch.extraction.html.elements import HEADINGS
+from adaptive_fetch.extraction.html.model.features import Array
+from adaptive_fetch.extraction.html.tables import holds_data
+
+_DOUBTFUL = 0.2  # Below this chance, the model is sure that a heading is no content.
+_LONGEST_NAME = 40
+_NAME_REACH = 15  # How many blocks from its post a name may stand.
+_AUTHOR = re.compile(r"user-?name|author")
+_FLOW = HEADINGS | {"p"}
+_NOTE_BOX = re.compile(r" aside\s*$|[ -](?:note|tip|warning|caution|callout|admonition)\b")
+_FOOTNOTES = re.compile(r" (?:aside|div|dl|section) footnotes?\b")
+
+
+def is_one_piece(whole: Frame, blocks: Sequence[Block]) -> bool:
+    """Whether this is a table of data or a plain list, and not a layout of posts or products."""
+    if whole.tag == "table":
+        return holds_data(whole, blocks)
+    parts = blocks[whole.start : whole.end]
+    if whole.tag == "figure" or any(part.tag in HEADINGS for part in parts):
+        return False
+    return sum(part.tag != "pre" for part in parts) <= 2 * len({part.frame for part in parts})
+
+
+def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
+    """Keep what goes with the content just before it, just after it or on both sides."""
+    blocks = outline.blocks
+    wholes = {whole.start: whole for whole in outline.wholes}
+    boxes: dict[tuple[int, int], str] = {}
+    for start, end in _gaps(keep):
+        before = blocks[start - 1]
+        inside = end < len(blocks)
+        whole = wholes.get(start)
+        if whole and inside and _is_announced(whole, before, blocks):
+            keep[start : whole.end] = [True] * (whole.end - start)
+        keep[start] |= before.tag == "dt" and blocks[start].tag == "dd"
+        for index in range(start, end):
+            if not keep[index] and blocks[index].tag != "pre":
+                break
+            keep[index] = True
+        if not inside:
+            break
+        after = blocks[end]
+        if before.tag == "p" and after.tag in _FLOW and before.depth == after.depth:
+            gap = blocks[start:end]
+            if all(block.text and 2 * block.linked < len(block.text) for block in gap):
+                boxes = boxes or {(first, last): names for first, last, names in outline.groups}
+                box = gap[0].markup if len(gap) == 1 else boxes.get((start, end), "")
+                in_flow = all(block.tag in _FLOW and block.depth == after.depth for block in gap)
+                if in_flow or _NOTE_BOX.search(box):
+                    keep[start:end] = [True] * len(gap)
+        keep[end - 1] |= blocks[end - 1].tag == "dt" and after.tag in ("dd", "p")
+        _add_headings(blocks, chance, keep, end)
+
+
+def _gaps(keep: list[bool]) -> Iterator[tuple[int, int]]:
+    """The start and end of each run of dropped blocks that follows a kept one."""
+    marks = bytes(keep)
+    start = marks.find(b"\1\0")
+    while start >= 0:
+        end = marks.find(1, start + 1)
+        yield start + 1, end if end > 0 else len(marks)
+        start = marks.find(b"\1\0", end) if end > 0 else -1
+
+
+def _is_announced(whole: Frame, before: Block, blocks: Sequence[Block]) -> bool:
+    """Whether this is a list that a sentence leads to, or a table with a head after a paragraph."""
+    leads = before.text.endswith((":", "：")) or blocks[whole.start].tag == "th"
+    return leads and before.tag == "p" and is_one_piece(whole, blocks)
+
+
+def _add_headings(blocks: Sequence[Block], chance: Array, keep: list[bool], end: int) -> None:
+    """Keep the headings that stand over the kept block at `end`."""
+    for index in range(end - 1, 0, -1):
+        tag, below = blocks[index].tag, blocks[index + 1].tag
+        if keep[index] or tag not in HEADINGS:
+            return
+        alone = keep[index - 1] and index == end - 1
+        if not alone and (chance[index] < _DOUBTFUL or (below in HEADINGS and below <= tag)):
+            return
+        keep[index] = True
+
+
+def add_footnotes(outline: Outline, keep: list[bool]) -> None:
+    blocks = outline.blocks
+    cited = {
+        link.attr("href")
+        for block in compress(blocks, keep)
+        if block.linked
+        for bits, link, _ in block.styles.values()
+        if link is not None and (bits & RAISED or "footnote" in block.markup)
+    }
+    if not cited:
+        return
+    noted = [False] * len(blocks)
+    for start, end, names in outline.groups:
+        if "footnote" in names and _FOOTNOTES.search(names):
+            noted[start:end] = [True] * (end - start)
+    for index, block in enumerate(blocks):
+        if keep[index]:
+            continue
+        if block.frame and block.frame.tag == "li":
+            keep[index] = f"#{block.frame.element.attr('id')}" in cited
+        else:
+            keep[index] = noted[index] or bool(_FOOTNOTES.search(block.markup))
+
+
+def add_authors(outline: Outline, keep: list[bool]) -> None:
+    """Keep the name on each kept post of a thread, or a post would pass for the last writer's."""
+    blocks = outline.blocks
+    marks = bytes(keep)
+    begin = max(marks.find(1) - _NAME_REACH, 0)
+    names = [
+        index
+        for index, block in enumerate(blocks[begin : marks.rfind(1) + _NAME_REACH], begin)
+        if 0 < block.linked <= _LONGEST_NAME
+        and ("user" in block.markup or "author" in block.markup)
+        if len(block.text) <= _LONGEST_NAME and _AUTHOR.search(block.markup)
+    ]
+    if len(names) < 2:
+        return
+    signed = []
+    for start, end, _ in outline.groups:
+        first = bisect_left(names, start)
+        # A post holds one name, and text apart from it.
+        alone = bisect_left(names, end) == first + 1
+        if alone and marks.count(1, start, end) > keep[names[first]]:
+            signed.append(names[first])
+    if len(set(signed)) > 1:
+        for index in signed:
+            keep[index] = True

@@ -1,0 +1,104 @@
+"""What plainly belongs to the content stays with it, whatever the model says of single blocks."""
+
+# ruff: noqa: E501  (A sample of markup reads best on one line.)
+
+import numpy as np
+import pytest
+
+from adaptive_fetch import extract
+from adaptive_fetch.extraction.html import parse, read_document
+from support.pages import PARAGRAPHS
+
+ONE, TWO, THREE = (f"<p>{text}</p>" for text in PARAGRAPHS[:3])
+LINKS = "".join(f'<li><a href="/{n}">Acme {n}</a>' for n in range(30))
+FRAMES = {
+    "bare": "{}",
+    "tiny": '<nav><a href="/">Acme</a></nav>{}<footer>© Acme</footer>',
+    "full": f"<nav><ul>{LINKS}</ul></nav><main><article>{{}}</article></main><aside><ul>{LINKS}</ul></aside>",
+}
+CONTENTS = {
+    "aside": f"{ONE}<aside>Mind the KEPT gate.</aside>{TWO}",
+    "note with links": f'{ONE}<aside class="note"><p>These mills still grind on most days of the summer, and all of them welcome visitors: {"<a href=/m>KEPT</a>, " * 6}</p></aside>{TWO}',
+    "header of a section": f"{ONE}<section><header><h4>KEPT gates</h4></header>{TWO}</section>",
+    "announced links": f'{ONE}<p>Two of them still work:</p><ul><li><a href="/a">KEPT one</a><li><a href="/b">KEPT two</a></ul>{TWO}',
+    "Sphinx footnote": f'<p>{PARAGRAPHS[0]}<a class="footnote-reference" href="#f">[1]</a></p>{TWO}<aside class="footnote brackets" id="f"><span>[1]</span><p><a href="/s">KEPT</a></p></aside>',
+    "DocBook footnote": f'<p>{PARAGRAPHS[0]}<a href="#f"><sup>[1]</sup></a></p>{TWO}<div class="footnotes"><hr><div id="f" class="footnote"><p>KEPT</p></div></div>',
+    "section named like a menu": f'<section>{ONE}</section><section id="sidebar"><h2>KEPT bar</h2><p>The KEPT bar opens on the left.</p></section><section>{TWO}</section>',
+}
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+@pytest.mark.parametrize("name", CONTENTS)
+def test_parts_of_the_content(name, frame):
+    content = extract(FRAMES[frame].format(f"<h1>Mills</h1>{CONTENTS[name]}")).content
+    assert content.count("KEPT") == CONTENTS[name].count("KEPT")
+    assert "Acme" not in content
+
+
+def test_an_unclosed_anchor_does_not_turn_the_text_into_links():
+    page = parse(f'<h2><a id="gates"/>Gates</h2>{ONE}<p><a href="/">Home</a></p>')
+    model = Doubting()
+    read_document(page, None, "text", model=model)
+    assert [block.linked for block in model.blocks] == [0, 0, 4]
+
+
+def test_content_in_a_layout_with_the_class_of_a_menu():
+    page = f'<h1>Mills</h1><a href="/">Up</a><div class="sidebar"><div>{ONE}{TWO}</div><ul>{LINKS}</ul></div>'
+    assert PARAGRAPHS[1] in extract(page).content
+
+
+class Doubting:
+    """A model that doubts the blocks with a question mark, and is sure of those with two."""
+
+    def chances(self, outline, about):
+        self.blocks = outline.blocks
+        return np.array([(0.95, 0.25, 0.01)[b.text.count("?")] for b in self.blocks], np.float32)
+
+    def confidence(self, expected):
+        return expected
+
+
+def chosen(body):
+    lead = "".join(f"<div><p>Mill {n}</p><p>{PARAGRAPHS[0]} {n}</p></div>" for n in range(12))
+    return read_document(parse(lead + body), None, "markdown", model=Doubting()).content
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<div>Advert??</div><h2>Gates?</h2><h3>Wooden?</h3>{ONE}",
+        f"<dl><dt>Sluice?<dd>{PARAGRAPHS[1]}<dt>Depth<dd>14?</dl>",
+        f"{ONE}<p>Or?</p>{TWO}",
+        f"{ONE}<table><tr><th>Mill?<th>Year?<tr><td>Eling?<td>1785?</table>{TWO}",
+        "".join(
+            f'<div><div><a class="username" href="/u">{name}?</a></div><div>Reply??</div>{post}</div>'
+            for name, post in (("ann", ONE), ("bob", TWO))
+        ),
+    ],
+    ids=["headings", "terms", "paragraph", "table", "authors"],
+)
+def test_doubted_blocks_that_go_with_kept_ones(body):
+    content = chosen(body)
+    assert content.count("?") == body.replace("??", "").count("?")
+
+
+def test_a_heading_goes_with_what_it_heads():
+    assert chosen(f"{ONE}<h2>Related</h2><div>Ten mills??</div>").endswith(PARAGRAPHS[0])
+
+
+def test_a_book_keeps_its_doubted_chapters():
+    book = "".join(f"<p>{n} {PARAGRAPHS[1] * 10}</p>" for n in range(150))
+    assert "Appendix?" in chosen(f"{book}<div>Appendix?</div>")
+    assert "Appendix?" not in chosen("<div>Appendix?</div>")
+
+
+def test_fillers_controls_and_doubled_pictures_are_left_out():
+    picture = '<div><img src="/a.jpg" alt="Mill"></div>'
+    control = '<div class="bbCodeBlock-expandLink"><a>Click to expand...</a></div>'
+    content = extract(f"{ONE}<p>&zwj;</p>{picture * 2}<hr><hr>{TWO}{control}{THREE}").content
+    assert content.split("\n\n") == [PARAGRAPHS[0], "![Mill](/a.jpg)", "***", *PARAGRAPHS[1:3]]
+
+
+def test_a_simple_page_does_not_end_with_its_share_link():
+    page = f'<article><div><h1>Mills</h1>{ONE}{TWO}</div><div class="share"><a href="//t.example">Share on Acme</a></div></article>'
+    assert extract(FRAMES["full"].format(page)).content.endswith(PARAGRAPHS[1])
