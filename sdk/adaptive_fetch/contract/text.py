@@ -1,6 +1,5 @@
 """Text that is safe to print and to encode."""
 
-import html
 import re
 
 # Control characters drive terminals, and lone surrogates cannot be encoded.
@@ -14,6 +13,8 @@ def printable(text: str) -> str:
 
 def unescape(text: str) -> str:
     """As `html.unescape`, which raises at a character's number of thousands of digits."""
+    import html  # Its table of entities is slow to load, and a Result needs none.
+
     return html.unescape(re.sub(r"&#\d{100,};?", "\ufffd", text))
 
 

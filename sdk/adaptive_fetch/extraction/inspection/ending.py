@@ -6,10 +6,10 @@ from itertools import islice
 
 from turbohtml import Document, Element, Node, Text
 
-from adaptive_fetch.extraction.inspection.texts import MOST_READ, from_heading, shown
+from adaptive_fetch.extraction.inspection.texts import MOST_READ, UNDISPLAYED, from_heading, shown
 from adaptive_fetch.extraction.notices.measure import lines_of, plain
 
-_UNSEEN = "nav, footer, noscript, template, [hidden], [style*='display:none']"
+_UNSEEN = f"nav, footer, noscript, template, {UNDISPLAYED}"
 _RUN = re.compile(r"[^\n*_`<>|&\]]{24}")
 _BEFORE, _AFTER = 500, 700  # Characters.
 _MOST_NODES = 500

@@ -7,9 +7,9 @@ from turbohtml import Element, Node, PlainText
 
 from adaptive_fetch.extraction.notices.measure import lines_of
 
-_UNDISPLAYED = "[hidden], [style*='display:none']"
+UNDISPLAYED = "[hidden], [style*='display:none']"
 _HIDDEN = (
-    f"{_UNDISPLAYED}, [style*='display: none'], [style*='visibility:hidden'],"
+    f"{UNDISPLAYED}, [style*='display: none'], [style*='visibility:hidden'],"
     " [style*='visibility: hidden'], .hidden:not([class*=':']), .d-none:not([class*='d-md'],"
     " [class*='d-lg']), .hide, [class*=sr-only], .visually-hidden, dialog:not([open]), template"
 )
@@ -53,7 +53,7 @@ def headings(root: Node) -> tuple[str, ...]:
 
 def of_gates(gates: list[Element]) -> str | None:
     apart = f"{_HIDDEN}, nav, footer, header, noscript"
-    visible = [gate.remove(_UNDISPLAYED) for gate in gates if not gate.closest(apart)]
+    visible = [gate.remove(UNDISPLAYED) for gate in gates if not gate.closest(apart)]
     if not visible:
         return None
     # A long one is the paid text itself, which was delivered.
