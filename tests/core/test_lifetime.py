@@ -4,6 +4,7 @@ import asyncio
 import gc
 import socket
 import threading
+import time
 
 import anyio
 import pytest
@@ -84,6 +85,40 @@ async def test_stalled_name_look_ups_hold_up_no_other_host(site, monkeypatch):
             assert (await fetcher.fetch(f"http://quick.example:{site.port}/")).ok
     finally:
         release.set()
+
+
+def test_a_look_up_that_fails_in_the_loops_last_turn_logs_nothing(monkeypatch):
+    asked, release, reported = threading.Event(), threading.Event(), threading.Event()
+
+    def getaddrinfo(*args, **kwargs):
+        asked.set()
+        release.wait(20)
+        raise socket.gaierror
+
+    class Loop(asyncio.SelectorEventLoop):
+        def call_soon_threadsafe(self, *args, **kwargs):
+            try:
+                return super().call_soon_threadsafe(*args, **kwargs)
+            finally:
+                reported.set()
+
+    async def give_up():
+        async with Fetcher(**LOCAL) as fetcher, fetcher.stream(["http://slow.example/"]):
+            await until(asked.is_set)
+
+    monkeypatch.setattr(socket, "getaddrinfo", getaddrinfo)
+    loop, logged = Loop(), []
+    loop.set_exception_handler(lambda _, context: logged.append(context["message"]))
+    loop.run_until_complete(give_up())
+    reported.clear()
+    release.set()
+    assert reported.wait(10)
+    loop.stop()
+    loop.run_forever()  # One turn: the failure arrives, and nothing runs after it.
+    loop.close()
+    time.sleep(0.05)  # The thread lets go of its job.
+    gc.collect()
+    assert logged == []
 
 
 @pytest.mark.anyio

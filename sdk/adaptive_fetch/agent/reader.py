@@ -15,6 +15,7 @@ from adaptive_fetch.agent.wording import marked
 from adaptive_fetch.contract.result import Result
 from adaptive_fetch.fetcher import Fetcher
 from adaptive_fetch.ladder.trace import shown
+from adaptive_fetch.threads import in_thread
 
 PART_CHARS = 16_000
 # In seconds. Starting on a page again should show it as it is now, but going on with one must
@@ -76,7 +77,7 @@ class PageReader:
             return Answer(wording.failure(result), ok=False, result=result)
         answer = partial(_answer, result, query, part, self._limit)
         if len(result.content) > (_LONG_TO_RANK if query else _LONG_TO_CUT):
-            return await anyio.to_thread.run_sync(answer, abandon_on_cancel=True)
+            return await in_thread(answer)
         return answer()
 
     def forget(self) -> None:

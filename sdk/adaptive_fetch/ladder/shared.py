@@ -13,6 +13,7 @@ from adaptive_fetch.options import Options
 from adaptive_fetch.safety.dns import Names
 from adaptive_fetch.safety.pacing import Pacer
 from adaptive_fetch.safety.proxies import EnvironmentProxies
+from adaptive_fetch.threads import in_thread
 from adaptive_fetch.transport import BrowserTransport, HttpTransport
 
 _T = TypeVar("_T")
@@ -72,7 +73,7 @@ class Shared:
                 return await to_process.run_sync(work, cancellable=True)
         if long or pdf:
             async with Slot(self.slots, ("threads", pdf), _PDF_THREADS if pdf else 1):
-                return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
+                return await in_thread(work)
         # Short work costs less than a thread's hand-over. One piece runs in a turn of the loop.
         async with Slot(self.slots, "loop", 1):
             await anyio.lowlevel.checkpoint()

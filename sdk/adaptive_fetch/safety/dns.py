@@ -9,6 +9,7 @@ import anyio
 
 from adaptive_fetch.contract.callbacks import Resolver
 from adaptive_fetch.contract.reasons import FetchError
+from adaptive_fetch.threads import in_thread
 
 _KEEP_SECONDS = 30.0
 _MOST_NAMES = 1024
@@ -18,10 +19,9 @@ async def system_resolver(host: str) -> Sequence[str]:
     if host.rstrip(".").rpartition(".")[2] == "localhost":  # RFC 6761: never ask DNS.
         return ["127.0.0.1", "::1"]
     # A thread of its own: in asyncio's small pool, one dead name server would stall every host.
-    answers = await anyio.to_thread.run_sync(
+    answers = await in_thread(
         partial(socket.getaddrinfo, host.encode(), None, type=socket.SOCK_STREAM),
-        abandon_on_cancel=True,
-        limiter=anyio.CapacityLimiter(1),
+        anyio.CapacityLimiter(1),
     )
     return list(dict.fromkeys(str(answer[4][0]) for answer in answers))
 
