@@ -74,12 +74,47 @@ def chosen(body):
             f'<div><div><a class="username" href="/u">{name}?</a></div><div>Reply??</div>{post}</div>'
             for name, post in (("ann", ONE), ("bob", TWO))
         ),
+        f"{ONE}<div>Advert??</div><h2>Mills?</h2><table>{'<tr><td><a href=/e>Eling?</a><td>1785?' * 3}</table><div>Edit??</div>{TWO}",
+        f"{ONE}<div>Print??</div><h2>Ingredients?</h2><ul><li>500 g of flour?<li>2 eggs?</ul><div>Shop??</div>{TWO}",
+        f"<div>Reply??</div><div><p>Does the wheel at Eling turn on a neap tide too?</p></div><div>Reply??</div><div>{TWO}</div>",
+        f"{ONE}<div>Copy??</div><pre>wheel = mill.wheel if tide.is_low else None  # why?</pre><div>Run??</div>{TWO}",
     ],
-    ids=["headings", "terms", "paragraph", "table", "authors"],
+    ids=["headings", "terms", "paragraph", "table", "authors", "far table", "list", "post", "code"],
 )
 def test_doubted_blocks_that_go_with_kept_ones(body):
     content = chosen(body)
     assert content.count("?") == body.replace("??", "").count("?")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"{ONE}<div>Ad??</div><h2>More?</h2><ul><li><a href=/a>Wind mills?</a><li><a href=/b>Dams?</a></ul><div>Ad??</div>{TWO}",
+        f"{ONE}<div>Ad??</div><table><tr><td>Monday?<td>9 to 5?<tr><td>Sunday?<td>Closed?</table>",
+        f"<div>Ad??</div><section><div><p>Would you like our letter about mills, once a month?</p></div></section><div>Ad??</div><div>{TWO}</div>",
+    ],
+    ids=["links", "table after the end", "box"],
+)
+def test_doubted_blocks_that_do_not(body):
+    assert "?" not in chosen(body)
+
+
+@pytest.mark.parametrize(
+    ("box", "stays"),
+    [
+        ('<div class="signature">SIGNED</div>', False),
+        ('<aside class="message-signature"><p>SIGNED</p><p>My mills: three</p></aside>', False),
+        ('<div class="signature"><code>SIGNED(tide)</code></div>', True),
+        ('<div class="has-signature">SIGNED</div>', True),
+    ],
+)
+def test_posts_lose_their_signatures(box, stays):
+    posts = [
+        f'<div><div><a class="username" href="/u">{name}</a></div>{post}{box}</div>'
+        for name, post in (("ann", ONE), ("bob", TWO))
+    ]
+    assert ("SIGNED" in chosen("".join(posts))) == stays
+    assert "SIGNED" in chosen(posts[0])  # Alone, it may be a letter's.
 
 
 def test_a_heading_goes_with_what_it_heads():

@@ -7,8 +7,15 @@ import numpy as np
 
 from adaptive_fetch.extraction.html.blocks import Block, Outline
 from adaptive_fetch.extraction.html.elements import HEADINGS
-from adaptive_fetch.extraction.html.gaps import add_authors, add_footnotes, fill_gaps, is_one_piece
+from adaptive_fetch.extraction.html.gaps import (
+    add_footnotes,
+    add_peers,
+    add_wholes,
+    fill_gaps,
+    is_one_piece,
+)
 from adaptive_fetch.extraction.html.model.features import Array
+from adaptive_fetch.extraction.html.posts import tidy_posts
 
 _HOPELESS = 0.15  # An expected F1.
 _SIMPLE_PAGE = 10  # The most groups that a simple page has.
@@ -52,10 +59,12 @@ def choose(
             vote = content[start:end].sum() >= cutoff * size[start:end].sum()
             if vote or likely[start:end].sum() < likely.sum():
                 keep[start:end] = [bool(vote)] * (end - start)
+    add_peers(blocks, chance, keep)
+    add_wholes(outline, chance, keep)
     fill_gaps(outline, chance, keep)
     _drop_loose_end(blocks, keep, chance < expected / 2, simple)
     add_footnotes(outline, keep)
-    add_authors(outline, keep)
+    tidy_posts(outline, keep)
     if illustrated or simple:
         _add_headline(blocks, keep, title or "")
     if illustrated:

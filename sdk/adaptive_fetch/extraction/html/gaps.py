@@ -1,7 +1,7 @@
 """Rules that give back what the model left out of a run of content."""
 
 import re
-from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
@@ -10,10 +10,11 @@ from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.model.features import Array
 from adaptive_fetch.extraction.html.tables import holds_data
 
-_DOUBTFUL = 0.2  # Below this chance, the model is sure that a heading is no content.
-_LONGEST_NAME = 40
-_NAME_REACH = 15  # How many blocks from its post a name may stand.
-_AUTHOR = re.compile(r"user-?name|author")
+_DOUBTFUL = 0.2  # Below this chance, the model is sure that a block is no content.
+_LEAST_PEER = 0.15  # A chance.
+_PROSE = 40  # Characters.
+_BULK = 0.4  # A share of the content.
+_WHOLE_REACH = 6  # How many blocks after the content before it a table or list may start.
 _FLOW = HEADINGS | {"p"}
 _NOTE_BOX = re.compile(r" aside\s*$|[ -](?:note|tip|warning|caution|callout|admonition)\b")
 _FOOTNOTES = re.compile(r" (?:aside|div|dl|section) footnotes?\b")
@@ -88,6 +89,52 @@ def _add_headings(blocks: Sequence[Block], chance: Array, keep: list[bool], end:
         keep[index] = True
 
 
+def add_wholes(outline: Outline, chance: Array, keep: list[bool]) -> None:
+    """Keep the tables and headed lists in the content. Their short entries pass for a menu's."""
+    blocks, marks = outline.blocks, bytes(keep)
+    for whole in outline.wholes:
+        start, end = whole.start, whole.end
+        if 1 not in marks[max(start - _WHOLE_REACH, 0) : start] or 1 in marks[start:end]:
+            continue
+        amid = marks.find(1, end) > 0
+        if whole.tag == "table":
+            least = _DOUBTFUL / 2 if amid else _DOUBTFUL if marks[start - 1] else 1
+        elif amid and blocks[start - 1].tag in HEADINGS:
+            words = sum(len(block.text) - 3 * block.linked for block in blocks[start:end])
+            least = _DOUBTFUL if words > 0 else 1
+        else:
+            continue
+        if chance[start:end].mean() > least and is_one_piece(whole, blocks):
+            keep[start:end] = [True] * (end - start)
+            _add_headings(blocks, chance, keep, start)
+
+
+def add_peers(blocks: Sequence[Block], chance: Array, keep: list[bool]) -> None:
+    """Keep the code in the content, and the prose that is set as its bulk is, such as a post."""
+    marks = bytes(keep)
+    first, last = marks.find(1), marks.rfind(1)
+    doubted = [
+        index
+        for index in (first + (chance[first:last] > _LEAST_PEER).nonzero()[0]).tolist()
+        if not keep[index] and len(blocks[index].text) >= max(_PROSE, 2 * blocks[index].linked)
+    ]
+    if not doubted:
+        return
+    settings: dict[tuple[str, int], list[int]] = defaultdict(list)
+    for index in compress(range(len(blocks)), keep):
+        settings[blocks[index].tag, blocks[index].depth].append(index)
+    sizes = {key: sum(len(blocks[at].text) for at in places) for key, places in settings.items()}
+    bulk = _BULK * sum(sizes.values())
+    said = {block.text for block in compress(blocks, keep)}
+    for index in doubted:
+        block = blocks[index]
+        key = block.tag, block.depth
+        is_peer = sizes.get(key, 0) > bulk and settings[key][0] < index < settings[key][-1]
+        if (is_peer or block.tag == "pre") and block.text not in said:
+            keep[index] = True
+            said.add(block.text)
+
+
 def add_footnotes(outline: Outline, keep: list[bool]) -> None:
     blocks = outline.blocks
     cited = {
@@ -110,29 +157,3 @@ def add_footnotes(outline: Outline, keep: list[bool]) -> None:
             keep[index] = f"#{block.frame.element.attr('id')}" in cited
         else:
             keep[index] = noted[index] or bool(_FOOTNOTES.search(block.markup))
-
-
-def add_authors(outline: Outline, keep: list[bool]) -> None:
-    """Keep the name on each kept post of a thread, or a post would pass for the last writer's."""
-    blocks = outline.blocks
-    marks = bytes(keep)
-    begin = max(marks.find(1) - _NAME_REACH, 0)
-    names = [
-        index
-        for index, block in enumerate(blocks[begin : marks.rfind(1) + _NAME_REACH], begin)
-        if 0 < block.linked <= _LONGEST_NAME
-        and ("user" in block.markup or "author" in block.markup)
-        if len(block.text) <= _LONGEST_NAME and _AUTHOR.search(block.markup)
-    ]
-    if len(names) < 2:
-        return
-    signed = []
-    for start, end, _ in outline.groups:
-        first = bisect_left(names, start)
-        # A post holds one name, and text apart from it.
-        alone = bisect_left(names, end) == first + 1
-        if alone and marks.count(1, start, end) > keep[names[first]]:
-            signed.append(names[first])
-    if len(set(signed)) > 1:
-        for index in signed:
-            keep[index] = True
