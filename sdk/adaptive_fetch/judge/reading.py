@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from adaptive_fetch.extraction.facts import Facts
+from adaptive_fetch.extraction.facts import MOST_READ, Facts
 from adaptive_fetch.extraction.notices import Notice, find_notices, fold, unquoted
 from adaptive_fetch.extraction.notices.measure import (
     LONG,
@@ -24,7 +24,6 @@ PARAGRAPH = 80  # The least weight of a line that is a paragraph and not a label
 LONGEST_NOTICE = 260
 _LABEL = 48  # A shorter line is a label or a single statement.
 _OPENING = 420  # A wall says what it is within this much prose.
-_MOST_READ = 4000
 _SENTENCE_END = r"(?<=[.!?:])\s|[。！？]"
 _SUBHEADS = {f"{kind}.title" for kind in ("challenge", "forbidden", "not_found", "parked")}
 _GATE_WORDS = ("pay", "join", "rest", "rest.hint", "read")
@@ -83,7 +82,7 @@ class Reading:
 
     @cached_property
     def lines(self) -> list[str]:
-        lines = lines_of(self.facts.text[:_MOST_READ])
+        lines = lines_of(self.facts.text[:MOST_READ])
         # In a long page only a gate's few words matter.
         return lines if self.short else [line for line in lines if len(line) <= LONGEST_NOTICE]
 

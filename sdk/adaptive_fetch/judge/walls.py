@@ -166,6 +166,8 @@ def _doubt(reading: Reading, signs: Signs) -> int:
         + 2 * (reading.is_essay and not addressed)
         + (reading.facts.article and (reading.is_essay or reading.unexplained > 0))
         + (reading.unexplained >= 2 and "gist" not in signs)
+        # Over many paragraphs, the everyday words of walls add up by chance.
+        + 3 * (reading.unexplained >= 4 and not signs.keys() & {*_SURE, "status"})
         + 2 * (signs.keys() <= _TALK and _is_documented(reading))
     )
 
