@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from adaptive_fetch.contract.text import MOST_EXPANSION
 from adaptive_fetch.endpoints.rendering.rst import to_markdown
 from adaptive_fetch.extraction.documents.commonmark import to_html
 from adaptive_fetch.extraction.documents.feeds import parse_feed
-from adaptive_fetch.extraction.documents.text import MOST_EXPANSION
 from fuzz.seeds import SEEDS
 from fuzz.targets import TARGETS, URL
 

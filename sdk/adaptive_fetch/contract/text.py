@@ -2,6 +2,9 @@
 
 import re
 
+# A link's base or a definition can be cited any number of times. Past this many characters in all,
+# it is no longer filled in.
+MOST_EXPANSION = 20_000_000
 # Control characters drive terminals, and lone surrogates cannot be encoded.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+MOST_READ = 4000  # How many characters of `text` the judge reads.
+
 
 class Facts(Struct, frozen=True, kw_only=True):
     """Observations, not verdicts. Texts are as visible without scripts, a block to a line."""

@@ -3,7 +3,8 @@
 import re
 import textwrap
 
-from adaptive_fetch.extraction.documents.text import MOST_EXPANSION, fenced
+from adaptive_fetch.contract.text import MOST_EXPANSION
+from adaptive_fetch.extraction.documents.text import fenced
 
 _RULE = re.compile(r"([=\-~^\"'`#*+_:.])\1{2,}")
 _TABLE = re.compile(r"\+[-=]+\+|=+ +=+")

@@ -9,7 +9,7 @@ from markdown_it.rules_block import StateBlock, paragraph, reference
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
-from adaptive_fetch.extraction.documents.text import MOST_EXPANSION
+from adaptive_fetch.contract.text import MOST_EXPANSION
 
 # The tags that platforms let through. Any other, such as the one in `Vec<String>`, is text.
 _TAGS = (

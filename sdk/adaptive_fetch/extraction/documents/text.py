@@ -9,9 +9,6 @@ from adaptive_fetch.contract.text import printable
 from adaptive_fetch.extraction.html import decode
 from adaptive_fetch.extraction.html.writing.escaping import fence
 
-# One definition can be cited any number of times. Past this many characters, it is not filled in.
-MOST_EXPANSION = 20_000_000
-
 _XML_ENCODING = re.compile(
     rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["'](?!utf-?16)([\w.:-]+)""", re.I
 )

@@ -6,7 +6,8 @@ from itertools import islice
 
 from turbohtml import Document, Element, Node, Text
 
-from adaptive_fetch.extraction.inspection.texts import MOST_READ, UNDISPLAYED, from_heading, shown
+from adaptive_fetch.extraction.facts import MOST_READ
+from adaptive_fetch.extraction.inspection.texts import UNDISPLAYED, from_heading, shown
 from adaptive_fetch.extraction.notices.measure import lines_of, plain
 
 _UNSEEN = f"nav, footer, noscript, template, {UNDISPLAYED}"

@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 
 from turbohtml import Element, Node, PlainText
 
+from adaptive_fetch.extraction.facts import MOST_READ
 from adaptive_fetch.extraction.notices.measure import lines_of
 
 UNDISPLAYED = "[hidden], [style*='display:none']"
@@ -22,7 +23,6 @@ _BESIDE = (
 _AWAY = "a[href]:not([href*='#'])"
 _LINKED_HEADINGS = f":is(h2, h3, h4, h5) > {_AWAY}, {_AWAY} :is(h2, h3, h4, h5)"
 _MOST_TEASER = 700
-MOST_READ = 4000
 _COMPACT = PlainText(layout="strict", bullet="")
 
 

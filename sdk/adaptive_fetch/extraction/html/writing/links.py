@@ -5,7 +5,7 @@ import re
 import can_ada
 from turbohtml import Element
 
-from adaptive_fetch.contract.text import printable
+from adaptive_fetch.contract.text import MOST_EXPANSION, printable
 
 _ORDINARY = re.compile(r"(?:https?://|(/)(?![/.]))[-a-zA-Z0-9_/.?=%#:+,@!~*&]+")
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
@@ -17,8 +17,6 @@ _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _SPECKS = frozenset({"0", "1", "2", "0px", "1px"})
 _MAX_URL = 8192
-# A long base, or one link around many blocks, is written many times. Past this, text stays bare.
-_MAX_TOTAL = 20_000_000
 
 
 class Links:
@@ -34,7 +32,7 @@ class Links:
 
     def target(self, link: Element) -> str:
         """A Markdown destination, or "" where the link leads nowhere that may be shown."""
-        if self._total > _MAX_TOTAL:
+        if self._total > MOST_EXPANSION:
             return ""
         target = self._targets.get(link)
         if target is None:
@@ -46,7 +44,7 @@ class Links:
     def source(self, image: Element) -> str:
         if image.attr("width") in _SPECKS or image.attr("height") in _SPECKS:
             return ""
-        source = self._first_source(image) if self._total <= _MAX_TOTAL else ""
+        source = self._first_source(image) if self._total <= MOST_EXPANSION else ""
         self._total += len(source)
         return source
 
