@@ -23,6 +23,12 @@ CONTENTS = {
     "announced links": f'{ONE}<p>Two of them still work:</p><ul><li><a href="/a">KEPT one</a><li><a href="/b">KEPT two</a></ul>{TWO}',
     "Sphinx footnote": f'<p>{PARAGRAPHS[0]}<a class="footnote-reference" href="#f">[1]</a></p>{TWO}<aside class="footnote brackets" id="f"><span>[1]</span><p><a href="/s">KEPT</a></p></aside>',
     "DocBook footnote": f'<p>{PARAGRAPHS[0]}<a href="#f"><sup>[1]</sup></a></p>{TWO}<div class="footnotes"><hr><div id="f" class="footnote"><p>KEPT</p></div></div>',
+    "box with anchors": f'<div>{PARAGRAPHS[0]}</div><div class="sidebar">{"<a id=term></a>" * 8}<div>KEPT {PARAGRAPHS[2]}</div></div><div>{PARAGRAPHS[1]}</div>',
+    "reference": f"{ONE}<h2>Methods</h2>"
+    + "".join(
+        f'<section><h3>{name}</h3><div><code>public <a href="/t">Tide</a> {name}(int KEPT)</code></div><div>Works the KEPT gate.</div><dl><dt>Returns:<dd>the KEPT level</dl></section>'
+        for name in ("open", "shut", "drain", "fill")
+    ),
     "section named like a menu": f'<section>{ONE}</section><section id="sidebar"><h2>KEPT bar</h2><p>The KEPT bar opens on the left.</p></section><section>{TWO}</section>',
 }
 
@@ -48,11 +54,15 @@ def test_content_in_a_layout_with_the_class_of_a_menu():
 
 
 class Doubting:
-    """A model that doubts the blocks with a question mark, and is sure of those with two."""
+    """A model that doubts the blocks with a question mark, is sure of those with two, and all
+    but keeps those with a tilde."""
 
     def chances(self, outline, about):
         self.blocks = outline.blocks
-        return np.array([(0.95, 0.25, 0.01)[b.text.count("?")] for b in self.blocks], np.float32)
+        chances = [
+            0.44 if "~" in b.text else (0.95, 0.25, 0.01)[b.text.count("?")] for b in self.blocks
+        ]
+        return np.array(chances, np.float32)
 
     def confidence(self, expected):
         return expected
@@ -115,6 +125,18 @@ def test_posts_lose_their_signatures(box, stays):
     ]
     assert ("SIGNED" in chosen("".join(posts))) == stays
     assert "SIGNED" in chosen(posts[0])  # Alone, it may be a letter's.
+
+
+def test_a_gap_that_only_just_missed_is_closed():
+    assert "about ~5" in chosen(f"<div>about ~5</div>{ONE}")
+    assert "about ~5" not in chosen(f"<div>about ~5</div><div>Advert??</div>{ONE}")
+
+
+def test_lists_that_hold_the_content_do_not_vote_each_other_out():
+    doubted = "".join(f"<li>{PARAGRAPHS[2]} {n}??" for n in range(4))
+    page = parse(f"<ul><li>{PARAGRAPHS[0]}{doubted}</ul><ul><li>{PARAGRAPHS[1]}{doubted}</ul>")
+    content = read_document(page, None, "text", model=Doubting()).content
+    assert PARAGRAPHS[0] in content or PARAGRAPHS[1] in content
 
 
 def test_a_heading_goes_with_what_it_heads():

@@ -127,6 +127,7 @@ class Content(Prose):
             lambda: self.some(self.named_section, 2, 70 if self.chance(0.15) else 8),
             lambda: self.some(lambda: self.tag("div", self.sentence()), 2, 12),
             lambda: self.some(self.sentence, 2, 12, self.random.choice(["<br>", "<br><br>"])),
+            lambda: self.some(lambda: f"<p>{self.phrase(3, 9)} {self.link(self.phrase())}", 5, 30),
             lambda: self.some(self.post, 2, 10),
             self.thread,
             self.contents,

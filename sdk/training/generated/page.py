@@ -1,9 +1,12 @@
 """Made-up menus, cookie boxes, sidebars and footers around the content."""
 
-from training.generated.content import Content
+from training.generated.reference import Reference
+
+_NEWS = """<meta property="og:type" content="article"><meta name="author" content="A Writer">
+<meta property="article:published_time" content="2026-01-05">"""
 
 
-class Page(Content):
+class Page(Reference):
     def menu(self) -> str:
         def entry() -> str:
             return self.link(self.stock("menu"))
@@ -59,6 +62,13 @@ class Page(Content):
         inner = self.tag("h3", self.stock("comments")) + comments
         return self.box("section", inner, "comments comments-area", always_named=True)
 
+    def discussion(self) -> str:
+        """An article's comments, which only their heading may tell from a thread's posts."""
+        said = self.thread() if self.chance(0.5) else self.some(self.post, 2, 12)
+        inner = self.tag(self.random.choice(["h2", "h3", "div"]), self.stock("comments")) + said
+        named = self.script != "english" or self.chance(0.4)
+        return self.tag("div", inner, "comments" * named)
+
     def below(self) -> str:
         marked = self.semantic or self.classy
         line = self.stock("footer")
@@ -73,10 +83,11 @@ class Page(Content):
         headline += f"<p>{self.phrase(2, 6)}</p>" * self.chance(0.1)
         if headline and self.chance(0.1):
             headline = self.tag("header", headline)
-        content = headline + self.content()
+        is_news = self.chance(0.06)
+        content = headline + (self.some(self.paragraph, 4, 14) if is_news else self.content())
         if self.chance(0.04):  # A cookie policy.
             content += self.some(lambda: f"<p>{self.stock('cookies')} {self.sentence()}</p>", 3, 7)
-        body = content
+        body = self.tag("article", content) + self.discussion() if is_news else content
         for name, names in ("article", "post entry article content"), ("main", "main content page"):
             if self.chance(0.5):
                 body = self.box(name, body, names) if self.chance(0.8) else self.tag("div", body)
@@ -88,4 +99,5 @@ class Page(Content):
             after.insert(0, self.beside() * self.chance(0.3))
             body = "".join([*before, body, *after])
         head = f"<title>{title if self.chance(0.7) else self.phrase()}</title>" * self.chance(0.9)
+        head += _NEWS * is_news
         return f"<!doctype html>{head}<body>{body}", content

@@ -28,7 +28,7 @@ _ENGLISH = {
     "related": "Related articles|More stories|Popular|You may also like|Recent posts|Read next",
     "offer": """Subscribe to our newsletter|Get the latest stories in your inbox every week.
         |Subscribe now for unlimited access.|Already a subscriber? Sign in.""",
-    "comments": "Comments|3 comments|Leave a reply|Responses",
+    "comments": "Comments|3 comments|Leave a reply|Responses|Top comments|Reader comments",
 }
 
 

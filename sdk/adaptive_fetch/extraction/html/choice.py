@@ -11,6 +11,7 @@ from adaptive_fetch.extraction.html.gaps import (
     add_footnotes,
     add_peers,
     add_wholes,
+    close_near_misses,
     fill_gaps,
     is_one_piece,
 )
@@ -20,6 +21,7 @@ from adaptive_fetch.extraction.html.posts import tidy_posts
 _HOPELESS = 0.15  # An expected F1.
 _SIMPLE_PAGE = 10  # The most groups that a simple page has.
 _SIMPLE_CUTOFF = 0.28
+_NEAR = 0.8  # A share of the cut-off.
 _BOOK = 100_000  # Characters of content.
 _COPY_DOUBT = 10  # What a copy's odds are divided by.
 _HEADLINE_REACH = 12  # How many blocks before the content its headline may stand.
@@ -57,8 +59,10 @@ def choose(
         kept = keep[start:end]
         if True in kept and False in kept and is_one_piece(whole, blocks):
             vote = content[start:end].sum() >= cutoff * size[start:end].sum()
-            if vote or likely[start:end].sum() < likely.sum():
-                keep[start:end] = [bool(vote)] * (end - start)
+            # No vote may drop the better part of the content.
+            vote = vote or 2 * size[start:end] @ likely[start:end] > size @ likely
+            keep[start:end] = [bool(vote)] * (end - start)
+    close_near_misses(chance >= _NEAR * cutoff, size, keep)
     add_peers(blocks, chance, keep)
     add_wholes(outline, chance, keep)
     fill_gaps(outline, chance, keep)

@@ -123,7 +123,7 @@ def is_site_menu(element: Element) -> bool:
     declared = tag in ("nav", "footer") or (tag == "header" and not element.select_one("h2, h3, p"))
     paragraphs = len(element.select("p"))
     links = 3 * (paragraphs - 2) if declared else max(6, 3 * paragraphs)
-    if tag == "body" or (links > 0 and len(element.select("a")) < links):
+    if tag == "body" or (links > 0 and len(element.select("a[href]")) < links):
         return False
     if element.closest(_AROUND_CONTENT) is not None:
         return False

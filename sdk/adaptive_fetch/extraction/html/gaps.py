@@ -61,6 +61,14 @@ def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
         _add_headings(blocks, chance, keep, end)
 
 
+def close_near_misses(near: Array, size: Array, keep: list[bool]) -> None:
+    """Close the gaps that only just missed the cut-off, which riddle a doubtful page."""
+    passable = (near | (size == 0)).tobytes()
+    for start, end in _gaps(keep):
+        if end < len(keep) and 0 not in passable[start:end]:
+            keep[start:end] = (size[start:end] > 0).tolist()
+
+
 def _gaps(keep: list[bool]) -> Iterator[tuple[int, int]]:
     """The start and end of each run of dropped blocks that follows a kept one."""
     marks = bytes(keep)
