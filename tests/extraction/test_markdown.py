@@ -81,6 +81,30 @@ HIGHLIGHTED = {
         + "</code></pre>"
     ),
     "breaks": f'<pre class="brush: python">{"<br>".join(SPANS)}</pre>',
+    "lines with an empty span": '<pre data-lang="python">'
+    + "".join(f"<span class=highlight-line>{line}</span>" for line in SPANS)
+    + "</pre>",
+    "rows of a gist": '<table class="js-file-line-container" data-tagsearch-lang="Python">\n'
+    + "".join(
+        f"<tr>\n <td class=blob-num></td>\n <td>{line if code else chr(10)}</td>\n</tr>\n"
+        for line, code in zip(SPANS, CODE, strict=True)
+    )
+    + "</table>",
+    "an editor's lines": '<div class="cm-content" data-language="python">'
+    + "".join(f"<div>{html_escape(line) or '<br>'}</div>" for line in CODE)
+    + "</div>",
+    "a <pre> for each line": '<div class="CodeMirror-code" data-lang="python">'
+    + "".join(f"<div><pre>{line}</pre></div>" for line in SPANS)
+    + "</div>",
+    "lines and a tooltip": '<div class="fragment python">'
+    + "".join(f"<div class=line>{line}</div>\n" for line in SPANS)
+    + "<div class=ttc>Greets.</div></div>",
+    "pasted from an editor": '<div class=python style="font-family: Consolas, monospace; white-space: pre">'
+    + "".join(f"<div>{html_escape(line)}</div>" if line else "<br>" for line in CODE)
+    + "</div>",
+    "a box with newlines": f'<div class="code-block python">{LINES}</div>',
+    "<code> with newlines": f'<div><code class="language-python">{LINES}</code></div>',
+    "<code> with breaks": f'<p><code class="python">{"<br>".join(SPANS)}</code></p>',
 }
 
 
@@ -93,6 +117,60 @@ def test_code_comes_back_with_its_language_and_without_numbers(name, around):
     tokens = PARSER.parse(in_article(around.format(HIGHLIGHTED[name])))
     fences = [(token.info, token.content) for token in tokens if token.type == "fence"]
     assert fences == [("python", "\n".join(CODE) + "\n")]
+
+
+def test_code_with_breaks_does_not_show_the_newlines_of_its_source():
+    assert (
+        convert("<p><code>\n  one<br>\n  &nbsp;&nbsp;two\n  three\n</code></p>")
+        == "```\none\n  two three\n```"
+    )
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p><code>a =\n1</code></p>",
+        "<div><code>a<br>b</code> is the order.</div>",
+        '<div class="code">SAVE20</div>',
+        '<div class="fragment">First point<br>and its reason</div>',
+        '<div class="code-block"><p>Run this:</p>it</div>',
+        '<div style="font-family: monospace; white-space: pre">One line</div>',
+    ],
+)
+def test_what_is_no_block_of_code(html):
+    assert "```" not in convert(html)
+
+
+@pytest.mark.parametrize(
+    "attribute", ['style="white-space: pre-wrap"', 'class="whitespace-pre-line"']
+)
+def test_newlines_that_a_style_shows(attribute):
+    html = f"<div {attribute}>One\n<b {attribute}>two</b>\n\nThree<script>\n</script></div>"
+    assert convert(html) == "One  \n**two**\n\nThree"
+    assert convert('<div style="white-space: nowrap; top: 0 /* pre */">One\ntwo</div>') == "One two"
+
+
+def test_roles_make_headings_and_tables():
+    def grid(cell):
+        head = "<span role=columnheader>Mill</span><span role=columnheader>Year</span>"
+        return f"<div role=table><div role=row>{head}</div><div role=row>{cell}<i>x</i><b role=cell>1785</b></div></div>"
+
+    assert convert("<div role=heading aria-level=3>Gates</div>") == "### Gates"
+    assert rows(convert(grid("<span role=cell>Eling</span>"))) == [
+        ["Mill", "Year"],
+        ["Eling", "1785"],
+    ]
+    assert "Eling" in convert(grid("<div><span role=cell>Eling</span></div>"))
+
+
+def test_tasks_and_countdowns():
+    tasks = "<li><input type=checkbox disabled checked> Dam<li><input type=checkbox disabled> Gate"
+    assert convert(f"<ul>{tasks}<li><input type=checkbox> Red</ul>") == "- ☑ Dam\n- ☐ Gate\n- Red"
+    assert convert("<ol reversed><li>c<li>b<li>a</ol>") == "3. c\n2. b\n1. a"
+
+
+def test_a_heading_for_each_size_of_screen_is_written_once():
+    assert convert("<h2>Gates</h2><h2>Gates</h2><p>Go<p>Go") == "## Gates\n\nGo\n\nGo"
 
 
 def test_every_value_stands_under_its_own_column():

@@ -5,15 +5,19 @@ from itertools import islice
 
 from turbohtml import Element, Node, Text
 
-from adaptive_fetch.extraction.html.visibility import attributes_hide
+from adaptive_fetch.extraction.html.visibility import attributes_hide, classes_hide
 
 _GUTTER_CLASS = re.compile(
     r"line-?n(?:um|o)|line_num|gutter|blob-num|hljs-ln-n|(?:^|\s)(?:ln|lnt|gl|line-count)(?:\s|$)"
 )
 _UNSELECTABLE = re.compile(r"user-select:\s*none")
 _LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)")
-_NOT_CODE = frozenset({"button", "script", "style", "svg", "template", "noscript", "textarea"})
-_LINE_TAGS = frozenset({"div", "p", "li", "tr"})
+_NOT_CODE = frozenset(
+    {"button", "iframe", "noscript", "script", "select", "style", "svg", "template", "textarea"}
+)
+_LINE_TAGS = frozenset({"div", "p", "li", "tr", "pre"})
+_ROWS = _LINE_TAGS | {"table", "tbody", "td"}
+_SOURCE_BREAK = re.compile(r"(?<![ \t])[ \t]*\n[ \t\n]*")
 _LANGUAGE_CLASS = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+|hljs\s+(?!lang))"
     r"(?!sourceCode)([\w+#.-]+)"
@@ -38,8 +42,11 @@ def _words(element: Element) -> list[str]:
 
 def source(pre: Element) -> str:
     pieces: list[str] = []
+    is_styled = pre.tag not in ("pre", "xmp", "listing", "plaintext")
+    # Without <pre>, code that needs <br> does not show the newlines of the page's source.
+    flows = is_styled and pre.select_one("br") is not None
     # None marks the edge of an element that is shown as a line of its own.
-    pending: list[Node | None] = [*list(pre)[::-1]]
+    pending: list[Node | None] = [*_children(pre, is_styled)]
     at_edge = False
     while pending:
         node = pending.pop()
@@ -47,6 +54,11 @@ def source(pre: Element) -> str:
             at_edge = True
         elif type(node) is Text:
             text = node.data
+            if flows:
+                starts_line = at_edge or not pieces or pieces[-1].endswith("\n")
+                text = _SOURCE_BREAK.sub(
+                    " ", text.lstrip(" \t\n") if starts_line and text[:1] == "\n" else text
+                )
             if at_edge and pieces and not pieces[-1].endswith("\n") and not text.startswith("\n"):
                 pieces.append("\n")
             at_edge = False
@@ -54,20 +66,43 @@ def source(pre: Element) -> str:
         elif type(node) is Element:
             tag, classes = node.tag, node.attr("class")
             if tag == "br":
-                pieces.append("\n")
+                before = node.previous_sibling
+                after_line = isinstance(before, Element) and before.tag == "div"
+                pieces.append(_empty_line(pieces) if after_line else "\n")
             elif tag in _NOT_CODE or _is_hidden_or_a_number(node, classes):
                 pass
-            elif tag in _LINE_TAGS or (classes and _LINE_CLASS.search(classes)):
-                children = list(node)
-                if not children and _is_next_to_a_line(node):
-                    pieces.append("\n" if not pieces or pieces[-1].endswith("\n") else "\n\n")
-                pending += [None, *children[::-1], None]
+            elif tag not in _LINE_TAGS and not (classes and _LINE_CLASS.search(classes)):
+                pending += _children(node, is_styled)
+            elif _is_blank(node) and (is_styled or _is_next_to_a_line(node)):
+                pieces.append(_empty_line(pieces))
             else:
-                pending += list(node)[::-1]
+                pending += [None, *_children(node, is_styled), None]
     return "".join(pieces).replace("\xa0", " ").strip("\n").rstrip()
 
 
+def _children(element: Element, is_styled: bool) -> list[Node]:
+    """The last first. Between rows, white space is only the layout of the page's source."""
+    children = list(element)[::-1]
+    if is_styled and any(type(it) is Element and it.tag in _ROWS for it in children):
+        return [
+            it
+            for it in children
+            if not (type(it) is Text and it.data.isspace() and "\n" in it.data)
+        ]
+    return children
+
+
+def _is_blank(line: Element) -> bool:
+    return all(not text or (text[0] == "\n" and text.isspace()) for text in line.strings)
+
+
+def _empty_line(pieces: list[str]) -> str:
+    return "\n" if not pieces or pieces[-1].endswith("\n") else "\n\n"
+
+
 def _is_hidden_or_a_number(element: Element, classes: str | None) -> bool:
+    if classes == "ttc" or (classes and "hidden" in classes and classes_hide(classes.split())):
+        return True  # The first is a tooltip of Doxygen's.
     if classes and _GUTTER_CLASS.search(classes.lower()):
         return is_gutter(element)
     style = element.attr("style")
@@ -92,12 +127,13 @@ def _is_next_to_a_line(line: Element) -> bool:
 
 
 def language(pre: Element) -> str:
-    for element in (pre.select_one("code"), pre, *islice(pre.ancestors, 7)):
+    for element in (pre.select_one("code, [class*=language-]"), pre, *islice(pre.ancestors, 7)):
         if isinstance(element, Element):
             named = _LANGUAGE_CLASS.search(element.attr("class") or "")
             name = element.attr("data-language") or element.attr("data-lang")
+            name = name or (element.attr("data-tagsearch-lang") or "").lower()
             name = name or (named[1] if named else pre.attr("lang") if element == pre else None)
-            if not name and element.tag in ("pre", "code"):
+            if not name and (element == pre or element.tag == "code"):
                 name = next(
                     filter(_WELL_KNOWN.__contains__, (element.attr("class") or "").split()), None
                 )

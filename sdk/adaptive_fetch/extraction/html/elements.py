@@ -2,14 +2,16 @@
 
 from turbohtml import Element
 
+from adaptive_fetch.extraction.html import listings
 from adaptive_fetch.extraction.html.blocks import BOLD, CODE, ITALIC, RAISED, STRUCK
 from adaptive_fetch.extraction.html.code import is_gutter
 from adaptive_fetch.extraction.html.formulas import formula
+from adaptive_fetch.extraction.html.restating import KEEPING_CLASSES, restate_lines, restate_role
 from adaptive_fetch.extraction.html.visibility import HIDING_CLASSES, Visibility
 
 # Kinds of element. Those up to FRAME end a block; the walk enters those up to STYLED.
 BLOCK, FRAME, INLINE, LINK, STYLED = range(5)
-CUSTOM, LANDMARK, BREAK, PICTURE, RULE, PRE, MATH, INERT, SKIP = range(5, 14)
+CUSTOM, LANDMARK, SOURCE, BREAK, PICTURE, RULE, PRE, MATH, INERT, SKIP = range(5, 15)
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LISTS = frozenset({"ul", "ol", "menu", "dir"})
@@ -30,6 +32,7 @@ _TAGS = {
         slot small span sub time u var wbr""",
     LINK: "a",
     STYLED: " ".join(STYLES),
+    SOURCE: "code",  # A style, or a block of code.
     BREAK: "br",
     PICTURE: "img amp-img",
     RULE: "hr",
@@ -74,7 +77,7 @@ _AMID_PROSE = "h1 + *, p + *, section > header:has(+ p)"
 _CONTENT = "h1, main, article, pre, table"
 _CONTENT_OR_NOTES = _CONTENT + ", ol"
 # Most elements have none of these classes and attributes, and need no closer look.
-NOTABLE_CLASSES = _NOT_PROSE | _MENUS | HIDING_CLASSES
+NOTABLE_CLASSES = _NOT_PROSE | _MENUS | HIDING_CLASSES | KEEPING_CLASSES | listings.BOXES
 NOTABLE_ATTRIBUTES = (
     "[style], [hidden], dialog, [itemprop], [role]:not(a, img, svg, button), div[aria-hidden=true]"
 )
@@ -96,13 +99,30 @@ def look_closely(
             return SKIP, ""
         if not _ORNAMENTS.isdisjoint(names) and (kind != LINK or len(element.text.strip()) < 3):
             return SKIP, ""
+    is_box = kind == BLOCK or element.tag == "table"
+    if is_box and not listings.BOXES.isdisjoint(names) and listings.is_box(element, names):
+        return PRE, classes
+    style = element.attr("style") or ""
+    if kind != PRE and ("pre" in style or "whitespace-pre" in classes):
+        if is_box and "white-space" in style and listings.is_pasted(element, style):
+            return PRE, classes
+        restate_lines(element)
     if role := element.attr("role") or element.attr("itemprop"):
         classes += " " + role
+        if kind in (BLOCK, INLINE, CUSTOM) and restate_role(element, role):
+            return FRAME, classes
     elif element.attr("aria-hidden") == "true":
         classes += " unspoken"
     if kind <= FRAME and (role in _MENU_ROLES or not _MENUS.isdisjoint(names)):
         return LANDMARK, classes
     return kind, classes
+
+
+def tick_box(field: Element) -> str:
+    """The mark of an item in a list of tasks. A box that can be ticked belongs to a form."""
+    if not field.matches(":is(li, li > p, li > label) > [type=checkbox][disabled]"):
+        return ""
+    return "☐ " if field.attr("checked") is None else "☑ "
 
 
 def link_words(href: str | None) -> str:

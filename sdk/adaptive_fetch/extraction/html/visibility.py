@@ -61,9 +61,7 @@ class Visibility:
         self.sheet_rules = _hidden_by_sheets(root)
 
     def hides(self, element: Element, classes: list[str]) -> bool:
-        if not HIDING_CLASSES.isdisjoint(classes) and not _SHOWN_WHEN_WIDE.search(
-            " ".join(classes)
-        ):
+        if classes_hide(classes):
             return True
         if not (rules := self.sheet_rules):
             return attributes_hide(element)
@@ -116,6 +114,10 @@ class Visibility:
             for name in (*_CONTROL_ATTRIBUTES, "href")
             for target in (control.attr(name) or "").split()
         }
+
+
+def classes_hide(classes: list[str]) -> bool:
+    return not (HIDING_CLASSES.isdisjoint(classes) or _SHOWN_WHEN_WIDE.search(" ".join(classes)))
 
 
 def attributes_hide(element: Element) -> bool:

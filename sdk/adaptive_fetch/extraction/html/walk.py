@@ -40,6 +40,7 @@ from adaptive_fetch.extraction.html.elements import (
     PROSE,
     RULE,
     SKIP,
+    SOURCE,
     STYLED,
     STYLES,
     WHOLES,
@@ -48,8 +49,10 @@ from adaptive_fetch.extraction.html.elements import (
     link_words,
     look_closely,
     stands_apart,
+    tick_box,
 )
 from adaptive_fetch.extraction.html.formulas import formula
+from adaptive_fetch.extraction.html.listings import stands_alone
 from adaptive_fetch.extraction.html.visibility import Visibility
 
 # The parser nests no deeper. Streamed segments can, and are then read after the rest of the page.
@@ -112,6 +115,8 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
             if kind >= INERT and (kind == SKIP or (kind := _inert_kind(node)) == SKIP):
                 if tag in WIDGETS and len(markup) < 40:
                     markup += WIDGETS[tag]
+                    if tag == "input" and not pieces and (mark := tick_box(node)):
+                        pieces.append(mark)
                 continue
             classes = node.attr("class") or ""
             plain = classes in ordinary
@@ -119,12 +124,15 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                 ordinary.add(classes)
             if not plain or node.matches(notable):
                 kind, classes = look_closely(node, kind, classes, visibility)
+                tag = node.tag
 
             if kind > STYLED:
                 if kind == CUSTOM:
                     if tag == "button" and pieces and holder in HEADINGS:
                         continue  # A tool beside the heading, such as "Copy link".
                     kind = INLINE if pieces or holder in PROSE else BLOCK
+                elif kind == SOURCE and (pieces or holder in HEADINGS or not stands_alone(node)):
+                    kind = STYLED
                 elif kind == LANDMARK and not (
                     fold_menus and depth < _MAX_MENU_DEPTH and is_site_menu(node)
                 ):
@@ -220,10 +228,11 @@ def _lone_block(
     element: Element, kind: int, classes: str, frame: Frame | None, depth: int
 ) -> Block | None:
     """The block of an element that is not entered: code, a rule or a folded menu."""
-    text = code.source(element) if kind == PRE else ""
-    if kind == PRE and (not text or code.numbers_the_next_cell(element, text)):
+    is_code = kind in (PRE, SOURCE)
+    text = code.source(element) if is_code else ""
+    if is_code and (not text or code.numbers_the_next_cell(element, text)):
         return None
-    tag = "pre" if kind == PRE else "hr" if kind == RULE else MENU
+    tag = "pre" if is_code else "hr" if kind == RULE else MENU
     markup = f"{tag} {element.tag} {classes}"
     return Block(text, tag, Frame(tag, element, frame, 0), [], {}, markup, depth)
 

@@ -83,8 +83,8 @@ class _Writer:
                 cells.append(block)
                 last = None
             elif block.text != _FILLER and (lines := self._lines(block, place.level)):
-                # A picture often comes once for each size of screen, and a rule after a rule.
-                if block.text or lines != last or place.nest:
+                # A picture or heading may come once for each size of screen, and a rule twice.
+                if (block.text and not place.level) or lines != last or place.nest:
                     yield place.nest, lines
                 last = lines
         if cells:
@@ -172,10 +172,13 @@ class _Writer:
         if owner is None or owner.tag != "ol":
             return "- "
         stated = frame.element.attr("value") or ""
+        step = 1 if owner.element.attr("reversed") is None else -1
         if not stated and owner not in self._numbers:
-            stated = owner.element.attr("start") or ""
+            first = 1 if step > 0 else len(owner.element.select(":scope > li"))
+            stated = owner.element.attr("start") or str(first)
         valid = stated.isdecimal() and len(stated) < 9
-        number = self._numbers[owner] = int(stated) if valid else self._numbers.get(owner, 0) + 1
+        following = max(self._numbers.get(owner, 0) + step, 0)
+        number = self._numbers[owner] = int(stated) if valid else following
         return f"{number}. "
 
     def _table(

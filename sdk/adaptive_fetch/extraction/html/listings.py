@@ -1,0 +1,53 @@
+"""Which elements are blocks of code, although they are no <pre>."""
+
+import re
+from itertools import islice
+
+from turbohtml import Element, Text
+
+# What editors and highlighters call a box of code that has no <pre> around it, and what they and
+# others call one that may as well be a coupon or a slide.
+_SURE_BOXES = frozenset(
+    """cm-content CodeMirror-code ql-code-block-container crayon-pre urvanov-syntax-highlighter-pre
+    syntaxhighlighter js-file-line-container se-code-source""".split()  # noqa: SIM905
+)
+BOXES = _SURE_BOXES | {"code", "code-block", "codeblock", "fragment", "hljs", "prettyprint"}
+_MONOSPACED = re.compile(r"(?i)font-family\s*:[^;]{0,200}(?:mono|consolas|courier|menlo|monaco)")
+_PROSE = "p, pre, img, table, ul, ol, h1, h2, h3, h4, h5, h6"
+
+
+def is_box(element: Element, classes: list[str]) -> bool:
+    """Whether an element with one of the classes in BOXES holds only lines of code."""
+    if not _SURE_BOXES.isdisjoint(classes):
+        return element.select_one("h1, h2, h3, p") is None
+    if element.select_one(_PROSE):
+        return False
+    return element.select_one(":scope > div.line") is not None or (
+        element.select_one("div") is None and "fragment" not in classes and _has_lines(element)
+    )
+
+
+def is_pasted(element: Element, style: str) -> bool:
+    """Whether this is code as an editor puts it on the clipboard, with its style inline."""
+    if not _MONOSPACED.search(style) or element.select_one(_PROSE):
+        return False
+    return element.select_one("div, br") is not None or "\n" in element.text.strip()
+
+
+def stands_alone(code: Element) -> bool:
+    """Whether a <code> that begins a block is all of it, and has several lines."""
+    after = code.next_sibling
+    if type(after) is Text and after.data.isspace():
+        after = after.next_sibling
+    if after is not None and not (isinstance(after, Element) and after.matches("div, p, ul, ol")):
+        return False
+    if not _has_lines(code) or code.select_one(_PROSE) or code.closest("th, td, a"):
+        return False
+    # In a paragraph a newline is only how the page's source was wrapped.
+    return code.select_one("br") is not None or not code.matches(":is(p, li, dt, dd, span) > *")
+
+
+def _has_lines(element: Element) -> bool:
+    if element.select_one("br") is None:
+        return "\n" in element.text.strip()
+    return len(list(islice(element.stripped_strings, 2))) > 1

@@ -1,0 +1,50 @@
+"""Where a style or a role makes an element something else, the tree is made to say so in tags."""
+
+import re
+
+from turbohtml import Element, Text
+
+KEEPING_CLASSES = frozenset(f"whitespace-{how}" for how in ("pre", "pre-line", "pre-wrap"))
+_KEEPS_LINES = ",".join(
+    [f"[style*='white-space:{gap}pre' i]" for gap in ("", " ")] + [f".{c}" for c in KEEPING_CLASSES]
+)
+_NOT_SHOWN = ("script", "style", "textarea")
+_CELLS = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
+_ANY_CELL = ",".join(f"[role={role}]" for role in _CELLS)
+_BLOCKS = "p, h1, h2, h3, h4, h5, h6, li, table, [role=heading]"
+
+
+def restate_lines(element: Element) -> None:
+    """Put a <br> for each newline, if the element shows them."""
+    if not element.matches(_KEEPS_LINES):
+        return
+    if isinstance(parent := element.parent, Element) and parent.closest(_KEEPS_LINES):
+        return  # Done with the outer one.
+    for text in [node for node in element.descendants if type(node) is Text and "\n" in node.data]:
+        if isinstance(holder := text.parent, Element) and holder.tag not in _NOT_SHOWN:
+            parts = filter(None, re.split("(\n)", text.data))
+            text.replace_with(*[Element("br") if it == "\n" else Text(it) for it in parts])
+
+
+def restate_role(element: Element, role: str) -> bool:
+    """Whether the element became a heading or a table."""
+    if role == "heading" and element.select_one(_BLOCKS) is None:
+        level = element.attr("aria-level") or ""
+        element.tag = f"h{level if level in tuple('123456') else 2}"
+        return True
+    return role in ("table", "grid") and _restate_table(element)
+
+
+def _restate_table(table: Element) -> bool:
+    if table.select_one("table, [role=table], [role=grid], [role=row] [role=row]"):
+        return False
+    rows, cells = table.select("[role=row]"), table.select(_ANY_CELL)
+    # A cell that is not right in its row would have no column.
+    if not cells or not {cell.parent for cell in cells} <= set(rows):
+        return False
+    table.tag = "table"
+    for row in rows:
+        row.tag = "tr"
+    for cell in cells:
+        cell.tag = _CELLS[cell.attr("role") or "cell"]
+    return True
