@@ -25,8 +25,8 @@ _LANGUAGE_CLASS = re.compile(
 _LANGUAGE = re.compile(r"[\w+#.-]{1,30}")
 # Some pages give the language as a class by itself.
 _WELL_KNOWN = frozenset(
-    """bash cpp csharp css go haskell html java javascript js json kotlin perl php python ruby rust
-    scala sh shell sql swift toml typescript xml yaml""".split()  # noqa: SIM905
+    """bash cpp csharp css go haskell html java javascript js json kotlin mermaid perl php python
+    ruby rust scala sh shell sql swift toml typescript xml yaml""".split()  # noqa: SIM905
 )
 _NO_LANGUAGE = frozenset({"none", "default", "nohighlight", "undefined", "auto", "wrapper"})
 
@@ -84,11 +84,7 @@ def _children(element: Element, is_styled: bool) -> list[Node]:
     """The last first. Between rows, white space is only the layout of the page's source."""
     children = list(element)[::-1]
     if is_styled and any(type(it) is Element and it.tag in _ROWS for it in children):
-        return [
-            it
-            for it in children
-            if not (type(it) is Text and it.data.isspace() and "\n" in it.data)
-        ]
+        return [it for it in children if not (type(it) is Text and not it.data.strip(" \t\n"))]
     return children
 
 

@@ -6,7 +6,12 @@ from adaptive_fetch.extraction.html import listings
 from adaptive_fetch.extraction.html.blocks import BOLD, CODE, ITALIC, RAISED, STRUCK
 from adaptive_fetch.extraction.html.code import is_gutter
 from adaptive_fetch.extraction.html.formulas import formula
-from adaptive_fetch.extraction.html.restating import KEEPING_CLASSES, restate_lines, restate_role
+from adaptive_fetch.extraction.html.restating import (
+    STYLING_CLASSES,
+    restate_emphasis,
+    restate_lines,
+    restate_role,
+)
 from adaptive_fetch.extraction.html.visibility import HIDING_CLASSES, Visibility
 
 # Kinds of element. Those up to FRAME end a block; the walk enters those up to STYLED.
@@ -77,7 +82,7 @@ _AMID_PROSE = "h1 + *, p + *, section > header:has(+ p)"
 _CONTENT = "h1, main, article, pre, table"
 _CONTENT_OR_NOTES = _CONTENT + ", ol"
 # Most elements have none of these classes and attributes, and need no closer look.
-NOTABLE_CLASSES = _NOT_PROSE | _MENUS | HIDING_CLASSES | KEEPING_CLASSES | listings.BOXES
+NOTABLE_CLASSES = _NOT_PROSE | _MENUS | HIDING_CLASSES | STYLING_CLASSES | listings.BOXES
 NOTABLE_ATTRIBUTES = (
     "[style], [hidden], dialog, [itemprop], [role]:not(a, img, svg, button), div[aria-hidden=true]"
 )
@@ -107,6 +112,8 @@ def look_closely(
         if is_box and "white-space" in style and listings.is_pasted(element, style):
             return PRE, classes
         restate_lines(element)
+    if kind in (INLINE, STYLED) and restate_emphasis(element, style, names):
+        kind = KINDS[element.tag]
     if role := element.attr("role") or element.attr("itemprop"):
         classes += " " + role
         if kind in (BLOCK, INLINE, CUSTOM) and restate_role(element, role):
@@ -165,5 +172,7 @@ def stands_apart(element: Element, before: str) -> bool:
     ):
         return False
     return (
-        element.tag == "a" or first.isupper() > last.isupper() or first.isalpha() != last.isalpha()
+        element.tag in ("a", "label")
+        or first.isupper() > last.isupper()
+        or first.isalpha() != last.isalpha()
     )

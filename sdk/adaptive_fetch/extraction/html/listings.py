@@ -11,7 +11,15 @@ _SURE_BOXES = frozenset(
     """cm-content CodeMirror-code ql-code-block-container crayon-pre urvanov-syntax-highlighter-pre
     syntaxhighlighter js-file-line-container se-code-source""".split()  # noqa: SIM905
 )
-BOXES = _SURE_BOXES | {"code", "code-block", "codeblock", "fragment", "hljs", "prettyprint"}
+BOXES = _SURE_BOXES | {
+    "code",
+    "code-block",
+    "codeblock",
+    "fragment",
+    "hljs",
+    "mermaid",
+    "prettyprint",
+}
 _MONOSPACED = re.compile(r"(?i)font-family\s*:[^;]{0,200}(?:mono|consolas|courier|menlo|monaco)")
 _PROSE = "p, pre, img, table, ul, ol, h1, h2, h3, h4, h5, h6"
 

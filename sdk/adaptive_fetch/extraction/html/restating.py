@@ -4,9 +4,10 @@ import re
 
 from turbohtml import Element, Text
 
-KEEPING_CLASSES = frozenset(f"whitespace-{how}" for how in ("pre", "pre-line", "pre-wrap"))
+_KEEPING = frozenset(f"whitespace-{how}" for how in ("pre", "pre-line", "pre-wrap"))
+STYLING_CLASSES = _KEEPING | {"line-through"}
 _KEEPS_LINES = ",".join(
-    [f"[style*='white-space:{gap}pre' i]" for gap in ("", " ")] + [f".{c}" for c in KEEPING_CLASSES]
+    [f"[style*='white-space:{gap}pre' i]" for gap in ("", " ")] + [f".{c}" for c in _KEEPING]
 )
 _NOT_SHOWN = ("script", "style", "textarea")
 _CELLS = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
@@ -26,9 +27,21 @@ def restate_lines(element: Element) -> None:
             text.replace_with(*[Element("br") if it == "\n" else Text(it) for it in parts])
 
 
+def restate_emphasis(element: Element, style: str, classes: list[str]) -> bool:
+    """Whether an inline element is now struck through, as an old price is, or no longer bold."""
+    if element.tag == "span" and ("line-through" in classes or "line-through" in style):
+        element.tag = "s"
+        return True
+    # Google Docs puts this around all that is pasted from it.
+    if element.tag == "b" and "font-weight:normal" in style.replace(" ", ""):
+        element.tag = "span"
+        return True
+    return False
+
+
 def restate_role(element: Element, role: str) -> bool:
     """Whether the element became a heading or a table."""
-    if role == "heading" and element.select_one(_BLOCKS) is None:
+    if role == "heading" and not (element.select_one(_BLOCKS) or element.closest("td, th")):
         level = element.attr("aria-level") or ""
         element.tag = f"h{level if level in tuple('123456') else 2}"
         return True

@@ -6,6 +6,7 @@ from turbohtml import Element
 
 from adaptive_fetch.extraction.html.blocks import Block, Frame
 from adaptive_fetch.extraction.html.elements import HEADINGS
+from adaptive_fetch.extraction.html.icons import icon_value
 
 CELLS = ("td", "th")
 _MAX_COLSPAN = 1000  # As in the HTML standard.
@@ -55,6 +56,8 @@ def grid(table: Element, values: dict[Element, str], *, repeat: bool) -> list[li
         for row in table.select("tr")
         if row.closest("table") == table
     ]
+    kept = (row for row in rows if any(cell in values for cell in row))
+    values = values | {cell: icon_value(cell) for row in kept for cell in row if cell not in values}
     placed = _place(rows, values, repeat)
     if placed is None:  # Spans that would blow the table up count for nothing.
         placed = [{i: values.get(cell, "") for i, cell in enumerate(row)} for row in rows]

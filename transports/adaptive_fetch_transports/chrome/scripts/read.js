@@ -199,6 +199,14 @@
 
   // ---- Writing
 
+  // The styles that give a text a meaning, for extraction to read.
+  const TOLD_STYLES = [
+    ["position:fixed", (style) => style.position === "fixed"],
+    ["text-decoration:line-through", (style) => style.textDecorationLine.includes("line-through")],
+    ["font-family:monospace;white-space:pre", (style) => style.whiteSpace === "pre"
+      && style.display === "block" && /mono|consolas|courier|menlo/i.test(style.fontFamily)],
+  ];
+
   // A spinner or a grey box, where the content belongs.
   const isPlaceholder = (element) =>
     (PLACEHOLDER.test(attribute(element, "class"))
@@ -294,7 +302,8 @@
       const least = name.includes("-") ? 1 : name === "span" && apart && !node.closest("a, h1, h2, h3, td, th") && 80;
       block = apart && least
         && [...(node.shadowRoot ?? node).childNodes].some((child) => child.data?.trim().length >= least);
-      if (style.position === "fixed") extra = ' style="position:fixed"';
+      const told = TOLD_STYLES.filter(([, applies]) => applies(style)).map(([text]) => text);
+      if (told.length) extra = ` style="${told.join(";")}"`;
     }
     if (name === "iframe" || name === "frame") return writeFrame(node, inner);
     if (name === "frameset" || (around.framed && name === "body")) name = "div";

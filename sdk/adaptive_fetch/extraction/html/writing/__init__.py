@@ -22,6 +22,7 @@ from adaptive_fetch.extraction.html.writing.inline import (
     without_permalink,
 )
 from adaptive_fetch.extraction.html.writing.links import Links
+from adaptive_fetch.extraction.html.writing.numbering import marker_for
 
 # Deeper lists and quotes are written at this depth: Markdown parsers drop what is nested more.
 MAX_NESTING = 9
@@ -155,8 +156,10 @@ class _Writer:
             if frame is nest[depth] and frame.tag == "li" and previous:
                 sibling = depth < len(previous) and previous[depth].parent is frame.parent
                 # Only a list that starts at 1 may follow a paragraph without a blank line.
-                tight = sibling or (len(previous) == depth and marker in ("- ", "1. "))
-            self._indents[frame] = indent = marker if marker == "> " else " " * len(marker)
+                tight = sibling or (len(previous) == depth and marker.startswith(("- ", "1. ")))
+            # The letter after a bullet is part of the item's text.
+            indent = marker if marker == "> " else " " * (marker.index(" ") + 1)
+            self._indents[frame] = indent
             first, rest = first + marker, rest + indent
         text = first + lines[0]
         if len(lines) > 1:
@@ -179,7 +182,7 @@ class _Writer:
         valid = stated.isdecimal() and len(stated) < 9
         following = max(self._numbers.get(owner, 0) + step, 0)
         number = self._numbers[owner] = int(stated) if valid else following
-        return f"{number}. "
+        return marker_for(number, owner.element.attr("type"))
 
     def _table(
         self, place: Place, blocks: list[Block]

@@ -34,6 +34,7 @@ _MARKS = {
 }
 _PERMALINKS = ("¶", "§", "#", "🔗")
 _WORDS = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
+_WHOLE_PRICE = re.compile(r"[$€£] ?[\d,]*\d[.,]?\Z")  # Its cents may follow, raised.
 _EXPONENT = re.compile(r"[-−+]?\d+|[a-z]|(\w[-−+*/]\w+)")
 # TeX ignores spaces, and a space keeps these from being read as HTML, a link or an entity.
 _ACTIVE_IN_TEX = re.compile(r"(<(?=\S)|\](?=\()|&(?=[#\w]))")
@@ -193,6 +194,15 @@ def _raised(block: Block, index: int, text: str, link: Element | None) -> str:
     if link is not None:
         bracketed = index and block.pieces[index - 1].endswith("[")
         return f"[{text}]" if text.isdigit() and not bracketed else text
+    before, after = (
+        "".join(block.pieces[max(index - 2, 0) : index]),
+        block.pieces[index + 1 : index + 2],
+    )
+    is_tag = len(block.text) < 30  # In a sentence, the digits may cite a footnote.
+    if is_tag and len(text) == 2 and text.isdigit() and _WHOLE_PRICE.search(before[-20:]):
+        return text if before[-1] in ".," else f".{text}"
+    if after and after[0].startswith("⁄"):  # A fraction's numerator.
+        return f" {text}"
     exponent = _EXPONENT.fullmatch(text)
     return text if not exponent else f"^({text})" if exponent[1] else f"^{text}"
 

@@ -1,6 +1,8 @@
 """Where links and images point: absolute, and never a script or inline data."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 import can_ada
 from turbohtml import Element
@@ -44,16 +46,11 @@ class Links:
     def source(self, image: Element) -> str:
         if image.attr("width") in _SPECKS or image.attr("height") in _SPECKS:
             return ""
-        source = self._first_source(image) if self._total <= MOST_EXPANSION else ""
-        self._total += len(source)
-        return source
-
-    def _first_source(self, image: Element) -> str:
-        for name in _SOURCES:
-            if (source := image.attr(name)) and (destination := self._destination(source)):
-                return destination
-        sources = (image.attr("data-srcset") or image.attr("srcset") or "").split(None, 1)
-        return self._destination(sources[0].rstrip(",")) if sources else ""
+        for address in _addresses(image) if self._total <= MOST_EXPANSION else ():
+            if address and (source := self._destination(address)):
+                self._total += len(source)
+                return source
+        return ""
 
     def _destination(self, url: str) -> str:
         if len(url) > _MAX_URL:
@@ -77,3 +74,15 @@ class Links:
         if ("(" in url or ")" in url) and not _PAIRED.fullmatch(url):
             url = url.replace("(", "%28").replace(")", "%29")
         return _ENTITY.sub(r"\\&", url)
+
+
+def _addresses(image: Element) -> Iterator[str | None]:
+    """Its own, and then those of its <source> or its <noscript> twin, if a script loads it."""
+    yield from map(image.attr, _SOURCES)
+    for each in (image, *islice(image.previous_siblings, 4)):
+        if isinstance(each, Element) and (each is image or each.tag == "source"):
+            listed = (each.attr("data-srcset") or each.attr("srcset") or "").split(None, 1)
+            yield listed[0].rstrip(",") if listed else None
+    for each in islice(image.next_siblings, 2):
+        if isinstance(each, Element) and each.tag == "noscript":
+            yield from (twin.attr("src") for twin in each.select("img")[:1])
