@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
@@ -346,9 +347,22 @@ def test_max_bytes(fetcher, site, reply):
 
 
 def test_a_page_that_is_cut_off_is_partial(fetcher, site):
-    whole = bytes(Reply(article() + " " * 999))
+    parsed = threading.Event()
+    site.add("/parsed", lambda request: parsed.set() or Reply(""))
+    whole = bytes(Reply(article() + "<script>fetch('/parsed')</script>" + " " * 999))
+
+    def cut_off(request):
+        request.socket.sendall(whole[:-999])
+        parsed.wait(10)  # Chrome drops what it has not parsed by the time of the hang-up.
+
+    result = fetcher.fetch(site.add("/", cut_off))
+    assert result.verdict == "weak_ok" and render.CUT_OFF in result.warnings, result.summary
+
+
+def test_a_page_that_is_cut_off_before_its_text_is_no_timeout(fetcher, site):
+    whole = bytes(Reply("<!doctype html><title>Mills</title>" + " " * 3000))
     result = fetcher.fetch(site.add("/", lambda request: request.socket.sendall(whole[:-999])))
-    assert result.verdict == "weak_ok" and render.CUT_OFF in result.warnings
+    assert result.reason == "bad_response", result.summary
 
 
 @pytest.fixture(scope="module")
@@ -383,3 +397,22 @@ def test_react_and_vue_applications(site, bundles, binary):
                 result.content
             )
             assert "Loading" not in result.content and "draft" not in result.content
+
+
+@pytest.mark.parametrize(
+    ("markup", "written"),
+    [
+        ('<div class="mono">if tide:\n\n    turn()</div>', "```\nif tide:\n\n    turn()\n```"),
+        (
+            '<div class="cm-content"><div class="mono">if tide:</div><div><br></div>'
+            '<div class="mono">    turn()</div></div>',
+            "```\nif tide:\n\n    turn()\n```",
+        ),
+        ('<p>Flour is <span class="was">$20</span> $10.</p>', "Flour is ~~$20~~ $10."),
+    ],
+    ids=["code", "editor", "old price"],
+)
+def test_a_style_sheet_makes_code_and_strikes_text_out(fetcher, site, markup, written):
+    sheet = ".mono {white-space: pre; font-family: monospace} .was {text-decoration: line-through}"
+    html = article(extra=f"<style>{sheet}</style>{markup}")
+    assert written in fetcher.fetch(site.add("/", html), whole_page=True).content

@@ -9,6 +9,7 @@ from adaptive_fetch.extraction.documents.sniffing import may_be_pdf, sniff, spli
 from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge import Judgement, judge
 from adaptive_fetch.ladder.http.reply import Reply
+from adaptive_fetch.transport import CUT_OFF
 
 # Chrome has decoded the page, so neither its header nor a <meta charset> applies any more.
 _RENDERED = "text/html; charset=utf-8"
@@ -59,9 +60,7 @@ def is_unreadable(content_type: str | None, start: bytes) -> bool:
 
 
 def _cut_off(page: Page, judgement: Judgement) -> tuple[Page, Judgement]:
-    page = structs.replace(
-        page, partial=True, warnings=(*page.warnings, "The response ended before its body did.")
-    )
+    page = structs.replace(page, partial=True, warnings=(*page.warnings, CUT_OFF))
     if judgement.ok:
         return page, Judgement("cut_off", score=judgement.score / 2, evidence=judgement.evidence)
     if judgement.reason in ("empty", "script_shell", "selector_no_match"):

@@ -2,6 +2,7 @@
 
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.transport.browser import (
+    CUT_OFF,
     BrowserRequest,
     BrowserResponse,
     BrowserTransport,
@@ -17,6 +18,7 @@ from adaptive_fetch.transport.http import (
 )
 
 __all__ = [
+    "CUT_OFF",
     "BrowserRequest",
     "BrowserResponse",
     "BrowserTransport",

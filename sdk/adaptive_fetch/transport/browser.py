@@ -7,6 +7,9 @@ from msgspec import Struct
 
 from adaptive_fetch.transport.http import Headers, Resolve
 
+# In `missing`, it says that the server hung up and not that the time ran out.
+CUT_OFF = "The response ended before its body did."
+
 
 class LoadedJson(Struct, frozen=True, kw_only=True):
     """A successful JSON answer to a request that the page itself made."""

@@ -8,7 +8,13 @@ import anyio
 import msgspec
 from msgspec import Struct, structs
 
-from adaptive_fetch.transport import BrowserRequest, BrowserResponse, FetchError, LoadedJson
+from adaptive_fetch.transport import (
+    CUT_OFF,
+    BrowserRequest,
+    BrowserResponse,
+    FetchError,
+    LoadedJson,
+)
 from adaptive_fetch_transports.chrome.cdp import Refused, Unanswered
 from adaptive_fetch_transports.chrome.settling import WATCHER, Settler
 from adaptive_fetch_transports.chrome.tab import Document, Tab, invocation
@@ -20,7 +26,6 @@ ENDLESS = "The page keeps loading more as it is scrolled, and the rest was not r
 RECYCLED = "The page shows only a part of its list at a time, and the rest was not read."
 HUNG = "A script of the page never ended, and was stopped."
 HELD_BACK = "The page was kept from another host without TLS, and could not safely be loaded again."
-CUT_OFF = "The response ended before its body did."
 
 
 class _Shown(Struct):

@@ -14,7 +14,7 @@ from adaptive_fetch.ladder.climb import Climb
 from adaptive_fetch.ladder.http.identity import page_headers
 from adaptive_fetch.ladder.scheduling.slots import Slot
 from adaptive_fetch.safety.urls import parse_url
-from adaptive_fetch.transport import BrowserRequest, BrowserResponse, Wait
+from adaptive_fetch.transport import CUT_OFF, BrowserRequest, BrowserResponse, Wait
 
 MOST_TABS = 8
 # The seconds that a settled page gets to become something better, by what it is now.
@@ -132,7 +132,9 @@ def _final(reading: Reading) -> Reading:
         reason, detail = "empty", "its scripts showed nothing in Chrome"
         if candidate.page.selector_matched is False:
             reason, detail = "selector_no_match", ""
-        if missing:
+        if CUT_OFF in missing:
+            reason, detail = "bad_response", "its body was cut off"
+        elif missing:
             reason, detail = "timeout", missing[0][:1].lower() + missing[0][1:]
         judgement = structs.replace(candidate.judgement, reason=reason, detail=detail)
         candidate = structs.replace(candidate, judgement=judgement)
