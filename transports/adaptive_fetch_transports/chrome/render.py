@@ -16,8 +16,9 @@ from adaptive_fetch.transport import (
     LoadedJson,
 )
 from adaptive_fetch_transports.chrome.cdp import Refused, Unanswered
+from adaptive_fetch_transports.chrome.frame import Document
 from adaptive_fetch_transports.chrome.settling import WATCHER, Settler
-from adaptive_fetch_transports.chrome.tab import Document, Tab, invocation
+from adaptive_fetch_transports.chrome.tab import Tab, invocation
 
 SCROLL_ROUNDS = 12
 SCROLL_SECONDS = 8.0
@@ -75,7 +76,7 @@ class Render:
         while anyio.current_time() < until and not page.hung:
             try:
                 tab.raise_failure()
-                if not tab.coming:
+                if not tab.frame.coming:
                     await page.refresh()
                 if seen != self._marks():
                     response = await self._look(scroll=not tab.gate.has_person)
@@ -94,14 +95,14 @@ class Render:
     def _marks(self) -> object:
         tab = self._tab
         counts = self._page.state.changes, len(tab.traffic.json), len(tab.policy.wanted)
-        return tab.document, tab.gate.file, counts
+        return tab.frame.document, tab.gate.file, counts
 
     async def _look(self, *, scroll: bool) -> BrowserResponse:
         """The page, loaded again while that lets it reach more hosts and spoils nothing."""
         tab = self._tab
         response = await self._look_once(scroll=scroll)
         while anyio.current_time() < self._page.until and await tab.admit_blocked_hosts():
-            if response.file is not None or (first := tab.document) is None:
+            if response.file is not None or (first := tab.frame.document) is None:
                 break
             held_back = structs.replace(response, missing=(*response.missing, HELD_BACK))
             try:
@@ -110,7 +111,7 @@ class Render:
                 response = await self._look_once(scroll=scroll)
             except FetchError:
                 return held_back
-            second = tab.document
+            second = tab.frame.document
             moved = second is not None and second.is_our_reload and second.url != first.url
             if moved or response.status >= 400 > first.status:  # As a link that works once does.
                 return held_back
@@ -122,7 +123,7 @@ class Render:
             missing = await page.settle()
             if (file := page.file()) is not None:
                 return file
-            if (document := tab.document) is None:
+            if (document := tab.frame.document) is None:
                 raise FetchError("timeout", f"no page came in {self._request.timeout:.3g} s")
             shown = await self._read()
             if shown and shown.loading and not missing:
@@ -131,7 +132,7 @@ class Render:
             if shown and scroll and not missing and page.state.scrolls:
                 shown, missing = await self._scroll(shown)
             tab.raise_failure()
-            if shown and document is tab.document:
+            if shown and document is tab.frame.document:
                 return await self._response(document, shown, missing)
             if anyio.current_time() > page.until + page.reserve * 0.8:
                 raise FetchError("timeout", "the page never held still to be read")
@@ -156,7 +157,7 @@ class Render:
 
     async def _read(self) -> _Shown | None:
         tab, limit = self._tab, self._request.limit(b"")
-        if tab.coming and anyio.current_time() >= self._page.until:
+        if tab.frame.coming and anyio.current_time() >= self._page.until:
             tab.session.post("Page.stopLoading")  # Or Chrome would hold its answer back.
         report = await self._page.evaluate(invocation("read", limit), apart=True)
         if report == "too_large":

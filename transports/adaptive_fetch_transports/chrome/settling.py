@@ -55,15 +55,15 @@ class Settler:
         `patient` is for a page that says that it is loading: slow requests and timers count too.
         """
         tab, traffic, until = self._tab, self._tab.traffic, min(until, self.until)
-        document, began, grew = tab.document, anyio.current_time(), -math.inf
+        document, began, grew = tab.frame.document, anyio.current_time(), -math.inf
         while not self.hung:
             tab.raise_failure()
             now = anyio.current_time()
-            if tab.document is not document:
-                document, began, grew, self.state = tab.document, now, -math.inf, State()
+            if tab.frame.document is not document:
+                document, began, grew, self.state = tab.frame.document, now, -math.inf, State()
             if document is None and tab.gate.file is not None:
                 return None
-            if document is None or tab.coming:
+            if document is None or tab.frame.coming:
                 if now >= until:
                     return STILL_LOADING
                 await tab.changed.wait(until - now)
@@ -74,7 +74,7 @@ class Settler:
             if self.state.growth != growth:
                 grew = now
                 traffic.text_grew()
-            if tab.coming or tab.document is not document:
+            if tab.frame.coming or tab.frame.document is not document:
                 continue
             eager = patient or self.state.letters < _FEW_LETTERS
             loading = (eager and traffic.overdue) or not (self.state.parsed or document.cut_off)
@@ -92,7 +92,7 @@ class Settler:
     def file(self) -> BrowserResponse | None:
         """What a navigation led to instead of a page, unless a page with text only offered it."""
         file = self._tab.gate.file
-        if file is None or (self._tab.document and self.state.letters > _LETTERS_OF_A_STORY):
+        if file is None or (self._tab.frame.document and self.state.letters > _LETTERS_OF_A_STORY):
             return None
         if isinstance(file, FetchError):
             raise file
@@ -103,7 +103,7 @@ class Settler:
         stirred = self._novelty != self._tab.traffic.novelty
         self._novelty = self._tab.traffic.novelty
         question = f"{WATCHER}.settle({stirred:d}, {patient:d})"
-        if self._tab.document and not self._tab.document.runs_scripts:
+        if self._tab.frame.document and not self._tab.frame.document.runs_scripts:
             question = _WITHOUT_WATCHER
         report = await self.evaluate(question)
         try:
@@ -118,7 +118,9 @@ class Settler:
         try:
             return await tab.evaluate(expression, min(HUNG_SECONDS, left), apart=apart)
         except Unanswered:
-            if tab.coming or tab.gate.has_person:  # A navigation or a dialog holds answers back.
+            if (
+                tab.frame.coming or tab.gate.has_person
+            ):  # A navigation or a dialog holds answers back.
                 return None
             if self.hung:
                 raise FetchError("timeout", "a script of the page never ended") from None

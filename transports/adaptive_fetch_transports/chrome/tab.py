@@ -1,30 +1,27 @@
-"""One tab: how it is set up, and what its events say about its document."""
+"""One tab: how it is set up, and what is done in it."""
 
 import json
-import re
 from collections.abc import Awaitable, Callable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from anyio.abc import TaskGroup
-from msgspec import Struct
 
-from adaptive_fetch.transport import BrowserRequest, BrowserResponse, FetchError, Headers
+from adaptive_fetch.transport import BrowserRequest, FetchError
 from adaptive_fetch_transports.chrome.background import Signal, contained
 from adaptive_fetch_transports.chrome.cdp import Params, Refused, Session
-from adaptive_fetch_transports.chrome.errors import translated
-from adaptive_fetch_transports.chrome.gate import SOCKET_QUESTION, Gate, origin, public_headers
+from adaptive_fetch_transports.chrome.frame import Document, MainFrame
+from adaptive_fetch_transports.chrome.gate import SOCKET_QUESTION, Gate
 from adaptive_fetch_transports.chrome.policy import Policy
-from adaptive_fetch_transports.chrome.proxy import GuardProxy, endpoint
-from adaptive_fetch_transports.chrome.traffic import MAY_BRING_CONTENT, NOISE, Traffic
+from adaptive_fetch_transports.chrome.proxy import GuardProxy
+from adaptive_fetch_transports.chrome.traffic import NOISE, Traffic
 
 _ADD_SCRIPT = "Page.addScriptToEvaluateOnNewDocument"
 # A script may have put an address there that the server does not know.
 _RESTORE_URL = """try {
     history.replaceState(null, "", performance.getEntriesByType("navigation")[0].name)
 } catch {}"""
-_SANDBOX = re.compile(r"(^|[;,\n])\s*sandbox\b(?![^;,\n]*allow-scripts)", re.I)
 
 
 @cache
@@ -37,25 +34,6 @@ def invocation(name: str, *arguments: object) -> str:
     return f"({script(name)})(...{json.dumps(arguments)})"
 
 
-class Document(Struct):
-    """An answer to a navigation of the main frame."""
-
-    loader: str
-    url: str
-    status: int = 200
-    headers: Headers = ()
-    size: int = 0
-    cut_off: bool = False
-    method: str = "GET"
-    is_our_reload: bool = False
-
-    @property
-    def runs_scripts(self) -> bool:
-        """A sandboxed document runs no timer, not even one of ours."""
-        policies = (v for name, v in self.headers if name.lower() == "content-security-policy")
-        return not any(_SANDBOX.search(policy) for policy in policies)
-
-
 class Tab:
     """With a proxy it is the one tab of a fresh context; without, a tab in the user's profile."""
 
@@ -64,17 +42,13 @@ class Tab:
         self.id = id  # Also its main frame's.
         self.changed = Signal()
         self.traffic = Traffic()
-        self.document: Document | None = None  # The one that shows.
-        self.coming: Document | None = None  # The one on its way.
-        self.failure: FetchError | None = None  # Of the latest navigation.
+        self.frame: MainFrame
         self.gate: Gate
         self.policy: Policy
         self._request: BrowserRequest
         self._tasks = tasks
         self._proxy = proxy
-        self._foreign_frames: set[str] = set()
         self._policy_script: Params = {}
-        self._writes: set[str] = set()  # The document's requests by POST and the like.
 
     async def prepare(self) -> None:
         """All that does not depend on the fetch, and so can be done ahead of it."""
@@ -93,6 +67,7 @@ class Tab:
         self._request = request
         self.gate = Gate(request, self.id, self.changed.fire)
         self.policy = Policy(request)
+        self.frame = MainFrame(self.id, request, self.gate, self.policy, self.traffic, self._proxy)
         if self._proxy is None:
             await self._impose_policy()
         else:
@@ -107,7 +82,9 @@ class Tab:
         self.spawn(self._navigate)
 
     def raise_failure(self) -> None:
-        failure = self.session.failure or self.gate.refusal or (not self.gate.file and self.failure)
+        failure = (
+            self.session.failure or self.gate.refusal or (not self.gate.file and self.frame.failure)
+        )
         if failure:
             raise FetchError(failure.reason, failure.detail)
 
@@ -119,13 +96,15 @@ class Tab:
 
     async def reload(self) -> bool:
         """Load the page again, unless that would repeat a request that may change something."""
-        document = self.document
-        if self.coming or not document or document.method != "GET" or self._writes:
+        document = self.frame.document
+        if self.frame.coming or not document or document.method != "GET" or self.frame.writes:
             return False
         await self.evaluate(_RESTORE_URL, self._request.timeout, apart=True)
-        if self.coming or self.document is not document:
+        if self.frame.coming or self.frame.document is not document:
             return False
-        self.coming = Document("", document.url, is_our_reload=True)  # Until its request shows.
+        self.frame.coming = Document(
+            "", document.url, is_our_reload=True
+        )  # Until its request shows.
         self.session.post("Page.reload")
         return True
 
@@ -168,7 +147,7 @@ class Tab:
         try:
             await self.session.call("Page.navigate", self._request.timeout, url=url)
         except Refused:
-            self.failure = FetchError("invalid_url", "Chrome does not load it")
+            self.frame.failure = FetchError("invalid_url", "Chrome does not load it")
             self.changed.fire()
 
     def _equip(self, session: Session, kind: str) -> None:
@@ -217,8 +196,8 @@ class Tab:
 
     def _follow_events(self) -> None:
         self._follow_requests(self.session)
-        self._on(self.session, "Page.frameNavigated", self._committed)
-        self._on(self.session, "Network.dataReceived", self._data_came)
+        self._on(self.session, "Page.frameNavigated", self.frame.committed)
+        self._on(self.session, "Network.dataReceived", self.frame.data_came)
         self.session.handlers["Page.javascriptDialogOpening"] = self._dismiss
         self.session.handlers["Page.downloadWillBegin"] = lambda event: (
             self.session.connection.browser.post("Browser.cancelDownload", guid=event["guid"])
@@ -226,10 +205,10 @@ class Tab:
 
     def _follow_requests(self, session: Session) -> None:
         for name, handler in {
-            "requestWillBeSent": self._started,
-            "responseReceived": self._answered,
+            "requestWillBeSent": self.frame.started,
+            "responseReceived": self.frame.answered,
             "loadingFinished": self.traffic.finished,
-            "loadingFailed": self._failed,
+            "loadingFailed": self.frame.failed,
             "webSocketCreated": self.traffic.socket_opened,
             "webSocketClosed": self.traffic.ended,
             "webSocketFrameReceived": self.traffic.message_came,
@@ -256,80 +235,3 @@ class Tab:
         # Never "OK" to a question, which would be consent; leaving the page is no question.
         if not self.gate.has_person:
             self.session.post("Page.handleJavaScriptDialog", accept=event["type"] == "beforeunload")
-
-    def _started(self, event: Params) -> None:
-        url, frame = event["request"]["url"], event.get("frameId")
-        if event.get("type") == "Document":
-            if frame == self.id:
-                last, id = self.coming, event["requestId"]
-                ours = last is not None and last.is_our_reload and last.loader in ("", id)
-                self.coming = Document(
-                    id, url, method=event["request"]["method"], is_our_reload=ours
-                )
-                self.failure = self.gate.refusal = self.gate.file = None
-            elif self.document and origin(url) == origin(self.document.url):
-                self._foreign_frames.discard(str(frame))
-            else:
-                self._foreign_frames.add(str(frame))
-        elif self._proxy is None and event.get("type") in MAY_BRING_CONTENT:
-            self.policy.note_blocked(url, self.gate.top_url)  # No issue names a redirect's end.
-            if event["request"]["method"] not in ("GET", "HEAD", "OPTIONS"):
-                self._writes.add(event["requestId"])
-        if frame in self._foreign_frames:  # Such as an ad, which is never read.
-            self.traffic.ended(event)
-        else:
-            self.traffic.started(event)
-
-    def _answered(self, event: Params) -> None:
-        self.traffic.answered(event)
-        if self.coming and self.coming.loader == event["requestId"]:
-            self.coming.status = event["response"]["status"]
-            self.coming.headers = public_headers(list(event["response"]["headers"].items()))
-
-    def _committed(self, event: Params) -> None:
-        frame = event["frame"]
-        if frame["id"] != self.id or "unreachableUrl" in frame:
-            return
-        if not frame["url"].startswith("http"):
-            if self.document is not None:
-                self.failure = FetchError("empty", "a script replaced it with a blank page")
-            return
-        if self.coming and self.coming.loader == frame["loaderId"]:
-            self.document, self.coming = self.coming, None
-        else:  # From the back-forward cache, with no request.
-            self.document = Document(frame["loaderId"], frame["url"])
-        self.gate.top_url = self.document.url = frame["url"]
-        self._writes.clear()
-        self.traffic.new_document(frame["url"], frame["loaderId"])
-
-    def _data_came(self, event: Params) -> None:
-        self.traffic.data_came(event)
-        if self.document and self.document.loader == event["requestId"]:
-            self.document.size += event["dataLength"]
-            if self.document.size > (limit := self._request.limit(b"")):
-                self.failure = FetchError("too_large", f"it is over {limit:,} bytes")
-
-    def _failed(self, event: Params) -> None:
-        self.traffic.ended(event)
-        if event.get("blockedReason") == "csp":
-            self._writes.discard(event["requestId"])
-        if self.document and self.document.loader == event["requestId"]:
-            self.document.cut_off = not event.get("canceled")
-        if not self.coming or self.coming.loader != event["requestId"]:
-            return
-        coming, self.coming, text = self.coming, None, event["errorText"]
-        if coming.status >= 400:  # It has no body, so Chrome shows an error page of its own.
-            self.document = None
-            self.gate.file = BrowserResponse(
-                url=coming.url, status=coming.status, headers=coming.headers, file=b""
-            )
-        elif text == "net::ERR_ABORTED" and coming.headers and self.document is None:
-            self.failure = FetchError("unsupported_type", "Chrome takes it for a download")
-        elif text != "net::ERR_ABORTED" or self.document is None:
-            known = self._proxy and self._proxy.failures.get(endpoint(coming.url))
-            self.failure = known or translated(text)
-            if self._proxy and not self._proxy.was_reached and "PROXY_CONNECTION" in text:
-                self.failure = FetchError("chrome_unreachable", _NO_WAY_BACK)
-
-
-_NO_WAY_BACK = "it cannot connect back to this machine, whose guard has to see all that it loads"
