@@ -37,7 +37,7 @@ def choose(
     An `illustrated` choice, for Markdown, also has the headline, the images and their captions.
     """
     blocks = outline.blocks
-    size = np.array([len(block.text) for block in blocks], np.float32)
+    size = np.fromiter([len(block.text) for block in blocks], np.float32, len(blocks))
     _doubt_strays(blocks, chance, size)
     content = chance * size
     cutoff, expected = _best_cutoff(chance, content, size)
@@ -62,7 +62,7 @@ def choose(
             # No vote may drop the better part of the content.
             vote = vote or 2 * size[start:end] @ likely[start:end] > size @ likely
             keep[start:end] = [bool(vote)] * (end - start)
-    close_near_misses(chance >= _NEAR * cutoff, size, keep)
+    close_near_misses(chance >= _NEAR * cutoff, size > 0, keep)
     add_peers(blocks, chance, keep)
     add_wholes(outline, chance, keep)
     fill_gaps(outline, chance, keep)

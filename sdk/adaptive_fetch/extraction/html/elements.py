@@ -104,7 +104,7 @@ def look_closely(
             return SKIP, ""
         if not _ORNAMENTS.isdisjoint(names) and (kind != LINK or len(element.text.strip()) < 3):
             return SKIP, ""
-    is_box = kind == BLOCK or element.tag == "table"
+    is_box = kind == BLOCK or (kind == FRAME and element.tag == "table")
     if is_box and not listings.BOXES.isdisjoint(names) and listings.is_box(element, names):
         return PRE, classes
     style = element.attr("style") or ""

@@ -61,12 +61,12 @@ def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
         _add_headings(blocks, chance, keep, end)
 
 
-def close_near_misses(near: Array, size: Array, keep: list[bool]) -> None:
+def close_near_misses(near: Array, is_text: Array, keep: list[bool]) -> None:
     """Close the gaps that only just missed the cut-off, which riddle a doubtful page."""
-    passable = (near | (size == 0)).tobytes()
+    texts, far = is_text.tobytes(), (is_text > near).tobytes()
     for start, end in _gaps(keep):
-        if end < len(keep) and 0 not in passable[start:end]:
-            keep[start:end] = (size[start:end] > 0).tolist()
+        if end < len(keep) and far.find(1, start, end) < 0:
+            keep[start:end] = map(bool, texts[start:end])
 
 
 def _gaps(keep: list[bool]) -> Iterator[tuple[int, int]]:

@@ -57,6 +57,7 @@ from adaptive_fetch.extraction.html.visibility import Visibility
 
 # The parser nests no deeper. Streamed segments can, and are then read after the rest of the page.
 _MAX_DEPTH = 520
+_NAMED = "[id], [data-testid], [aria-label]"  # One match is quicker than three look-ups.
 _MAX_MENU_DEPTH = 40  # Looking into every one of a deep nest of landmarks would take long.
 
 
@@ -195,12 +196,15 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
 
             if count == start + 1:
                 # The id of a heading or an item names its subject, not its purpose.
-                name = tag == "div" and (node.attr("id") or node.attr("data-testid"))
+                named = tag == "div" and node.matches(_NAMED)
+                name = named and (node.attr("id") or node.attr("data-testid"))
                 block = blocks[start]
                 block.markup = f"{block.markup} {tag} {classes} {name or ''}"
             else:
-                label = node.attr("data-testid") or node.attr("aria-label") or ""
-                names = f" {tag} {classes} {node.attr('id') or ''} {label}"
+                names = f" {tag} {classes} "
+                if node.matches(_NAMED):
+                    label = node.attr("data-testid") or node.attr("aria-label") or ""
+                    names += f"{node.attr('id') or ''} {label}"
                 if groups and groups[-1][0] == start and groups[-1][1] == count:
                     names = groups.pop()[2] + names
                 groups.append((start, count, names))

@@ -75,13 +75,13 @@ def features(
     count, root = len(blocks), len(groups) - 1
     index = np.arange(count)
     starts, ends = [group[0] for group in groups], [group[1] for group in groups]
-    start, end = np.array(starts), np.array(ends)
+    start, end = np.fromiter(starts, np.intp), np.fromiter(ends, np.intp)
     parent, group_parent = _parents(count, starts, ends)
 
     # A long block is judged by how it starts and ends.
     whole = [block.text for block in blocks]
     texts = [text if len(text) <= _SAMPLE else text[: _SAMPLE - 1] + text[-1] for text in whole]
-    length = np.array(list(map(len, whole)), _F32)
+    length = np.fromiter(map(len, whole), _F32, count)
     words = Words([*texts, about.title.replace("\0", ""), about.description.replace("\0", "")])
     bounds = words.bounds[: count + 1]
     sampled = bounds[1:] - bounds[:-1]
@@ -100,8 +100,8 @@ def features(
     markup = leading(rows[known].astype(np.intp), known.searchsorted(names.first), MARKUP_WORDS)
     signature = markup[:4].sum(0) * 31 + markup[0]
 
-    depth = np.array([block.depth for block in blocks])
-    linked = np.array([block.linked for block in blocks], _F32)
+    depth = np.fromiter([block.depth for block in blocks], _F32, count)
+    linked = np.fromiter([block.linked for block in blocks], _F32, count)
     linked /= length + 0.01
     np.minimum(linked, 1, out=linked)
     kin = (signature[:count] + signature[count:][parent] * 7) % _KIN_BUCKETS
@@ -109,11 +109,11 @@ def features(
 
     # For each block the index of the first with the same text.
     seen: dict[str, int] = {}
-    original = np.array(list(map(seen.setdefault, whole, range(count))))
+    original = np.fromiter(map(seen.setdefault, whole, range(count)), np.intp, count)
     filled = size > 0
     prose = size * (1 - linked)
     overlaps = _overlaps(words, count)
-    is_heading = np.array([block.tag in HEADINGS for block in blocks])
+    is_heading = np.frombuffer(bytes([block.tag in HEADINGS for block in blocks]), bool)
     headline = (overlaps[1] * overlaps[2] * (1 + 2 * is_heading)).argmax()
     running = np.zeros((count + 1, 3))
     running[1:, 0], running[1:, 1], running[1:, 2] = size, prose, is_heading
@@ -187,7 +187,7 @@ def _parents(count: int, starts: Sequence[int], ends: Sequence[int]) -> tuple[In
         start, end = starts[group], ends[group]
         group_parent[group] = parent[start]
         parent[start:end] = [group] * (end - start)
-    return np.array(parent), np.array(group_parent)
+    return np.fromiter(parent, np.intp), np.fromiter(group_parent, np.intp)
 
 
 def _overlaps(words: Words, count: int) -> Array:
