@@ -8,8 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import fields
 
-from adaptive_fetch.extraction.html.blocks import MENU
-from adaptive_fetch.extraction.html.elements import KINDS
+from adaptive_fetch.extraction.html.model import TAGS
 from adaptive_fetch.extraction.html.model.features import EDGE_ROWS, Array, Features, Vocabulary
 from adaptive_fetch.extraction.html.model.words import Words
 from training.examples import Example
@@ -28,7 +27,7 @@ class Batcher:
     def __init__(self, vocabulary: Vocabulary, random: np.random.Generator) -> None:
         self._random = random
         self._is_tag = np.zeros(int(vocabulary.markup.max()) + 1, bool)
-        self._is_tag[vocabulary.markup[Words([*KINDS, "button", MENU], markup=True).hash]] = True
+        self._is_tag[vocabulary.markup[Words(list(TAGS), markup=True).hash]] = True
 
     def shuffled(self, examples: Sequence[Example]) -> list[list[Example]]:
         batches: list[list[Example]] = [[]]

@@ -205,6 +205,22 @@ def test_an_icon_that_is_all_of_a_cell(cell, value):
         ('<b style="font-weight: normal"><p>Pasted <b>text</b></p></b>', "Pasted **text**"),
         ("<span>$</span><span>19</span><sup>99</sup> or 19<sup>99</sup>", "$19.99 or 19^99"),
         ("3<sup>1</sup>&frasl;<sub>2</sub> cups", "3 1⁄2 cups"),
+        (
+            'So <mjx-container class="MathJax"><svg></svg><math><mi>x</mi></math></mjx-container>',
+            "So $x$",
+        ),
+        (
+            'So <mjx-container class="MathJax"><mjx-math data-latex="x^2"></mjx-math></mjx-container>',
+            "So $x^2$",
+        ),
+        (
+            '<div class="language-sh"><span class="lang">sh</span><pre>ls</pre></div>',
+            "```sh\nls\n```",
+        ),
+        (
+            '<h2><a href="#gates">Gates</a></h2><p>A note. <a href="#mark">↩</a>',
+            "## Gates\n\nA note.",
+        ),
         ("<label>pip</label><label>conda</label>", "pip conda"),
         (
             '<picture><source srcset="/a.webp 640w, /b.webp 900w"><img alt=A></picture>',

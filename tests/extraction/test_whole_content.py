@@ -88,8 +88,20 @@ def chosen(body):
         f"{ONE}<div>Print??</div><h2>Ingredients?</h2><ul><li>500 g of flour?<li>2 eggs?</ul><div>Shop??</div>{TWO}",
         f"<div>Reply??</div><div><p>Does the wheel at Eling turn on a neap tide too?</p></div><div>Reply??</div><div>{TWO}</div>",
         f"{ONE}<div>Copy??</div><pre>wheel = mill.wheel if tide.is_low else None  # why?</pre><div>Run??</div>{TWO}",
+        f'{ONE}<aside class="box box--tip"><p>Tip?</p><div><p>Mind the gate?</p></div></aside><div>Ad??</div>',
     ],
-    ids=["headings", "terms", "paragraph", "table", "authors", "far table", "list", "post", "code"],
+    ids=[
+        "headings",
+        "terms",
+        "paragraph",
+        "table",
+        "authors",
+        "far table",
+        "list",
+        "post",
+        "code",
+        "note",
+    ],
 )
 def test_doubted_blocks_that_go_with_kept_ones(body):
     content = chosen(body)
@@ -137,6 +149,17 @@ def test_lists_that_hold_the_content_do_not_vote_each_other_out():
     page = parse(f"<ul><li>{PARAGRAPHS[0]}{doubted}</ul><ul><li>{PARAGRAPHS[1]}{doubted}</ul>")
     content = read_document(page, None, "text", model=Doubting()).content
     assert PARAGRAPHS[0] in content or PARAGRAPHS[1] in content
+
+
+def test_classes_that_mislead_the_model_cost_no_text():
+    def cell(inner):
+        for name in ("RenderedOutput", "InputArea Cell-inputArea", "Cell-inputWrapper", "Cell"):
+            inner = f'<div class="jp-{name} jp-Notebook-cell jp-Editor jp-Collapser">{inner}</div>'
+        return inner
+
+    cells = [f"<h1>Mills</h1>{ONE}", "<pre>print(tide)</pre>", TWO, "<pre>mill.turn()</pre>", THREE]
+    content = extract(f"<main>{''.join(map(cell, cells))}</main>").content
+    assert all(text in content for text in (*PARAGRAPHS[:3], "print(tide)", "mill.turn()"))
 
 
 def test_a_heading_goes_with_what_it_heads():

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from training.generated.prose import Prose
 
 _CODE = ("import os", "def main():", "    return x + 1", "$ make install", "const a = f(b);", "}")
+_WRAPPERS = """area block box button card cell col collapse component container control editor
+    element field form frame grid input item layout module output panel render row slot toggle
+    view widget wrapper""".split()  # noqa: SIM905
 
 
 class Content(Prose):
@@ -75,6 +78,21 @@ class Content(Prose):
         name = self.random.choice(["div", "span", "section", "center", "font"])
         return self.tag(name, self.some(self.sentence, 1, 4, " "))
 
+    def cells(self) -> str:
+        """An editor or a page builder wraps every part alike, in classes that say nothing of it."""
+        wrappers = [
+            " ".join(self.random.choices(_WRAPPERS, k=self.random.randint(1, 6)))
+            for _ in range(self.random.randint(1, 5))
+        ]
+
+        def cell() -> str:
+            inner = self.random.choice([self.section, self.paragraph, self.insert])()
+            for names in wrappers:
+                inner = f'<div class="{names}">{inner}</div>'
+            return inner
+
+        return self.some(cell, 2, 14)
+
     def card(self) -> str:
         inner = self.tag("h3", self.link(self.phrase(2, 8))) + self.paragraph()
         return self.box("article", inner, "card item product")
@@ -130,6 +148,7 @@ class Content(Prose):
             lambda: self.some(lambda: f"<p>{self.phrase(3, 9)} {self.link(self.phrase())}", 5, 30),
             lambda: self.some(self.post, 2, 10),
             self.thread,
+            self.cells,
             self.contents,
             lambda: self.some(self.bare_text, 1, 4),
             lambda: self.tag("div", self.some(self.card, 3, 15), "cards grid" * self.classy),

@@ -9,6 +9,7 @@ from adaptive_fetch.extraction.html.blocks import Block, Outline
 from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.gaps import (
     add_footnotes,
+    add_notes,
     add_peers,
     add_wholes,
     close_near_misses,
@@ -65,6 +66,7 @@ def choose(
     close_near_misses(chance >= _NEAR * cutoff, size > 0, keep)
     add_peers(blocks, chance, keep)
     add_wholes(outline, chance, keep)
+    add_notes(outline, keep)
     fill_gaps(outline, chance, keep)
     _drop_loose_end(blocks, keep, chance < expected / 2, simple)
     add_footnotes(outline, keep)

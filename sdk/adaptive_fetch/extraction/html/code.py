@@ -19,7 +19,7 @@ _LINE_TAGS = frozenset({"div", "p", "li", "tr", "pre"})
 _ROWS = _LINE_TAGS | {"table", "tbody", "td"}
 _SOURCE_BREAK = re.compile(r"(?<![ \t])[ \t]*\n[ \t\n]*")
 _LANGUAGE_CLASS = re.compile(
-    r"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+|hljs\s+(?!lang))"
+    r"(?:^|\s)(?:language-|lang-|hl-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+|hljs\s+(?!lang))"
     r"(?!sourceCode)([\w+#.-]+)"
 )
 _LANGUAGE = re.compile(r"[\w+#.-]{1,30}")

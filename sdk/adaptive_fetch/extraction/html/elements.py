@@ -72,13 +72,14 @@ _GUTTERS = frozenset(
     line-numbers line-numbers-rows line-numbers-wrapper linenumber line_numbers crayon-nums
     cm-gutters CodeMirror-gutters CodeMirror-linenumber""".split()  # noqa: SIM905
 )
-_NOT_PROSE = _TYPESET | _ORNAMENTS | _GUTTERS
+_NOT_PROSE = _TYPESET | _ORNAMENTS | _GUTTERS | {"lang"}
 _MENUS = frozenset(
     {"menu", "sub-menu", "nav", "navbar", "navigation", "footer", "site-footer", "sidebar"}
 )
 _MENU_ROLES = ("navigation", "contentinfo", "banner", "menu", "menubar")
 _AROUND_CONTENT = "main, article, blockquote, figure, [role=main], [class*=footnote]"
 _AMID_PROSE = "h1 + *, p + *, section > header:has(+ p)"
+_TICK_BOX = ":is(li, li > p, li > label) > [type=checkbox]:is([disabled], .task-list *)"
 _CONTENT = "h1, main, article, pre, table"
 _CONTENT_OR_NOTES = _CONTENT + ", ol"
 # Most elements have none of these classes and attributes, and need no closer look.
@@ -97,7 +98,9 @@ def look_closely(
         if not visibility.can_be_revealed(element):
             return SKIP, ""
         classes += " hidden"
-    if not _NOT_PROSE.isdisjoint(names):
+    if kind != MATH and not _NOT_PROSE.isdisjoint(names):
+        if "lang" in names and element.matches("span:has(+ pre)"):
+            return SKIP, ""  # The fence says it.
         if not _TYPESET.isdisjoint(names):
             return (kind if formula(element) is None else MATH), classes
         if not _GUTTERS.isdisjoint(names) and is_gutter(element):
@@ -126,8 +129,8 @@ def look_closely(
 
 
 def tick_box(field: Element) -> str:
-    """The mark of an item in a list of tasks. A box that can be ticked belongs to a form."""
-    if not field.matches(":is(li, li > p, li > label) > [type=checkbox][disabled]"):
+    """The mark of an item in a list of tasks. Most boxes that can be ticked are a form's."""
+    if not field.matches(_TICK_BOX):
         return ""
     return "☐ " if field.attr("checked") is None else "☑ "
 

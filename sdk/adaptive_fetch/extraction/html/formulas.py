@@ -15,6 +15,7 @@ _FORMS = {
     "munder": "{}_{{{}}}",
     "munderover": "{}_{{{}}}^{{{}}}",
 }
+_APPLIED_TO = "\u2061"  # MathML's unseen operator between "sin" and "x".
 _MAX_NESTING = 40
 
 
@@ -27,12 +28,14 @@ def formula(element: Element) -> str | None:
         annotation = math.select_one('annotation[encoding*="tex" i]')
         tex = annotation.text if annotation else math.attr("alttext") or _tex(math, 0)
         displayed = displayed or math.attr("display") == "block"
+    elif drawn := element.select_one("[data-latex]"):  # MathJax 4, without its MathML.
+        tex, displayed = drawn.attr("data-latex") or "", element.attr("display") == "true"
     elif len(element) == 1 and (raw := _DELIMITED.fullmatch(element.text.strip())):
         tex = raw[raw.lastindex or 0]
         displayed = raw.lastindex in (2, 3)
     else:
         return None
-    tex = " ".join(tex.split())
+    tex = " ".join(tex.replace(_APPLIED_TO, " ").split())
     fence = "$$" if displayed else "$"
     return f"{fence}{tex}{fence}" if tex else ""
 

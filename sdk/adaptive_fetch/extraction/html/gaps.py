@@ -16,7 +16,10 @@ _PROSE = 40  # Characters.
 _BULK = 0.4  # A share of the content.
 _WHOLE_REACH = 6  # How many blocks after the content before it a table or list may start.
 _FLOW = HEADINGS | {"p"}
-_NOTE_BOX = re.compile(r" aside\s*$|[ -](?:note|tip|warning|caution|callout|admonition)\b")
+_NOTES = "note|tip|warning|caution|callout|admonition"
+_NOTE_BOX = re.compile(rf"(?: |--)(?:{_NOTES})(?![\w-])")
+_SET_OFF = re.compile(rf" aside\s*$|[ -](?:{_NOTES})\b")  # Between two paragraphs, less will do.
+_MOST_IN_A_NOTE = 12
 _FOOTNOTES = re.compile(r" (?:aside|div|dl|section) footnotes?\b")
 
 
@@ -55,10 +58,22 @@ def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
                 boxes = boxes or {(first, last): names for first, last, names in outline.groups}
                 box = gap[0].markup if len(gap) == 1 else boxes.get((start, end), "")
                 in_flow = all(block.tag in _FLOW and block.depth == after.depth for block in gap)
-                if in_flow or _NOTE_BOX.search(box):
+                if in_flow or _SET_OFF.search(box):
                     keep[start:end] = [True] * len(gap)
         keep[end - 1] |= blocks[end - 1].tag == "dt" and after.tag in ("dd", "p")
         _add_headings(blocks, chance, keep, end)
+
+
+def add_notes(outline: Outline, keep: list[bool]) -> None:
+    """Keep a box that is named as a note or a warning, and follows a kept paragraph or code."""
+    blocks = outline.blocks
+    ends = {start: end for start, end in _gaps(keep) if blocks[start - 1].tag in ("p", "pre")}
+    lone = [(start, start + 1, blocks[start].markup) for start in ends]
+    for start, end, names in (*lone, *outline.groups):
+        if start in ends and end <= ends[start] and _NOTE_BOX.search(names):
+            box = blocks[start:end]
+            if len(box) <= _MOST_IN_A_NOTE and all(2 * it.linked <= len(it.text) for it in box):
+                keep[start:end] = [True] * len(box)
 
 
 def close_near_misses(near: Array, is_text: Array, keep: list[bool]) -> None:

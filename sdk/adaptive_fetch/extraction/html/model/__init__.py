@@ -3,14 +3,15 @@
 `weights.msgpack` holds plain arrays. `python -m training` makes it; CREDITS.md says from what.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from msgspec import msgpack
+from msgspec import msgpack, structs
 
-from adaptive_fetch.extraction.html.blocks import Outline
+from adaptive_fetch.extraction.html.blocks import MENU, Block, Outline
+from adaptive_fetch.extraction.html.elements import KINDS
 from adaptive_fetch.extraction.html.model.features import (
     EDGE_ROWS,
     About,
@@ -21,13 +22,24 @@ from adaptive_fetch.extraction.html.model.features import (
 from adaptive_fetch.extraction.html.model.network import Algebra, judge_blocks
 from adaptive_fetch.extraction.html.model.words import HASH_BITS
 
-__all__ = ["FILE", "About", "Model", "from_bytes", "shipped_model", "to_bytes", "vocabulary"]
+__all__ = [
+    "FILE",
+    "TAGS",
+    "About",
+    "Model",
+    "from_bytes",
+    "shipped_model",
+    "to_bytes",
+    "vocabulary",
+]
 
 FILE = Path(__file__).with_name("weights.msgpack")
 # A longer page is judged in parts, which bounds the memory that it takes.
 _BLOCKS_AT_ONCE = 8192
 # The network is surer of itself than it should be on a site that it has not seen.
 _TEMPERATURE = 1.6
+_SURE = 0.35  # The mean chance of what it takes for content.
+TAGS = frozenset({*KINDS, "button", MENU})
 
 
 def vocabulary(arrays: Mapping[str, Array]) -> Vocabulary:
@@ -48,7 +60,7 @@ class Model:
 
     def chances(self, outline: Outline, about: About) -> Array:
         blocks, groups = outline.blocks, outline.groups
-        odds = []
+        chances = []
         for start in range(0, len(blocks), _BLOCKS_AT_ONCE):
             part = blocks[start : start + _BLOCKS_AT_ONCE]
             if len(part) < len(blocks):
@@ -58,13 +70,30 @@ class Model:
                     for first, last, markup in outline.groups
                     if first < end and last > start
                 ]
-            page = features(part, groups, about, self._vocabulary)
-            odds.append(judge_blocks(page, self._algebra)[0][:, 0])
-        return np.tanh(np.concatenate(odds) / (2 * _TEMPERATURE)) / 2 + 0.5
+            chance, is_sure = self._judged(part, groups, about)
+            if not is_sure:  # The page's classes may mislead, so look without them too.
+                bare = [structs.replace(block, markup=_tags(block.markup)) for block in part]
+                bare_groups = [(first, last, _tags(markup)) for first, last, markup in groups]
+                chance = (chance + self._judged(bare, bare_groups, about)[0]) / 2
+            chances.append(chance)
+        return np.concatenate(chances)
+
+    def _judged(
+        self, blocks: Sequence[Block], groups: Sequence[tuple[int, int, str]], about: About
+    ) -> tuple[Array, bool]:
+        """The chances, and whether anything is plainly content."""
+        page = features(blocks, groups, about, self._vocabulary)
+        chance = np.tanh(judge_blocks(page, self._algebra)[0][:, 0] / (2 * _TEMPERATURE)) / 2 + 0.5
+        content = chance * page.size[:, 0]
+        return chance, content @ chance >= _SURE * content.sum()
 
     def confidence(self, expected_f1: float) -> float:
         """The F1 that pages of unseen sites reached when the model expected this one."""
         return float(np.interp(expected_f1, *self._calibration))
+
+
+def _tags(markup: str) -> str:
+    return " ".join(filter(TAGS.__contains__, markup.split()))
 
 
 def to_bytes(arrays: Mapping[str, Array]) -> bytes:

@@ -44,16 +44,15 @@ Run = tuple[int, str, str]
 
 
 def without_permalink(heading: Block) -> Block:
-    """A heading without the ¶, § or # that links to it."""
-    pieces = list(heading.pieces)
-    for index, (_, link, _) in heading.styles.items():
-        if (
-            link is not None
-            and pieces[index].strip() in _PERMALINKS
-            and "#" in (link.attr("href") or "")
-        ):
-            pieces[index] = ""
-    return replace(heading, pieces=pieces)
+    """A heading without its link to itself, and without the ¶, § or # that holds it."""
+    pieces, styles = list(heading.pieces), dict(heading.styles)
+    for index, (bits, link, image) in heading.styles.items():
+        if link is not None and "#" in (href := link.attr("href") or ""):
+            if pieces[index].strip() in _PERMALINKS:
+                pieces[index] = ""
+            elif href[0] == "#" and not bits & RAISED and heading.linked * 2 > len(heading.text):
+                styles[index] = (bits, None, image)
+    return replace(heading, pieces=pieces, styles=styles)
 
 
 def text_lines(block: Block) -> list[str]:
@@ -132,6 +131,8 @@ def _runs(block: Block, links: Links) -> list[Run]:
         if not text:
             continue
         target = "" if link is None else links.target(link)
+        if target and text[0] == "↩" and len(text) < 4:  # From a footnote back to its mark.
+            continue
         if target and target != last_target and text.isspace():
             bits, target = 0, ""  # A link starts with its first word.
         if bits != last_bits or target != last_target:
