@@ -221,6 +221,12 @@ def test_an_icon_that_is_all_of_a_cell(cell, value):
             '<h2><a href="#gates">Gates</a></h2><p>A note. <a href="#mark">↩</a>',
             "## Gates\n\nA note.",
         ),
+        (
+            "<svg><title>A</title><foreignObject><section><h2>Slide</h2></section></foreignObject></svg>",
+            "## Slide",
+        ),
+        ('<p>A rule.<a class="pilcrow" href="#s1">¶</a>', "A rule."),
+        ('<figure class="highlight python"><pre>x</pre></figure>', "```python\nx\n```"),
         ("<label>pip</label><label>conda</label>", "pip conda"),
         (
             '<picture><source srcset="/a.webp 640w, /b.webp 900w"><img alt=A></picture>',

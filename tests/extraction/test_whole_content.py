@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from adaptive_fetch import extract
+from adaptive_fetch.extraction.html import model as models
 from adaptive_fetch.extraction.html import parse, read_document
 from support.pages import PARAGRAPHS
 
@@ -22,6 +23,7 @@ CONTENTS = {
     "header of a section": f"{ONE}<section><header><h4>KEPT gates</h4></header>{TWO}</section>",
     "announced links": f'{ONE}<p>Two of them still work:</p><ul><li><a href="/a">KEPT one</a><li><a href="/b">KEPT two</a></ul>{TWO}',
     "Sphinx footnote": f'<p>{PARAGRAPHS[0]}<a class="footnote-reference" href="#f">[1]</a></p>{TWO}<aside class="footnote brackets" id="f"><span>[1]</span><p><a href="/s">KEPT</a></p></aside>',
+    "Docutils footnote": f'<p>{PARAGRAPHS[0]}<a class="brackets" href="#f">[1]</a></p>{TWO}<aside class="footnote-list brackets"><aside class="footnote brackets" id="f"><span>[1]</span><p>KEPT</p></aside></aside>',
     "DocBook footnote": f'<p>{PARAGRAPHS[0]}<a href="#f"><sup>[1]</sup></a></p>{TWO}<div class="footnotes"><hr><div id="f" class="footnote"><p>KEPT</p></div></div>',
     "box with anchors": f'<div>{PARAGRAPHS[0]}</div><div class="sidebar">{"<a id=term></a>" * 8}<div>KEPT {PARAGRAPHS[2]}</div></div><div>{PARAGRAPHS[1]}</div>',
     "reference": f"{ONE}<h2>Methods</h2>"
@@ -160,6 +162,20 @@ def test_classes_that_mislead_the_model_cost_no_text():
     cells = [f"<h1>Mills</h1>{ONE}", "<pre>print(tide)</pre>", TWO, "<pre>mill.turn()</pre>", THREE]
     content = extract(f"<main>{''.join(map(cell, cells))}</main>").content
     assert all(text in content for text in (*PARAGRAPHS[:3], "print(tide)", "mill.turn()"))
+
+
+@pytest.mark.parametrize(("odds", "looks"), [(4, 1), (-4, 2)])
+def test_a_model_in_doubt_looks_again_without_the_classes(monkeypatch, odds, looks):
+    words = []
+
+    def judge_blocks(page, _):
+        words.append(np.count_nonzero(page.markup))
+        return [np.full((len(page.size), 1), odds if len(words) == 1 else 4, np.float32)]
+
+    monkeypatch.setattr(models, "judge_blocks", judge_blocks)
+    assert PARAGRAPHS[0] in extract(f'<div class="widget">{ONE}</div><br>').content
+    assert len(words) == looks
+    assert words == sorted(set(words), reverse=True)
 
 
 def test_a_heading_goes_with_what_it_heads():

@@ -129,7 +129,7 @@ def language(pre: Element) -> str:
             name = element.attr("data-language") or element.attr("data-lang")
             name = name or (element.attr("data-tagsearch-lang") or "").lower()
             name = name or (named[1] if named else pre.attr("lang") if element == pre else None)
-            if not name and (element == pre or element.tag == "code"):
+            if not name and (element == pre or element.matches("code, .highlight")):
                 name = next(
                     filter(_WELL_KNOWN.__contains__, (element.attr("class") or "").split()), None
                 )

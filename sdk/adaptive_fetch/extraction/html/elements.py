@@ -44,10 +44,10 @@ _TAGS = {
     PRE: "pre xmp listing plaintext",
     MATH: "math mjx-container",
     LANDMARK: "aside footer header nav",
-    INERT: "script template",
+    INERT: "script svg template",
     SKIP: """area audio base canvas col colgroup datalist embed frame frameset head iframe input
         link map meta meter noembed noframes noscript object optgroup option param progress rp rt
-        select source style svg textarea title track video""",
+        select source style textarea title track video""",
 }
 KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
 # Inside these, a button or a custom element is part of the sentence.
@@ -65,7 +65,7 @@ _ORNAMENTS = frozenset(
     mw-cite-backlink footnote-backref footnote-back reversefootnote data-footnote-backref
     material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded
     MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_CHTML
-    bbCodeBlock-expandLink quoteExpand""".split()  # noqa: SIM905
+    bbCodeBlock-expandLink quoteExpand pilcrow""".split()  # noqa: SIM905
 )
 _GUTTERS = frozenset(
     """linenos lineno linenodiv gutter rouge-gutter blob-num hljs-ln-numbers lntd line-number

@@ -165,7 +165,8 @@ def add_footnotes(outline: Outline, keep: list[bool]) -> None:
         for block in compress(blocks, keep)
         if block.linked
         for bits, link, _ in block.styles.values()
-        if link is not None and (bits & RAISED or "footnote" in block.markup)
+        if link is not None
+        and (bits & RAISED or "footnote" in block.markup or " brackets" in block.markup)
     }
     if not cited:
         return
