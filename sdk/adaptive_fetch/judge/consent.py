@@ -45,6 +45,12 @@ def _sounds_like_a_question(reading: Reading) -> bool:
     return False
 
 
+def _is_a_banner(text: str) -> bool:
+    said = concepts_in(text, ("consent", "accept"))
+    in_any_words = "accept" in said and len(said.get("consent", ())) > 2
+    return in_any_words or topics_in(text) >= {"consent", "accept"}
+
+
 def _asks_only_for_consent(reading: Reading, redirected: bool) -> bool:
     facts = reading.facts
     announced = redirected or "consent" in reading.headlines
@@ -52,7 +58,7 @@ def _asks_only_for_consent(reading: Reading, redirected: bool) -> bool:
     if reading.prose < 40 and weight(facts.text.strip()) < 80 and not announced:
         # Only a banner is left. It is the page, unless scripts are about to fill in the rest.
         waits = busy or (facts.app_scripts and len(facts.aside) < 700)
-        return not waits and topics_in(facts.aside) >= {"consent", "accept"}
+        return not waits and _is_a_banner(facts.aside)
     if "consent" in reading.headlines and not facts.text.strip():
         return True
     if not announced and not reading.topics.get("consent"):

@@ -125,10 +125,11 @@ class Reading:
     @cached_property
     def is_essay(self) -> bool:
         """Whether the page has the several full paragraphs of an article."""
-        return (
-            not self.short
-            or sum(weight(line) >= _LABEL and self._is_content(line) for line in self.lines) >= 4
+        # A wall's statements are often as long as a sentence, but set as labels, with no stop.
+        full = (
+            it for it in self.lines if weight(it) >= (PARAGRAPH if it[-1].isalnum() else _LABEL)
         )
+        return not self.short or sum(map(self._is_content, full)) >= 4
 
     @cached_property
     def is_ordinary(self) -> bool:

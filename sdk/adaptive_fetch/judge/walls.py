@@ -116,6 +116,9 @@ def _supporting_signs(reading: Reading, kind: str, status: int, main: Signs) -> 
     backed = sum(main.values()) + len(signs) > 2 or "wording" in main or len(advice) > 2
     if advice and main.keys() != {"gist"} and (backed or not reading.is_essay):
         signs["advice"] = min(len(advice), 2 if len(advice) < 4 else 4)
+    demands = kind == "login" and "wording" in main and not reading.unexplained
+    if demands and "login.title" in topics_in(reading.facts.buttons):
+        signs["button"] = 1
     if reading.facts.noindex:
         signs["noindex"] = 1
     if kind_of_status(status) == kind:
