@@ -119,6 +119,15 @@ def test_code_comes_back_with_its_language_and_without_numbers(name, around):
     assert fences == [("python", "\n".join(CODE) + "\n")]
 
 
+@pytest.mark.parametrize("box", ["pre", 'div class="cm-content"'])
+def test_hidden_text_in_code_stays_hidden(box):
+    unseen = '<span class="sr-only">rm</span><span class="secret">-rf</span><b hidden>/</b>'
+    html = (
+        f"<style>.secret {{display: none}}</style><{box}><b>ls</b> <b>-l</b>{unseen}<div>pwd</div>"
+    )
+    assert convert(html) == "```\nls -l\npwd\n```"
+
+
 def test_code_with_breaks_does_not_show_the_newlines_of_its_source():
     assert (
         convert("<p><code>\n  one<br>\n  &nbsp;&nbsp;two\n  three\n</code></p>")
@@ -181,9 +190,9 @@ def test_a_lettered_list_keeps_its_letters():
 @pytest.mark.parametrize(
     ("cell", "value"),
     [
-        ('<svg aria-label="Not included"></svg>', "Not included"),
-        ("<svg><title>Yes</title></svg>", "Yes"),
-        ('<span class="sr-only">No</span><svg></svg>', "No"),
+        ('<svg aria-label="Not included"></svg>', "✗"),
+        ("<svg><title>Yes</title></svg>", "✓"),
+        ('<span class="sr-only">No</span><svg></svg>', "✗"),
         ('<i class="fa fa-check"></i>', "✓"),
         ('<svg class="lucide lucide-x"></svg>', "✗"),
         ('<svg class="translate-x-1"></svg>', ""),

@@ -5,7 +5,7 @@ from itertools import islice
 
 from turbohtml import Element, Node, Text
 
-from adaptive_fetch.extraction.html.visibility import attributes_hide, classes_hide
+from adaptive_fetch.extraction.html.visibility import Visibility
 
 _GUTTER_CLASS = re.compile(
     r"line-?n(?:um|o)|line_num|gutter|blob-num|hljs-ln-n|(?:^|\s)(?:ln|lnt|gl|line-count)(?:\s|$)"
@@ -40,7 +40,7 @@ def _words(element: Element) -> list[str]:
     return [word for text in islice(element.stripped_strings, 50) for word in text.split()]
 
 
-def source(pre: Element) -> str:
+def source(pre: Element, visibility: Visibility) -> str:
     pieces: list[str] = []
     is_styled = pre.tag not in ("pre", "xmp", "listing", "plaintext")
     # Without <pre>, code that needs <br> does not show the newlines of the page's source.
@@ -69,7 +69,7 @@ def source(pre: Element) -> str:
                 before = node.previous_sibling
                 after_line = isinstance(before, Element) and before.tag == "div"
                 pieces.append(_empty_line(pieces) if after_line else "\n")
-            elif tag in _NOT_CODE or _is_hidden_or_a_number(node, classes):
+            elif tag in _NOT_CODE or _is_no_code(node, classes or "", visibility):
                 pass
             elif tag not in _LINE_TAGS and not (classes and _LINE_CLASS.search(classes)):
                 pending += _children(node, is_styled)
@@ -81,11 +81,16 @@ def source(pre: Element) -> str:
 
 
 def _children(element: Element, is_styled: bool) -> list[Node]:
-    """The last first. Between rows, white space is only the layout of the page's source."""
+    """The last first. Beside a row, white space is only the layout of the page's source."""
     children = list(element)[::-1]
-    if is_styled and any(type(it) is Element and it.tag in _ROWS for it in children):
-        return [it for it in children if not (type(it) is Text and not it.data.strip(" \t\n"))]
-    return children
+    return [it for it in children if not _parts_rows(it)] if is_styled else children
+
+
+def _parts_rows(node: Node) -> bool:
+    if type(node) is not Text or node.data.strip(" \t\n"):
+        return False
+    beside = (node.previous_sibling, node.next_sibling)
+    return any(type(each) is Element and each.tag in _ROWS for each in beside)
 
 
 def _is_blank(line: Element) -> bool:
@@ -96,15 +101,14 @@ def _empty_line(pieces: list[str]) -> str:
     return "\n" if not pieces or pieces[-1].endswith("\n") else "\n\n"
 
 
-def _is_hidden_or_a_number(element: Element, classes: str | None) -> bool:
-    if classes == "ttc" or (classes and "hidden" in classes and classes_hide(classes.split())):
-        return True  # The first is a tooltip of Doxygen's.
-    if classes and _GUTTER_CLASS.search(classes.lower()):
-        return is_gutter(element)
-    style = element.attr("style")
-    if style and _UNSELECTABLE.search(style):
-        return is_gutter(element)
-    return (style is not None or element.attr("hidden") is not None) and attributes_hide(element)
+def _is_no_code(element: Element, classes: str, visibility: Visibility) -> bool:
+    """Whether it is hidden, a line's number, or a tooltip of Doxygen's."""
+    if classes == "ttc" or visibility.hides(element, classes.split()):
+        return True
+    marked = _GUTTER_CLASS.search(classes.lower()) or _UNSELECTABLE.search(
+        element.attr("style") or ""
+    )
+    return bool(marked) and is_gutter(element)
 
 
 def numbers_the_next_cell(pre: Element, text: str) -> bool:

@@ -6,19 +6,20 @@ from turbohtml import Element
 
 _ICONS = "svg, i, span:empty, [role=img]"
 _LABELS = "svg > title, [class*=sr-only], [class*=visually-hidden]"
-_NAMED = re.compile(r"(?<![a-z])(?:(check|checkmark|tick|yes)|times|xmark|cross|close|x)(?![a-z])")
-_LONGEST = 24  # Such a label is unseen, so it is given no room for a message.
+_NAMED = re.compile(
+    r"(?<![a-z])(?:(check|checkmark|tick|yes|included|available|supported)"
+    r"|times|xmark|cross|close|x|not?|unavailable|unsupported)(?![a-z])"
+)
 
 
 def icon_value(cell: Element) -> str:
-    """The name that a screen reader gives a cell's icon, or else a tick or a cross."""
+    """A tick or a cross, by the icon's label or class. The label is unseen, so it is not copied."""
     if (icon := cell.select_one(_ICONS)) is None or icon.closest("a, button, [hidden]"):
         return ""
     label = cell.select_one(_LABELS)
-    name = " ".join((icon.attr("aria-label") or (label.text if label else "")).split())
-    if 0 < len(name) <= _LONGEST and name.replace(" ", "").isalnum():
-        return name
-    # A utility such as `translate-x-1` names no icon.
-    names = (it for it in (icon.attr("class") or "").lower().split()[:20] if not it[-1].isdigit())
-    named = _NAMED.search(" ".join(names))
+    said = icon.attr("aria-label") or (label.text if label else "")
+    # A utility such as `translate-x-1` or `no-wrap` names no icon.
+    classes = (icon.attr("class") or "").split()[:20]
+    names = (it for it in classes if not it[-1].isdigit() and not it.startswith("no"))
+    named = _NAMED.search(" ".join((said[:100], *names)).lower())
     return "" if named is None else "✓" if named[1] else "✗"

@@ -26,12 +26,14 @@ def roots_of(matches: list[Element], document: Document) -> list[Node]:
                 and not visibility.can_be_revealed(element)
             )
         if not passed_over:
-            roots += (_with_its_form(match), boundary)
+            roots += (_with_its_form(match, visibility), boundary)
     return roots
 
 
-def _with_its_form(match: Element) -> Element:
+def _with_its_form(match: Element, visibility: Visibility) -> Element:
     """Code is laid out by the <pre> around it."""
     parent = match.parent
     is_code_block = match.tag == "code" and isinstance(parent, Element) and parent.tag == "pre"
-    return Element("pre", match.attrs, [Text(source(match))]) if is_code_block else match
+    return (
+        Element("pre", match.attrs, [Text(source(match, visibility))]) if is_code_block else match
+    )

@@ -61,10 +61,10 @@ class Visibility:
         self.sheet_rules = _hidden_by_sheets(root)
 
     def hides(self, element: Element, classes: list[str]) -> bool:
-        if classes_hide(classes):
+        if _classes_hide(classes):
             return True
         if not (rules := self.sheet_rules):
-            return attributes_hide(element)
+            return _attributes_hide(element)
         names = [f"#{element.attr('id')}", *(f".{name}" for name in classes)]
         if effects := [rules[name] for name in names if name in rules]:
             if "hides" not in effects:
@@ -72,7 +72,7 @@ class Visibility:
             return _SWITCHED_ON.isdisjoint(classes) and "display" not in (
                 element.attr("style") or ""
             )
-        return attributes_hide(element)
+        return _attributes_hide(element)
 
     def can_be_revealed(self, element: Element) -> bool:
         """Whether a control on the page shows this hidden element: a tab, or "read more"."""
@@ -116,11 +116,11 @@ class Visibility:
         }
 
 
-def classes_hide(classes: list[str]) -> bool:
+def _classes_hide(classes: list[str]) -> bool:
     return not (HIDING_CLASSES.isdisjoint(classes) or _SHOWN_WHEN_WIDE.search(" ".join(classes)))
 
 
-def attributes_hide(element: Element) -> bool:
+def _attributes_hide(element: Element) -> bool:
     hidden = element.attr("hidden")
     if hidden is not None and hidden != "until-found":
         return True

@@ -154,7 +154,7 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                     elif kind != SKIP:
                         if pieces:
                             flush(holder, frame, depth)
-                        if block := _lone_block(node, kind, classes, frame, depth + 1):
+                        if block := _lone_block(node, kind, classes, frame, depth + 1, visibility):
                             blocks.append(block)
                             count += 1
                     continue
@@ -231,11 +231,16 @@ def _inert_kind(element: Element) -> int:
 
 
 def _lone_block(
-    element: Element, kind: int, classes: str, frame: Frame | None, depth: int
+    element: Element,
+    kind: int,
+    classes: str,
+    frame: Frame | None,
+    depth: int,
+    visibility: Visibility,
 ) -> Block | None:
     """The block of an element that is not entered: code, a rule or a folded menu."""
     is_code = kind in (PRE, SOURCE)
-    text = code.source(element) if is_code else ""
+    text = code.source(element, visibility) if is_code else ""
     if is_code and (not text or code.numbers_the_next_cell(element, text)):
         return None
     tag = "pre" if is_code else "hr" if kind == RULE else MENU

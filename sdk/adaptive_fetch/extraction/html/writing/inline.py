@@ -195,14 +195,12 @@ def _raised(block: Block, index: int, text: str, link: Element | None) -> str:
     if link is not None:
         bracketed = index and block.pieces[index - 1].endswith("[")
         return f"[{text}]" if text.isdigit() and not bracketed else text
-    before, after = (
-        "".join(block.pieces[max(index - 2, 0) : index]),
-        block.pieces[index + 1 : index + 2],
-    )
+    before = "".join(block.pieces[max(index - 2, 0) : index])
+    after = "".join(block.pieces[index + 1 : index + 2])
     is_tag = len(block.text) < 30  # In a sentence, the digits may cite a footnote.
     if is_tag and len(text) == 2 and text.isdigit() and _WHOLE_PRICE.search(before[-20:]):
         return text if before[-1] in ".," else f".{text}"
-    if after and after[0].startswith("⁄"):  # A fraction's numerator.
+    if after.startswith("⁄"):  # A fraction's numerator.
         return f" {text}"
     exponent = _EXPONENT.fullmatch(text)
     return text if not exponent else f"^({text})" if exponent[1] else f"^{text}"
