@@ -1,6 +1,8 @@
 """What is read from a rendered page: all that a reader can see or reveal, and no more."""
 
 import json
+import os
+import signal
 import subprocess
 import threading
 from pathlib import Path
@@ -9,7 +11,7 @@ import pytest
 
 from adaptive_fetch import SyncFetcher
 from adaptive_fetch_transports.chrome import render
-from chrome.kit import AUTO, BINARIES, LATE, STORY, app, data, has_story
+from chrome.kit import AUTO, BINARIES, LATE, STORY, app, data, descendants, has_story
 from support.pages import LOGIN, PARAGRAPHS, PAYWALL, TITLE, article, page
 from support.server import Reply
 
@@ -284,6 +286,28 @@ def test_an_endless_feed_stops_with_a_warning(fetcher, site):
     )
     assert in_order(result.content, [f"Entry {n}." for n in range(1, 5)])
     assert len(site.paths) < 3 * render.SCROLL_ROUNDS
+
+
+def test_a_late_frame_is_not_the_end_of_a_feed(fetcher, site):
+    url = feed(site, 6)
+    drawing = [pid for pid, line in descendants().items() if "gpu-process" in line]
+
+    def send(number):
+        for pid in drawing:
+            os.kill(pid, number)
+
+    resume = threading.Timer(0.8, send, [signal.SIGCONT])
+
+    def page(request):
+        if request.path.endswith("n=2"):
+            send(signal.SIGSTOP)
+            resume.start()
+        return Reply("0", content_type="application/json")
+
+    site.add("/page", page)
+    result = fetcher.fetch(url, whole_page=True)
+    resume.join()
+    assert drawing and "Entry 6." in result.content
 
 
 def test_a_list_that_recycles_its_rows_keeps_its_start(fetcher, site):

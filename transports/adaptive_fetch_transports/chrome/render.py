@@ -177,9 +177,12 @@ class Render:
             if moved == "recycled":
                 return first, RECYCLED
             missing = await page.settle(until=until)
-            if moved != "more" and page.state.letters <= letters + _STRAY_LETTERS:
+            # A round that the time cut short says nothing about the end.
+            ended = moved != "more" and anyio.current_time() < until
+            if ended and page.state.letters <= letters + _STRAY_LETTERS:
                 break
-            missing = ENDLESS if page.state.letters > start.letters + _STRAY_LETTERS else None
+            grew = page.state.letters > start.letters + _STRAY_LETTERS
+            missing = ENDLESS if grew else None if moved == "more" else missing
         if page.state.changes == start.changes or (shown := await self._read()) is None:
             return first, missing
         # An endless page renames itself after whichever article has scrolled into view.

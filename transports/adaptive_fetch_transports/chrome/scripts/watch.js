@@ -13,7 +13,7 @@
   }
 
   const LONGEST_TIMER = 3500, LONGEST_PATIENT_TIMER = 10000, LONGEST_INTERVAL = 1100;
-  const REPEAT_GRACE = 250, BACKGROUND_WORK = 3500, LOAD_EVENT = 1500, WORKER_QUESTIONS = 3;
+  const REPEAT_GRACE = 250, BACKGROUND_WORK = 3500, LOAD_EVENT = 1500, WORKER_QUESTIONS = 3, LATE_FRAME = 2000;
   const ANSWER_WITHIN = 100, SCROLL_STEPS = 30, FRAME = 17, SENTENCE = 20, BUSY = 2000, AWAITS = 20;
   const LONG_PAGE = 2500;  // In letters. Most sites run some silent loop, and each would cost seconds.
 
@@ -347,7 +347,12 @@
   const scroll = async () => {
     const box = scroller();
     if (!box) return null;
-    const frame = () => new Promise((resolve) => { nextFrame(() => later(resolve)); later(resolve, 250); });
+    // A page hears of a scroll only in a frame, which a busy machine may be late to draw.
+    const patience = now() + LATE_FRAME;
+    const frame = () => new Promise((resolve) => {
+      nextFrame(() => later(resolve));
+      later(resolve, Math.max(250, patience - now()));
+    });
     const height = box.scrollHeight;
     const atEnd = () => box.scrollTop + box.clientHeight >= height - 1;
     // A smaller window could have scrolled it.
