@@ -61,7 +61,8 @@ class Visibility:
         self.sheet_rules = _hidden_by_sheets(root)
 
     def hides(self, element: Element, classes: list[str]) -> bool:
-        if _classes_hide(classes):
+        named = not HIDING_CLASSES.isdisjoint(classes)
+        if named and not _SHOWN_WHEN_WIDE.search(" ".join(classes)):
             return True
         if not (rules := self.sheet_rules):
             return _attributes_hide(element)
@@ -114,10 +115,6 @@ class Visibility:
             for name in (*_CONTROL_ATTRIBUTES, "href")
             for target in (control.attr(name) or "").split()
         }
-
-
-def _classes_hide(classes: list[str]) -> bool:
-    return not (HIDING_CLASSES.isdisjoint(classes) or _SHOWN_WHEN_WIDE.search(" ".join(classes)))
 
 
 def _attributes_hide(element: Element) -> bool:
