@@ -1,9 +1,11 @@
 import gzip
+import subprocess
 import sys
 import tracemalloc
 import zlib
 
 import brotli
+import certifi
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -137,6 +139,19 @@ async def test_ca_variables(monkeypatch, variable):
         monkeypatch.setenv(variable, path)
         async with Fetcher(**LOCAL) as fetcher:
             assert (await fetcher.fetch(site.add("/", article()))).ok
+
+
+async def test_a_folder_of_authorities_counts_unless_a_file_is_named(monkeypatch, tmp_path):
+    authority().cert_pem.write_to_path(root := tmp_path / "root.pem")
+    subprocess.run(["openssl", "rehash", tmp_path], check=True)
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
+    reasons = []
+    with TlsSite() as site:
+        for file in ("", certifi.where(), f"{root}.missing"):
+            monkeypatch.setenv("SSL_CERT_FILE", file)
+            async with Fetcher(**LOCAL) as fetcher:
+                reasons.append((await fetcher.fetch(site.add("/", article()))).reason)
+    assert reasons == ["ok", "tls", "tls"]
 
 
 @pytest.mark.parametrize("kind", [ProxyServer, SocksServer])

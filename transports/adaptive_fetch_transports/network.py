@@ -84,11 +84,15 @@ def parse_proxy(proxy: str) -> Proxy:
 
 def trusting_context() -> ssl.SSLContext:
     """A new context with certifi's roots, or with those that the CA variables name."""
-    import httpx  # Loading it and the certificates is slow, so plain HTTP does without.
+    # httpx has a function for this, but importing it would block the event loop for 20 to 50 ms.
+    import certifi
 
+    own, *others = map(os.environ.get, _CA_FILE_VARIABLES)
     try:
-        context = httpx.create_ssl_context()  # Reads SSL_CERT_FILE and SSL_CERT_DIR.
-        own, *others = map(os.environ.get, _CA_FILE_VARIABLES)
+        if not own and (folder := os.environ.get("SSL_CERT_DIR")):
+            context = ssl.create_default_context(capath=folder)
+        else:
+            context = ssl.create_default_context(cafile=own or certifi.where())
         for bundle in set(others) - {None, "", own}:
             context.load_verify_locations(bundle)
     except OSError as error:
