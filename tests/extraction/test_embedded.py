@@ -138,10 +138,12 @@ def test_steps_in_json_ld(work):
     assert text_of(ROOT + script(work | {"name": TITLE}, 'type="application/ld+json"')) == HEADED
 
 
-def test_a_hidden_fragment_is_read_only_if_a_script_moves_it_into_place():
-    fragment = f'{ROOT}<div id="af0" style="display:none">{HTML}</div>'
-    assert text_of(fragment + "<script>$af(0)</script>") == HEADED
-    assert text_of(fragment) == ""
+@pytest.mark.parametrize("slot", ["<noscript id=afshopph0></noscript>", "<i id=afshopph0>Wait</i>"])
+def test_a_hidden_fragment_is_read_only_where_a_slot_awaits_it(slot):
+    fragment = '<div id="afshop0" style="display:none"><p>This came late.</p></div>'
+    placed = extract(f"<main>{HTML}{slot}<p>The end.</p></main>{fragment}").content
+    assert placed == f"{TEXT}\n\nThis came late.\n\nThe end."
+    assert extract(f"<main>{HTML}</main>{fragment}").content == TEXT
 
 
 def nested_list(depth):

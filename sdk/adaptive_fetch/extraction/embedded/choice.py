@@ -55,7 +55,7 @@ def _candidates(
         for item in items(metadata.json_ld)
         if (body := _body_of(item))
     ]
-    found = [Embedded(_noscript(document), True), Embedded(_late_fragments(document), False)]
+    found = [Embedded(_noscript(document), True)]
     for values in ([value for _, value in sources], works):
         if record := own_record(values, title, metadata.canonical_url):
             heading = f"<h1>{html.escape(record.title)}</h1>" if record.title else ""
@@ -74,13 +74,6 @@ def _body_of(work: dict[str, Any]) -> str:
     listed = [f"- {each}" for each in needs] if isinstance(needs, list) else []
     lines = (str(work.get("description") or ""), *listed, *texts)
     return "".join(map(as_html, lines)).replace("</ul><ul>", "") if texts else ""
-
-
-def _late_fragments(document: Document) -> str:
-    """Marko streams each part of a page in a hidden element, with a call that moves it."""
-    late = document.select("div[id^=af][style*=none]")[:200]
-    moved = late and any("$af" in each.text[:2000] for each in document.select("script"))
-    return "".join(each.inner_html for each in late) if moved else ""
 
 
 def _noscript(document: Document) -> str:

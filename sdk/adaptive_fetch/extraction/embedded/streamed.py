@@ -6,35 +6,49 @@ from itertools import islice
 from turbohtml import Comment, Document, Element, Node
 
 # React pairs the boundary B:n, or the placeholder P:n, with the segment S:n.
-_REACT_SLOT = re.compile(r"(.*)([BP]):([0-9a-f]+)")
+_REACT_SLOT = re.compile(r"(.*)[BP]:([0-9a-f]+)")
+_MARKO_SLOT = re.compile(r"(af[\w-]*)ph(\d+)")  # Its segment has the same id without the ph.
+_MARKO_SEGMENT = "div[id^=af][style]"
 _MOST_MOVES = 2000  # Moves can nest without end, so later segments are shown where they stand.
 _LONGEST_FALLBACK = 300
 
 
 def restore_streamed(document: Document) -> None:
     """Move each streamed segment to where the page's scripts would put it."""
-    slots = document.select("template[id]")
-    if not slots:
+    if not (document.select_one("template[id]") or document.select_one(_MARKO_SEGMENT)):
         return
-    segments = {each.attr("id"): each for each in (*slots, *document.select("[id*='S:']"))}
-    for number, slot in enumerate(slots):
-        name = slot.attr("id") or ""
-        react = _REACT_SLOT.fullmatch(name)
-        key = f"{react[1]}S:{react[3]}" if react else name[3:] if name[:3] == "pl-" else None
-        segment = segments.pop(key, None) if key else None
+    parts = document.select("template[id], [id*='S:'], [id^=af]")
+    segments = {each.attr("id"): each for each in parts}
+    slots = [(each, key) for each in parts if (key := _segment_for(each))]
+    for number, (slot, key) in enumerate(slots):
+        segment = segments.pop(key, None)
         if segment is not None and number >= _MOST_MOVES:
             segment.replace_with(*_contents(segment))
             continue
         if segment is None or slot.parent is None or segment in slot.ancestors:
             continue
-        if not react or react[2] == "B":
-            for node in _fallback(slot, name):
-                node.extract()
+        for node in _fallback(slot):
+            node.extract()
         slot.replace_with(*_contents(segment))
 
 
-def _fallback(slot: Element, name: str) -> list[Node]:
+def _segment_for(slot: Element) -> str | None:
+    """The id of the segment that takes this element's place, if it is a slot."""
+    name = slot.attr("id") or ""
+    if marko := _MARKO_SLOT.fullmatch(name):
+        return marko[1] + marko[2]
+    if slot.tag != "template":
+        return None
+    if react := _REACT_SLOT.fullmatch(name):
+        return f"{react[1]}S:{react[2]}"
+    return name[3:] if name.startswith("pl-") else None  # Solid.
+
+
+def _fallback(slot: Element) -> list[Node]:
     """The nodes up to the comment that closes the slot: React's `/$`, or Solid's `pl-ID`."""
+    name = slot.attr("id") or ""
+    if slot.tag != "template" or "P:" in name:  # A placeholder has none beside it.
+        return []
     nodes: list[Node] = []
     depth = 0
     for node in islice(slot.next_siblings, _LONGEST_FALLBACK):
