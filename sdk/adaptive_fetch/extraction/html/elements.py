@@ -6,6 +6,7 @@ from adaptive_fetch.extraction.html import listings
 from adaptive_fetch.extraction.html.blocks import BOLD, CODE, ITALIC, RAISED, STRUCK
 from adaptive_fetch.extraction.html.code import is_gutter
 from adaptive_fetch.extraction.html.formulas import formula
+from adaptive_fetch.extraction.html.margins import MARGIN_CLASSES, MARGIN_ROLES
 from adaptive_fetch.extraction.html.restating import (
     STYLING_CLASSES,
     restate_emphasis,
@@ -73,17 +74,9 @@ _GUTTERS = frozenset(
     cm-gutters CodeMirror-gutters CodeMirror-linenumber""".split()  # noqa: SIM905
 )
 _NOT_PROSE = _TYPESET | _ORNAMENTS | _GUTTERS | {"lang"}
-_MENUS = frozenset(
-    {"menu", "sub-menu", "nav", "navbar", "navigation", "footer", "site-footer", "sidebar"}
-)
-_MENU_ROLES = ("navigation", "contentinfo", "banner", "menu", "menubar")
-_AROUND_CONTENT = "main, article, blockquote, figure, [role=main], [class*=footnote]"
-_AMID_PROSE = "h1 + *, p + *, section > header:has(+ p)"
 _TICK_BOX = ":is(li, li > p, li > label) > [type=checkbox]:is([disabled], .task-list *)"
-_CONTENT = "h1, main, article, pre, table"
-_CONTENT_OR_NOTES = _CONTENT + ", ol"
 # Most elements have none of these classes and attributes, and need no closer look.
-NOTABLE_CLASSES = _NOT_PROSE | _MENUS | HIDING_CLASSES | STYLING_CLASSES | listings.BOXES
+NOTABLE_CLASSES = _NOT_PROSE | MARGIN_CLASSES | HIDING_CLASSES | STYLING_CLASSES | listings.BOXES
 NOTABLE_ATTRIBUTES = (
     "[style], [hidden], dialog, [itemprop], [role]:not(a, img, svg, button), div[aria-hidden=true]"
 )
@@ -123,7 +116,7 @@ def look_closely(
             return FRAME, classes
     elif element.attr("aria-hidden") == "true":
         classes += " unspoken"
-    if kind <= FRAME and (role in _MENU_ROLES or not _MENUS.isdisjoint(names)):
+    if kind <= FRAME and (role in MARGIN_ROLES or not MARGIN_CLASSES.isdisjoint(names)):
         return LANDMARK, classes
     return kind, classes
 
@@ -144,23 +137,6 @@ def link_words(href: str | None) -> str:
     if "?" in href:
         words += " xquery"
     return words + " xhash" if "#" in href else words
-
-
-def is_site_menu(element: Element) -> bool:
-    """Whether a landmark is plainly the site's own. Menus are a third of a page's tree."""
-    tag = element.tag
-    # These say what they are; a class, or a <header> that may head the content, needs links too.
-    declared = tag in ("nav", "footer") or (tag == "header" and not element.select_one("h2, h3, p"))
-    paragraphs = len(element.select("p"))
-    links = 3 * (paragraphs - 2) if declared else max(6, 3 * paragraphs)
-    if tag == "body" or (links > 0 and len(element.select("a[href]")) < links):
-        return False
-    if element.closest(_AROUND_CONTENT) is not None:
-        return False
-    if tag not in ("nav", "footer") and element.matches(_AMID_PROSE):
-        return False
-    content = _CONTENT_OR_NOTES if tag in ("footer", "aside") else _CONTENT
-    return element.select_one(content) is None
 
 
 def stands_apart(element: Element, before: str) -> bool:

@@ -45,7 +45,6 @@ from adaptive_fetch.extraction.html.elements import (
     STYLES,
     WHOLES,
     WIDGETS,
-    is_site_menu,
     link_words,
     look_closely,
     stands_apart,
@@ -53,6 +52,7 @@ from adaptive_fetch.extraction.html.elements import (
 )
 from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.listings import stands_alone
+from adaptive_fetch.extraction.html.margins import Margins
 from adaptive_fetch.extraction.html.visibility import Visibility
 
 # The parser nests no deeper. Streamed segments can, and are then read after the rest of the page.
@@ -63,7 +63,7 @@ _MAX_MENU_DEPTH = 40  # Looking into every one of a deep nest of landmarks would
 
 def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outline:
     """Cut `roots`, which lie in `tree`, into blocks. A folded menu is one block with no text."""
-    visibility = Visibility(tree)
+    visibility, margins = Visibility(tree), Margins(tree)
     notable = ",".join([NOTABLE_ATTRIBUTES, *visibility.sheet_rules])
     ordinary: set[str] = set()  # Values of `class` that have proved to be so.
     blocks: list[Block] = []
@@ -135,7 +135,7 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                 elif kind == SOURCE and (pieces or holder in HEADINGS or not stands_alone(node)):
                     kind = STYLED
                 elif kind == LANDMARK and not (
-                    fold_menus and depth < _MAX_MENU_DEPTH and is_site_menu(node)
+                    fold_menus and depth < _MAX_MENU_DEPTH and margins.include(node)
                 ):
                     kind = FRAME if KINDS.get(tag) == FRAME else BLOCK
                 else:
