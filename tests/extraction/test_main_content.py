@@ -129,6 +129,30 @@ def test_a_copy_for_phones_and_data_for_scripts_are_dropped():
     assert extract(copies + data + story).content == "\n\n".join(PARAGRAPHS)
 
 
+def test_content_that_comes_once_for_each_size_of_screen_is_given_once():
+    story = "<h2>History</h2>" + "".join(f"<p>{text}</p>" for text in PARAGRAPHS)
+    layouts = "".join(f'<div class="variant">{story}</div>' for _ in range(3))
+    content = extract(f"<main><h1>Mills</h1>{layouts}</main>").content
+    assert content == "\n\n".join(["# Mills", "## History", *PARAGRAPHS])
+
+
+def test_a_passage_under_two_headings_and_a_refrain_are_no_copies():
+    steps = "<div>" + "".join(f"<p>{text}</p>" for text in PARAGRAPHS) + "</div>"
+    refrain = "<div><p>Turn, wheel, turn, for the tide is running out.</p><p>Turn again.</p></div>"
+    page = f"<h1>Mills</h1><h2>Summer</h2>{steps}<h2>Winter</h2>{steps}{refrain * 2}"
+    content = extract(f"<main>{page}</main>").content
+    assert [content.count(text) for text in (PARAGRAPHS[2], "Turn, wheel")] == [2, 2]
+
+
+def test_two_tables_with_the_same_values_in_other_places_are_no_copies():
+    def table(*values):
+        rows = "".join(f"<tr><td>{n}<td>{PARAGRAPHS[at]}" for n, at in enumerate(values))
+        return f"<table><tr><th>Day<th>Lesson{rows}</table>"
+
+    content = extract(f"<main><h1>Mills</h1>{table(0, 1, 2)}{table(1, 0, 2)}</main>").content
+    assert content.count(PARAGRAPHS[0]) == 2
+
+
 def test_numbered_paragraphs_with_one_text_are_no_copies():
     page = "".join(f'<p id="p{n}">{PARAGRAPHS[0]}</p>' for n in range(6))
     assert extract(page).content.count(PARAGRAPHS[0]) == 6

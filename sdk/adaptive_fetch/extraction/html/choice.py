@@ -6,6 +6,7 @@ from itertools import compress
 import numpy as np
 
 from adaptive_fetch.extraction.html.blocks import Block, Outline
+from adaptive_fetch.extraction.html.copies import doubt_strays, drop_second_layouts
 from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.gaps import (
     add_footnotes,
@@ -24,10 +25,8 @@ _SIMPLE_PAGE = 10  # The most groups that a simple page has.
 _SIMPLE_CUTOFF = 0.28
 _NEAR = 0.8  # A share of the cut-off.
 _BOOK = 100_000  # Characters of content.
-_COPY_DOUBT = 10  # What a copy's odds are divided by.
 _HEADLINE_REACH = 12  # How many blocks before the content its headline may stand.
 _IMAGE_ENDINGS = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg")
-_NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 def choose(
@@ -39,7 +38,7 @@ def choose(
     """
     blocks = outline.blocks
     size = np.fromiter([len(block.text) for block in blocks], np.float32, len(blocks))
-    _doubt_strays(blocks, chance, size)
+    repeats = doubt_strays(blocks, chance, size)
     content = chance * size
     cutoff, expected = _best_cutoff(chance, content, size)
     simple = len(outline.groups) <= _SIMPLE_PAGE
@@ -75,27 +74,9 @@ def choose(
         _add_headline(blocks, keep, title or "")
     if illustrated:
         _add_pictures(outline, keep, size > 0)
+    if repeats:
+        drop_second_layouts(outline, keep)
     return list(compress(blocks, keep)), expected
-
-
-def _doubt_strays(blocks: Sequence[Block], chance: Array, size: Array) -> None:
-    """Lower the chance of what passes for prose in the model's eyes and is none."""
-    originals: dict[str, int] = {}
-    for index in ((chance > 0.2) & (size >= 40)).nonzero()[0].tolist():
-        block = blocks[index]
-        first = originals.setdefault(block.text, index)
-        if block.tag == "pre":
-            continue
-        if first < index and _setting(blocks[first]) != _setting(block):
-            # Text repeated in other markup is a quoted post or, right beside it, a copy for phones.
-            doubt = _COPY_DOUBT if index - first > 1 else _COPY_DOUBT**3
-            chance[index] /= chance[index] + doubt * (1 - chance[index])
-        elif block.tag == "div" and block.text.startswith(('{"', '[{"')) and not block.styles:
-            chance[index] *= 0.1  # Data for the page's scripts, which a style sheet hides.
-
-
-def _setting(block: Block) -> tuple[int, str]:
-    return block.depth, block.markup.translate(_NO_DIGITS)  # Like blocks have numbered ids.
 
 
 def _best_cutoff(chance: Array, content: Array, size: Array) -> tuple[float, float]:
