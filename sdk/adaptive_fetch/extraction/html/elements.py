@@ -57,7 +57,8 @@ PROSE = HEADINGS | {"p", "dt", "summary", "figcaption", "caption"}
 WIDGETS = {tag: f" x{tag}" for tag in ("input", "select", "textarea", "iframe", "video", "svg")}
 
 _TYPESET = frozenset(
-    {"katex", "katex-display", "mwe-math-element", "math", "math-container", "arithmatex"}
+    """katex katex-display mwe-math-element math math-container arithmatex
+    mjx-math""".split()  # noqa: SIM905
 )
 _ORNAMENTS = frozenset(
     # Links back from a heading or footnote, icons drawn by a font, MathJax's copies, and the

@@ -222,9 +222,11 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
 
 
 def _inert_kind(element: Element) -> int:
-    """A script may be a formula, a template a shadow root, and a drawing the frame of a slide."""
+    """A script may be a formula, a template a shadow root, and a drawing a formula or a slide."""
     if (tag := element.tag) == "svg":
-        return SKIP if element.select_one("section") is None else BLOCK
+        if (inside := element.select_one("section, [data-mml-node], title[id^=MathJax]")) is None:
+            return SKIP
+        return BLOCK if inside.tag == "section" else MATH
     if tag == "template":
         return SKIP if element.attr("shadowrootmode") is None else INLINE
     return MATH if (element.attr("type") or "").startswith("math/tex") else SKIP
