@@ -40,6 +40,30 @@ def test_shadow_roots_slots_and_frames_are_read_once_each_and_in_order(fetcher, 
     assert not any(text in result.content for text in ("Unslotted", "Fallback", "another origin"))
 
 
+def test_closed_shadow_roots_are_read_in_place_and_stay_closed(fetcher, site):
+    one, two, three, four, five = PARAGRAPHS
+    body = f"<h1>{TITLE}</h1><p>{one}</p><x-outer><p>{four}</p></x-outer><p id=end></p>"
+    script = f"""const host = document.querySelector('x-outer');
+        const outer = host.attachShadow({{mode: 'closed'}});
+        outer.innerHTML = `<p>{two}</p><p hidden>Unseen.</p><x-inner></x-inner><slot></slot>`;
+        const inner = outer.querySelector('x-inner').attachShadow({{mode: 'closed'}});
+        document.createElement('div').attachShadow({{mode: 'closed'}}).innerHTML = 'Unseen.';
+        setTimeout(() => {{
+            inner.innerHTML = `<p>{three}</p>`;
+            if (!host.shadowRoot) end.textContent = `{five}`;
+        }}, 200)"""
+    result = fetcher.fetch(site.add("/", app(script, body)), browser="required")
+    assert in_order(result.content, PARAGRAPHS), result.content
+    assert "Unseen" not in result.content
+
+
+def test_a_formula_that_is_only_drawn_is_read(fetcher, site):
+    glyph = '<g data-mml-node="mi"><path data-c="1D465" d="M0 0L9 9H0Z"></path></g>'
+    drawn = f'<svg width="20" height="20"><g data-mml-node="math">{glyph}</g></svg>'
+    url = site.add("/", article(extra=f"<p>The height of the tide is called {drawn} here.</p>"))
+    assert "is called $x$ here" in fetcher.fetch(url, browser="required").content
+
+
 UNSEEN = [
     "display: none",
     "visibility: hidden",

@@ -17,8 +17,9 @@ from adaptive_fetch.transport import (
 )
 from adaptive_fetch_transports.chrome.cdp import Refused, Unanswered
 from adaptive_fetch_transports.chrome.frame import Document
-from adaptive_fetch_transports.chrome.settling import WATCHER, Settler
-from adaptive_fetch_transports.chrome.tab import Tab, invocation
+from adaptive_fetch_transports.chrome.injected import WATCHER, invocation
+from adaptive_fetch_transports.chrome.settling import Settler
+from adaptive_fetch_transports.chrome.tab import Tab
 
 SCROLL_ROUNDS = 12
 SCROLL_SECONDS = 8.0

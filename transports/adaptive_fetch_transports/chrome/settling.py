@@ -13,12 +13,12 @@ from msgspec import Struct
 
 from adaptive_fetch.transport import BrowserResponse, FetchError
 from adaptive_fetch_transports.chrome.cdp import Unanswered
+from adaptive_fetch_transports.chrome.injected import WATCHER
 from adaptive_fetch_transports.chrome.tab import Tab
 
 FRUITLESS_SECONDS = 6.0  # The longest that a page with text is waited for while it gains none.
 SETTLE_SECONDS = 15.0  # The longest that it is waited for while it does.
 HUNG_SECONDS = 10.0
-WATCHER = "window[Symbol.for('adaptive-fetch')]"
 _WITHOUT_WATCHER = "({parsed: document.readyState != 'loading', quiet: true})"
 _FEW_LETTERS = 200
 _LETTERS_OF_A_STORY = 500
@@ -37,6 +37,7 @@ class State(Struct):
     changes: int = 0
     letters: int = 0
     scrolls: bool = False  # Something would notice a scroll.
+    closed: bool = False  # It has closed shadow roots.
 
 
 class Settler:
@@ -116,7 +117,9 @@ class Settler:
         tab = self._tab
         left = self.until + self.reserve * (0.9 if apart else 0.4) - anyio.current_time()
         try:
-            return await tab.evaluate(expression, min(HUNG_SECONDS, left), apart=apart)
+            closed = self.state.closed and not self.hung
+            seconds = min(HUNG_SECONDS, left)
+            return await tab.evaluate(expression, seconds, apart=apart, closed_roots=closed)
         except Unanswered:
             if (
                 tab.frame.coming or tab.gate.has_person

@@ -1,9 +1,7 @@
 """One tab: how it is set up, and what is done in it."""
 
-import json
 from collections.abc import Awaitable, Callable
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from anyio.abc import TaskGroup
@@ -13,8 +11,10 @@ from adaptive_fetch_transports.chrome.background import Signal, contained
 from adaptive_fetch_transports.chrome.cdp import Params, Refused, Session
 from adaptive_fetch_transports.chrome.frame import Document, MainFrame
 from adaptive_fetch_transports.chrome.gate import SOCKET_QUESTION, Gate
+from adaptive_fetch_transports.chrome.injected import invocation
 from adaptive_fetch_transports.chrome.policy import Policy
 from adaptive_fetch_transports.chrome.proxy import GuardProxy
+from adaptive_fetch_transports.chrome.shadows import register_closed_roots
 from adaptive_fetch_transports.chrome.traffic import NOISE, Traffic
 
 _ADD_SCRIPT = "Page.addScriptToEvaluateOnNewDocument"
@@ -22,16 +22,6 @@ _ADD_SCRIPT = "Page.addScriptToEvaluateOnNewDocument"
 _RESTORE_URL = """try {
     history.replaceState(null, "", performance.getEntriesByType("navigation")[0].name)
 } catch {}"""
-
-
-@cache
-def script(name: str) -> str:
-    """A function in JavaScript. Its arguments are always our own, never a page's."""
-    return (Path(__file__).parent / "scripts" / f"{name}.js").read_text("utf-8")
-
-
-def invocation(name: str, *arguments: object) -> str:
-    return f"({script(name)})(...{json.dumps(arguments)})"
 
 
 class Tab:
@@ -111,7 +101,9 @@ class Tab:
     def spawn(self, work: Callable[[], Awaitable[object]]) -> None:
         self._tasks.start_soon(contained, work)
 
-    async def evaluate(self, expression: str, seconds: float, *, apart: bool = False) -> Any:
+    async def evaluate(
+        self, expression: str, seconds: float, *, apart: bool = False, closed_roots: bool = False
+    ) -> Any:
         """The value, or None if the document went away. `apart` hides from the page's scripts."""
         try:
             where = {}
@@ -120,6 +112,8 @@ class Tab:
                     "Page.createIsolatedWorld", seconds, frameId=self.id
                 )
                 where = {"contextId": world["executionContextId"]}
+                if closed_roots:
+                    await register_closed_roots(self.session, where["contextId"], seconds)
             answer = await self.session.call(
                 "Runtime.evaluate",
                 seconds,

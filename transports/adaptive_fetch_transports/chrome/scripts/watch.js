@@ -5,7 +5,7 @@
 // a poll. An interval that clears itself counts as a one-shot timer, and on a short page so does
 // a silent loop: one that may end, and has neither made a request nor written a word. Frames of
 // the same origin report to the top one.
-(noisePattern) => {
+(scrolling, noisePattern) => {
   const KEY = Symbol.for("adaptive-fetch");
   if (window !== top) {
     try { top[KEY].hook(window); } catch {}
@@ -13,12 +13,12 @@
   }
 
   const LONGEST_TIMER = 3500, LONGEST_PATIENT_TIMER = 10000, LONGEST_INTERVAL = 1100;
-  const REPEAT_GRACE = 250, BACKGROUND_WORK = 3500, LOAD_EVENT = 1500, WORKER_QUESTIONS = 3, LATE_FRAME = 2000;
-  const ANSWER_WITHIN = 100, SCROLL_STEPS = 30, FRAME = 17, SENTENCE = 20, BUSY = 2000, AWAITS = 20;
+  const REPEAT_GRACE = 250, BACKGROUND_WORK = 3500, LOAD_EVENT = 1500, WORKER_QUESTIONS = 3;
+  const ANSWER_WITHIN = 100, FRAME = 17, SENTENCE = 20, BUSY = 2000, AWAITS = 20;
   const LONG_PAGE = 2500;  // In letters. Most sites run some silent loop, and each would cost seconds.
 
   // Pages replace these, so keep Chrome's own.
-  const {Promise, Map, Set, Proxy, Error, MutationObserver, Event, Reflect: {apply, construct}} = window;
+  const {Promise, Map, Set, Proxy, Error, MutationObserver, Reflect: {apply, construct}} = window;
   const now = performance.now.bind(performance);
   const later = setTimeout.bind(window), nextFrame = requestAnimationFrame.bind(window);
   const whenIdle = scheduler.postTask.bind(scheduler), sourceOf = Function.prototype.toString;
@@ -27,6 +27,7 @@
   const pending = new Set();  // Of {due, delay, repeats}.
   const loops = new Map();  // For each callback, {setAt, fired, mayEnd, silent}.
   const seenText = new Set(), noisy = new Map();
+  const closed = new Map();  // Each closed shadow root, by its host.
   const hurried = new WeakSet(), fading = new Set(), veiled = new Set();
   let growth = 0, changes = 0, letters = 0, mostLetters = 0;
   let grewAt = -Infinity, progressAt = 0, parsedAt = null, wantsLoad = false, scrolls = false, workers = 0;
@@ -87,7 +88,8 @@
     if (node.nodeType !== 1 || /^(script|style|noscript)$/.test(node.localName)) return "";
     let text = "";
     for (let child = node.firstChild; child; child = child.nextSibling) text += textOf(child);
-    return node.shadowRoot ? text + textOf({nodeType: 1, firstChild: node.shadowRoot.firstChild}) : text;
+    const root = node.shadowRoot ?? closed.get(node);
+    return root ? text + textOf({nodeType: 1, firstChild: root.firstChild}) : text;
   };
   // Without digits, a clock or a counter is not new text.
   const lettersOf = (text) => text.replace(/[\d\s]+/g, "");
@@ -248,6 +250,7 @@
     wrap(win.Element.prototype, "attachShadow", (native, self, values) => {
       const root = apply(native, self, values);
       observe(root);
+      if (!self.shadowRoot) closed.set(self, root);
       return root;
     });
 
@@ -312,73 +315,20 @@
     let alive = workers > 0 || frames.length > 0 || refreshDelay() >= 0;
     for (const work of pending) alive ||= !work.noise && !work.expires;
     return {
-      quiet, alive, growth, changes, letters, parsed: parsedAt !== null,
+      quiet, alive, growth, changes, letters, parsed: parsedAt !== null, closed: closed.size > 0,
       scrolls: scrolls || !!(window.onscroll || document.onscroll)
         || !!document.querySelector("iframe[loading=lazy], [onscroll]"),
     };
   };
 
-  const elementsIn = (root) => [...root.querySelectorAll("*")]
-    .flatMap((element) => element.shadowRoot ? [element, ...elementsIn(element.shadowRoot)] : element);
+  const scroll = scrolling({
+    now, later, nextFrame, fading, veiled,
+    hasWords: (node) => lettersOf(textOf(node)).length > 2,
+    changes: () => changes,
+    noteProgress: () => { progressAt = now(); },
+  });
+  const closedHosts = () => [...closed.keys()].filter((host) => host.isConnected);
 
-  // The page itself, or in an application its largest pane.
-  const scroller = () => {
-    const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
-    let best = document.scrollingElement, area = innerWidth * innerHeight / 20;
-    if (!best || overflows(best)) return best;
-    for (const element of elementsIn(document.documentElement)) {
-      const size = element.clientWidth * element.clientHeight;
-      if (size > area && overflows(element) && /auto|scroll/.test(getComputedStyle(element).overflowY)) {
-        [best, area] = [element, size];
-      }
-    }
-    return best;
-  };
-
-  const textsIn = (root) => {
-    const found = [], walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    for (let node; (node = walker.nextNode());) {
-      if (lettersOf(textOf(node)).length > 2) found.push(node.data);
-    }
-    return found;
-  };
-
-  // Goes down a screen at a time. Answers "end", "more", or "recycled" where rows gave way to others.
-  const scroll = async () => {
-    const box = scroller();
-    if (!box) return null;
-    // A page hears of a scroll only in a frame, which a busy machine may be late to draw.
-    const patience = now() + LATE_FRAME;
-    const frame = () => new Promise((resolve) => {
-      nextFrame(() => later(resolve));
-      later(resolve, Math.max(250, patience - now()));
-    });
-    const height = box.scrollHeight;
-    const atEnd = () => box.scrollTop + box.clientHeight >= height - 1;
-    // A smaller window could have scrolled it.
-    if (atEnd()) document.dispatchEvent(new Event("scroll", {bubbles: true}));
-    const before = changes, had = atEnd() ? [] : textsIn(box);
-    let steps = 0;
-    for (let from = -1; steps < SCROLL_STEPS && !atEnd() && box.scrollTop > from; steps++) {
-      from = box.scrollTop;
-      box.scrollBy({top: Math.min(box.clientHeight, innerHeight), behavior: "instant"});
-      await frame();
-      for (const element of veiled) {
-        if (element.checkVisibility({visibilityProperty: true}) && veiled.delete(element)) {
-          element.setAttribute("data-shows-in-view", "unveiled");
-        }
-      }
-    }
-    if (steps) progressAt = now();
-    // These showed as they passed, and may have faded again. See read.js.
-    if (steps) for (const element of fading) element.toggleAttribute("data-shows-in-view", true);
-    if (changes !== before) {
-      const left = new Set(textsIn(box)), lost = had.filter((text) => !left.has(text));
-      if (lost.length >= 5 && lost.length > had.length / 4) return "recycled";
-    }
-    return steps === SCROLL_STEPS ? "more" : "end";
-  };
-
-  Object.defineProperty(window, KEY, {value: Object.freeze({hook, settle, scroll})});
+  Object.defineProperty(window, KEY, {value: Object.freeze({hook, settle, scroll, closedHosts})});
   hook(window);
 }

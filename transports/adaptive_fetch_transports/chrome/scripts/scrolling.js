@@ -1,0 +1,66 @@
+// Scrolls a page as a reader would, so that it loads the rest. A part of watch.js.
+({now, later, nextFrame, fading, veiled, hasWords, changes, noteProgress}) => {
+  const SCROLL_STEPS = 30, LATE_FRAME = 2000;
+  const {Promise, Set, Event} = window;  // Pages replace these, so keep Chrome's own.
+
+  const elementsIn = (root) => [...root.querySelectorAll("*")]
+    .flatMap((element) => element.shadowRoot ? [element, ...elementsIn(element.shadowRoot)] : element);
+
+  // The page itself, or in an application its largest pane.
+  const scroller = () => {
+    const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
+    let best = document.scrollingElement, area = innerWidth * innerHeight / 20;
+    if (!best || overflows(best)) return best;
+    for (const element of elementsIn(document.documentElement)) {
+      const size = element.clientWidth * element.clientHeight;
+      if (size > area && overflows(element) && /auto|scroll/.test(getComputedStyle(element).overflowY)) {
+        [best, area] = [element, size];
+      }
+    }
+    return best;
+  };
+
+  const textsIn = (root) => {
+    const found = [], walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let node; (node = walker.nextNode());) {
+      if (hasWords(node)) found.push(node.data);
+    }
+    return found;
+  };
+
+  // Goes down a screen at a time. Answers "end", "more", or "recycled" where rows gave way to others.
+  return async () => {
+    const box = scroller();
+    if (!box) return null;
+    // A page hears of a scroll only in a frame, which a busy machine may be late to draw.
+    const patience = now() + LATE_FRAME;
+    const frame = () => new Promise((resolve) => {
+      nextFrame(() => later(resolve));
+      later(resolve, Math.max(250, patience - now()));
+    });
+    const height = box.scrollHeight;
+    const atEnd = () => box.scrollTop + box.clientHeight >= height - 1;
+    // A smaller window could have scrolled it.
+    if (atEnd()) document.dispatchEvent(new Event("scroll", {bubbles: true}));
+    const before = changes(), had = atEnd() ? [] : textsIn(box);
+    let steps = 0;
+    for (let from = -1; steps < SCROLL_STEPS && !atEnd() && box.scrollTop > from; steps++) {
+      from = box.scrollTop;
+      box.scrollBy({top: Math.min(box.clientHeight, innerHeight), behavior: "instant"});
+      await frame();
+      for (const element of veiled) {
+        if (element.checkVisibility({visibilityProperty: true}) && veiled.delete(element)) {
+          element.setAttribute("data-shows-in-view", "unveiled");
+        }
+      }
+    }
+    if (steps) noteProgress();
+    // These showed as they passed, and may have faded again. See showing.js.
+    if (steps) for (const element of fading) element.toggleAttribute("data-shows-in-view", true);
+    if (changes() !== before) {
+      const left = new Set(textsIn(box)), lost = had.filter((text) => !left.has(text));
+      if (lost.length >= 5 && lost.length > had.length / 4) return "recycled";
+    }
+    return steps === SCROLL_STEPS ? "more" : "end";
+  };
+}
