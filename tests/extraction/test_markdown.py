@@ -206,6 +206,11 @@ def test_an_icon_that_is_all_of_a_cell(cell, value):
     assert rows(convert(table))[1] == ["Export", value, "5 GB"]
 
 
+MASKED = (
+    '<span class="__cf_email__" data-cfemail="2d5f484c4e596d1c15031f031d">[email protected]</span>'
+)
+
+
 @pytest.mark.parametrize(
     ("html", "markdown"),
     [
@@ -214,6 +219,13 @@ def test_an_icon_that_is_all_of_a_cell(cell, value):
         ('<b style="font-weight: normal"><p>Pasted <b>text</b></p></b>', "Pasted **text**"),
         ("<span>$</span><span>19</span><sup>99</sup> or 19<sup>99</sup>", "$19.99 or 19^99"),
         ("3<sup>1</sup>&frasl;<sub>2</sub> cups", "3 1⁄2 cups"),
+        ("H<sub>2</sub>O, log<sub>2</sub>8 and 101<sub>2</sub>", "H2O, log₂8 and 101₂"),
+        ("She said <q>he said <q>go</q></q>, <q>«twice»</q>.", "She said “he said ‘go’”, «twice»."),
+        ('<ol><li data-list="bullet">Rye<li data-list="bullet">Oats</ol>', "- Rye\n- Oats"),
+        ('So <img class="latex" alt="x^2" src="/f.png"> holds', "So $x^2$ holds"),
+        (f"<pre>npm i {MASKED}</pre>", "```\nnpm i react@18.2.0\n```"),
+        (f"Run <code>npm i {MASKED}</code>", "Run `npm i react@18.2.0`"),
+        (f"Write to {MASKED}", "Write to [email protected]"),
         (
             'So <mjx-container class="MathJax"><svg></svg><math><mi>x</mi></math></mjx-container>',
             "So $x$",

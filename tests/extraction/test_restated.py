@@ -11,7 +11,10 @@ from adaptive_fetch.extraction.html import convert
 OPENINGS = [
     *(f"<div role={role}>" for role in ("table", "row", "cell", "columnheader", "heading")),
     *(f"<div class={name}>" for name in ("cm-content", "code", "line", "fragment", "mermaid")),
-    *(f"<{tag}>" for tag in ("div", "p", "code", "pre", "span", "li", "h2", "blockquote")),
+    *(
+        f"<{tag}>"
+        for tag in ("div", "p", "code", "pre", "span", "li", "h2", "q", "sub", "blockquote")
+    ),
     "<span role=cell>",
     "<span class=line-through>",
     '<b style="font-weight:normal">',

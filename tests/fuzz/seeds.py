@@ -26,7 +26,12 @@ HTML = """\
 <pre class=language-c><span class=lineno>1</span>int x;</pre>
 <details><summary>s</summary>t</details>
 <math display=block><mfrac><mi>x</mi><msup><mn>2</mn><mo>+</mo></msup></mfrac></math>
-<figure><img src=a.png srcset="a.png 2x, b.png 3x" alt=p><figcaption>f</figcaption></figure>
+<svg><g data-mml-node=math><g data-mml-node=msubsup><g data-mml-node=mi transform="translate(1,2)">
+<use data-c=1D465 /></g><g data-mml-node=mo><svg></svg></g></g></g></svg><q>1<sub>2</sub></q>
+<mjx-container><mjx-math><mjx-mroot><mjx-over><mjx-mi><mjx-c class=mjx-c33></mjx-container>
+<code><a class=__cf_email__ data-cfemail=2d5f48>e</a></code><div role=dialog><h2>A</h2></div>
+<i id=afph0></i><div id=af0 style=display:none>late</div><div role=table><p role=row><b role=cell>
+</div><figure><img src=a.png srcset="a.png 2x, b.png 3x" alt=p><figcaption>f</figcaption></figure>
 <template shadowrootmode=open><slot></slot></template>
 <p id=n>Subscribe to keep reading.</p></main>"""
 SHELL = """\

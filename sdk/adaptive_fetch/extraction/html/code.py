@@ -5,8 +5,11 @@ from itertools import islice
 
 from turbohtml import Element, Node, Text
 
+from adaptive_fetch.contract.text import printable
 from adaptive_fetch.extraction.html.visibility import Visibility
 
+MASKED = "__cf_email__"  # The class of what reads "[email protected]" until a script has run.
+_MASK = re.compile(r"(?:[0-9a-f]{2}){2,320}")
 _GUTTER_CLASS = re.compile(
     r"line-?n(?:um|o)|line_num|gutter|blob-num|hljs-ln-n|(?:^|\s)(?:ln|lnt|gl|line-count)(?:\s|$)"
 )
@@ -34,6 +37,14 @@ _NO_LANGUAGE = frozenset({"none", "default", "nohighlight", "undefined", "auto",
 def is_gutter(element: Element) -> bool:
     """Whether an element with a gutter's class is one. Some highlighters give it to the code."""
     return all(text.replace(".", "").replace(":", "").isdigit() for text in _words(element))
+
+
+def unmasked(element: Element) -> str:
+    """What stands behind Cloudflare's mask. In code it is mostly no address, as in `react@18.2`."""
+    if not _MASK.fullmatch(mask := element.attr("data-cfemail") or ""):
+        return ""
+    key, *coded = bytes.fromhex(mask)
+    return printable(bytes(byte ^ key for byte in coded).decode(errors="replace"))
 
 
 def _words(element: Element) -> list[str]:
@@ -71,6 +82,8 @@ def source(pre: Element, visibility: Visibility) -> str:
                 pieces.append(_empty_line(pieces) if after_line else "\n")
             elif tag in _NOT_CODE or _is_no_code(node, classes or "", visibility):
                 pass
+            elif classes == MASKED and (text := unmasked(node)):
+                pending.append(Text(text))
             elif tag not in _LINE_TAGS and not (classes and _LINE_CLASS.search(classes)):
                 pending += _children(node, is_styled)
             elif _is_blank(node) and (is_styled or _is_next_to_a_line(node)):

@@ -4,13 +4,14 @@ from turbohtml import Element
 
 from adaptive_fetch.extraction.html import listings
 from adaptive_fetch.extraction.html.blocks import BOLD, CODE, ITALIC, RAISED, STRUCK
-from adaptive_fetch.extraction.html.code import is_gutter
+from adaptive_fetch.extraction.html.code import MASKED, is_gutter, unmasked
 from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.margins import MARGIN_CLASSES, MARGIN_ROLES
 from adaptive_fetch.extraction.html.restating import (
     STYLING_CLASSES,
     restate_emphasis,
     restate_lines,
+    restate_marks,
     restate_role,
 )
 from adaptive_fetch.extraction.html.visibility import HIDING_CLASSES, Visibility
@@ -58,7 +59,7 @@ WIDGETS = {tag: f" x{tag}" for tag in ("input", "select", "textarea", "iframe", 
 
 _TYPESET = frozenset(
     """katex katex-display mwe-math-element math math-container arithmatex
-    mjx-math""".split()  # noqa: SIM905
+    mjx-math latex ql-img-inline-formula ql-img-displayed-equation""".split()  # noqa: SIM905
 )
 _ORNAMENTS = frozenset(
     # Links back from a heading or footnote, icons drawn by a font, MathJax's copies, and the
@@ -77,9 +78,12 @@ _GUTTERS = frozenset(
 _NOT_PROSE = _TYPESET | _ORNAMENTS | _GUTTERS | {"lang"}
 _TICK_BOX = ":is(li, li > p, li > label) > [type=checkbox]:is([disabled], .task-list *)"
 # Most elements have none of these classes and attributes, and need no closer look.
-NOTABLE_CLASSES = _NOT_PROSE | MARGIN_CLASSES | HIDING_CLASSES | STYLING_CLASSES | listings.BOXES
+NOTABLE_CLASSES = (
+    _NOT_PROSE | MARGIN_CLASSES | HIDING_CLASSES | STYLING_CLASSES | listings.BOXES | {MASKED}
+)
 NOTABLE_ATTRIBUTES = (
-    "[style], [hidden], dialog, [itemprop], [role]:not(a, img, svg, button), div[aria-hidden=true]"
+    "[style], [hidden], dialog, q, sub, [itemprop], [role]:not(a, img, svg, button),"
+    " div[aria-hidden=true]"
 )
 
 
@@ -111,6 +115,10 @@ def look_closely(
         restate_lines(element)
     if kind in (INLINE, STYLED) and restate_emphasis(element, style, names):
         kind = KINDS[element.tag]
+    if kind == INLINE and element.tag in ("q", "sub"):
+        restate_marks(element)
+    if MASKED in names and element.closest("code") and (text := unmasked(element)):
+        element.tag, element.text, kind = "span", text, INLINE
     if role := element.attr("role") or element.attr("itemprop"):
         classes += " " + role
         if kind in (BLOCK, INLINE, CUSTOM) and restate_role(element, role):

@@ -37,6 +37,9 @@ def formula(element: Element) -> str | None:
     displayed = "display" in (element.attr("class") or "") + (element.attr("type") or "")
     if element.tag == "script":
         tex = element.text
+    elif element.tag == "img":
+        tex = element.attr("alt") or ""
+        tex = raw[raw.lastindex or 0] if (raw := _DELIMITED.fullmatch(tex.strip())) else tex
     elif math := element if element.tag == "math" else element.select_one("math"):
         annotation = math.select_one('annotation[encoding*="tex" i]')
         tex = annotation.text if annotation else math.attr("alttext") or _tex(math, 0)

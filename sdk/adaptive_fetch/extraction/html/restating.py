@@ -12,6 +12,7 @@ _KEEPS_LINES = ",".join(
 _NOT_SHOWN = ("script", "style", "textarea")
 _CELLS = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _ANY_CELL = ",".join(f"[role={role}]" for role in _CELLS)
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _BLOCKS = "p, h1, h2, h3, h4, h5, h6, li, table, [role=heading]"
 
 
@@ -37,6 +38,19 @@ def restate_emphasis(element: Element, style: str, classes: list[str]) -> bool:
         element.tag = "span"
         return True
     return False
+
+
+def restate_marks(element: Element) -> None:
+    """Write the marks that a browser draws for a <q>, or without which a <sub> joins a number."""
+    text = next(element.stripped_strings, "")
+    if element.tag == "q" and text[:1].isalnum():
+        opening, closing = "‘’" if element.matches("q q") else "“”"
+        element.insert(0, Text(opening))
+        element.append(Text(closing))
+    elif element.tag == "sub" and len(element) == 1 and text.isdecimal():
+        beside = (element.previous_sibling, -1), (element.next_sibling, 0)
+        if any(type(it) is Text and it.data and it.data[at].isdecimal() for it, at in beside):
+            element.text = element.text.translate(_LOWERED)
 
 
 def restate_role(element: Element, role: str) -> bool:

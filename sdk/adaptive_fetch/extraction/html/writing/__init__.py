@@ -172,7 +172,8 @@ class _Writer:
         if frame.tag != "li":
             return "> "
         owner = frame.parent
-        if owner is None or owner.tag != "ol":
+        # The Quill editor puts every list in an <ol>.
+        if owner is None or owner.tag != "ol" or frame.element.attr("data-list") == "bullet":
             return "- "
         stated = frame.element.attr("value") or ""
         step = 1 if owner.element.attr("reversed") is None else -1
