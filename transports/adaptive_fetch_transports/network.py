@@ -12,7 +12,7 @@ import anyio
 
 from adaptive_fetch.transport import FetchError
 
-_CA_FILE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
+CA_FILE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 PROXY_REFUSED = "it refused the connection or the password"
 _NEXT_ADDRESS_AFTER = 0.25  # RFC 8305, section 5.
 
@@ -87,7 +87,7 @@ def trusting_context() -> ssl.SSLContext:
     # httpx has a function for this, but importing it would block the event loop for 20 to 50 ms.
     import certifi
 
-    own, *others = map(os.environ.get, _CA_FILE_VARIABLES)
+    own, *others = map(os.environ.get, CA_FILE_VARIABLES)
     try:
         if not own and (folder := os.environ.get("SSL_CERT_DIR")):
             context = ssl.create_default_context(capath=folder)

@@ -13,6 +13,7 @@ from adaptive_fetch.transport import CUT_OFF
 
 # Chrome has decoded the page, so neither its header nor a <meta charset> applies any more.
 _RENDERED = "text/html; charset=utf-8"
+CUT_BEFORE_ITS_TEXT = Judgement("bad_response", "its body was cut off")
 
 
 class Wanted(Struct, frozen=True):
@@ -64,5 +65,5 @@ def _cut_off(page: Page, judgement: Judgement) -> tuple[Page, Judgement]:
     if judgement.ok:
         return page, Judgement("cut_off", score=judgement.score / 2, evidence=judgement.evidence)
     if judgement.reason in ("empty", "script_shell", "selector_no_match"):
-        return page, Judgement("bad_response", "its body was cut off")
+        return page, CUT_BEFORE_ITS_TEXT
     return page, judgement

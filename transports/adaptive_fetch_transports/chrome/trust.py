@@ -15,7 +15,6 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-_FILE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 _PEM = re.compile(rb"-----BEGIN CERTIFICATE-----([^-]+)-----END CERTIFICATE-----")
 _DATABASE = ".pki/nssdb"
 
@@ -37,7 +36,10 @@ def environment(python: str, profile: str) -> dict[str, str]:
 
 
 def _private_authorities() -> set[bytes]:
-    files = [Path(path) for name in _FILE_VARIABLES if (path := os.environ.get(name))]
+    # Not at the top: as a program, this file runs without the package.
+    from adaptive_fetch_transports.network import CA_FILE_VARIABLES
+
+    files = [Path(path) for name in CA_FILE_VARIABLES if (path := os.environ.get(name))]
     if folder := os.environ.get("SSL_CERT_DIR"):
         files += Path(folder).glob("*.[0-9]")
     if not files:

@@ -37,7 +37,6 @@ def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
     """Keep what goes with the content just before it, just after it or on both sides."""
     blocks = outline.blocks
     wholes = {whole.start: whole for whole in outline.wholes}
-    boxes: dict[tuple[int, int], str] = {}
     for start, end in _gaps(keep):
         before = blocks[start - 1]
         inside = end < len(blocks)
@@ -52,14 +51,10 @@ def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
         if not inside:
             break
         after = blocks[end]
-        if before.tag == "p" and after.tag in _FLOW and before.depth == after.depth:
+        if _are_in_one_flow(before, after):
             gap = blocks[start:end]
-            if all(block.text and 2 * block.linked < len(block.text) for block in gap):
-                boxes = boxes or {(first, last): names for first, last, names in outline.groups}
-                box = gap[0].markup if len(gap) == 1 else boxes.get((start, end), "")
-                in_flow = all(block.tag in _FLOW and block.depth == after.depth for block in gap)
-                if in_flow or _SET_OFF.search(box):
-                    keep[start:end] = [True] * len(gap)
+            if all(_is_prose(it) and it.tag in _FLOW and it.depth == after.depth for it in gap):
+                keep[start:end] = [True] * len(gap)
         keep[end - 1] |= blocks[end - 1].tag == "dt" and after.tag in ("dd", "p")
         _add_headings(blocks, chance, keep, end)
 
@@ -70,10 +65,21 @@ def add_notes(outline: Outline, keep: list[bool]) -> None:
     ends = {start: end for start, end in _gaps(keep) if blocks[start - 1].tag in ("p", "pre")}
     lone = [(start, start + 1, blocks[start].markup) for start in ends]
     for start, end, names in (*lone, *outline.groups):
-        if start in ends and end <= ends[start] and _NOTE_BOX.search(names):
+        if start not in ends or end > ends[start]:
+            continue
+        amid = end == ends[start] < len(blocks) and _are_in_one_flow(blocks[start - 1], blocks[end])
+        if (_SET_OFF if amid else _NOTE_BOX).search(names) and end - start <= _MOST_IN_A_NOTE:
             box = blocks[start:end]
-            if len(box) <= _MOST_IN_A_NOTE and all(2 * it.linked <= len(it.text) for it in box):
+            if all(_is_prose(it) or not it.text for it in box):
                 keep[start:end] = [True] * len(box)
+
+
+def _are_in_one_flow(before: Block, after: Block) -> bool:
+    return before.tag == "p" and after.tag in _FLOW and before.depth == after.depth
+
+
+def _is_prose(block: Block) -> bool:
+    return 2 * block.linked < len(block.text)
 
 
 def close_near_misses(near: Array, is_text: Array, keep: list[bool]) -> None:

@@ -12,6 +12,7 @@ from adaptive_fetch.ladder.browser.grading import grade
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import Climb
 from adaptive_fetch.ladder.http.identity import page_headers
+from adaptive_fetch.ladder.reading import CUT_BEFORE_ITS_TEXT
 from adaptive_fetch.ladder.scheduling.slots import Slot
 from adaptive_fetch.safety.urls import parse_url
 from adaptive_fetch.transport import CUT_OFF, BrowserRequest, BrowserResponse, Wait
@@ -133,7 +134,7 @@ def _final(reading: Reading) -> Reading:
         if candidate.page.selector_matched is False:
             reason, detail = "selector_no_match", ""
         if CUT_OFF in missing:
-            reason, detail = "bad_response", "its body was cut off"
+            reason, detail = CUT_BEFORE_ITS_TEXT.reason, CUT_BEFORE_ITS_TEXT.detail
         elif missing:
             reason, detail = "timeout", missing[0][:1].lower() + missing[0][1:]
         judgement = structs.replace(candidate.judgement, reason=reason, detail=detail)
