@@ -21,7 +21,7 @@ _QUANTILES = (0, 0.02, 0.06, 0.12, 0.2, 0.3, 0.45, 0.6, 0.8, 1)
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("corpus", type=Path, help="the folder with corpora.py and its archives")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--output", type=Path, default=model.FILE)
     parser.add_argument("--keep-folds", type=Path, metavar="FOLDER", help="for the benchmark")
     arguments = parser.parse_args()

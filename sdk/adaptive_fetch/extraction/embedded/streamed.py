@@ -17,7 +17,7 @@ def restore_streamed(document: Document) -> None:
     """Move each streamed segment to where the page's scripts would put it."""
     if not (document.select_one("template[id]") or document.select_one(_MARKO_SEGMENT)):
         return
-    parts = document.select("template[id], [id*='S:'], [id^=af]")
+    parts = document.select(":is(template[id], [id*='S:'], [id^=af]):not(html, head, body)")
     segments = {each.attr("id"): each for each in parts}
     slots = [(each, key) for each in parts if (key := _segment_for(each))]
     for number, (slot, key) in enumerate(slots):
