@@ -7,7 +7,10 @@ from pathlib import Path
 from unittest import mock
 
 from tests.benchmarks.corpus import corpora, load, walls
+from tests.benchmarks.reading import LOOPBACK
+from tests.benchmarks.serving import serve
 
+from adaptive_fetch import SyncFetcher
 from adaptive_fetch.extraction import notices
 from adaptive_fetch.extraction.html import read_html
 from adaptive_fetch.judge import judge, signatures
@@ -110,6 +113,8 @@ def judge_real_pages(data, every):
     for saved, judgement in refused:
         print(f"  {saved.path[:26]:26} {judgement.reason:13} {saved.label.get('url', '')[:70]}")
 
+    fetch_real_pages([saved for saved, _ in found])
+
     scores, real = zip(*pairs, strict=True)
     print(f"\ncontentScore against F1 on {len(pairs)} wcxb pages, which the model was trained on")
     error = statistics.fmean(abs(score - f1) for score, f1 in pairs)
@@ -118,6 +123,17 @@ def judge_real_pages(data, every):
         if band := [(score, f1) for score, f1 in pairs if low <= score < high]:
             score, f1 = map(statistics.fmean, zip(*band, strict=True))
             print(f"  from {low:.1f}: {len(band):5} pages, mean score {score:.2f}, F1 {f1:.2f}")
+
+
+def fetch_real_pages(pages):
+    """The same through the ladder, which has a size limit and falls back on a description."""
+    with serve(pages) as [origin], SyncFetcher(**LOOPBACK) as fetcher:
+        results = fetcher.fetch_all(origin + page.path for page in pages)
+    refused = statistics.fmean(not result.ok for result in results)
+    weak = statistics.fmean(result.verdict != "strong_ok" for result in results)
+    described = sum(result.source == "metadata" for result in results)
+    print(f"Through a Fetcher: refused {refused:.2%}, not strong_ok {weak:.2%}")
+    print(f"  {described} are ok with only their description")
 
 
 def main():
