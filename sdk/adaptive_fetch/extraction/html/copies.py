@@ -10,6 +10,7 @@ from adaptive_fetch.extraction.html.model.features import Array
 _COPY_DOUBT = 10  # What a copy's odds are divided by.
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _MOST_LAYOUTS = 4
+_MOST_BETWEEN = 200  # Blocks, such as each layout's own menu.
 _LEAST_LAYOUT = 200  # Characters. Less may be a refrain.
 
 
@@ -49,7 +50,8 @@ def drop_second_layouts(outline: Outline, keep: list[bool]) -> None:
             continue
         (start, end), *others = sorted(places)
         for first, last in others:
-            if True in keep[first:last] and texts[first:last] == texts[start:end]:
+            is_near = first - end <= _MOST_LAYOUTS * (end - start) + _MOST_BETWEEN
+            if is_near and True in keep[first:last] and texts[first:last] == texts[start:end]:
                 said = set(compress(texts[start:end], keep[start:end]))
                 is_long = sum(map(len, said)) >= _LEAST_LAYOUT
                 if is_long and said.issuperset(compress(texts[end:last], keep[end:last])):
