@@ -97,6 +97,7 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
         if depth > _MAX_DEPTH:
             pending.append(nodes)
             return
+        below = depth + 1
         for node in nodes:
             if type(node) is Text:
                 text = node.text
@@ -109,7 +110,7 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                 continue
             if type(node) is not Element:
                 if type(node) is DocumentFragment:  # The content of a template.
-                    visit(node, holder, frame, style, depth + 1)
+                    visit(node, holder, frame, style, below)
                 continue
             tag = node.tag
             kind = KINDS.get(tag, CUSTOM)
@@ -154,7 +155,7 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                     elif kind != SKIP:
                         if pieces:
                             flush(holder, frame, depth)
-                        if block := _lone_block(node, kind, classes, frame, depth + 1, visibility):
+                        if block := _lone_block(node, kind, classes, frame, below, visibility):
                             blocks.append(block)
                             count += 1
                     continue
@@ -163,11 +164,11 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                 if pieces:
                     flush(holder, frame, depth)
                 start = count
-                own = Frame(tag, node, frame, count) if kind == FRAME else None
-                visit(node, tag, own or frame, style, depth + 1)
+                own = Frame(tag, node, frame, count) if kind == FRAME else frame
+                visit(node, tag, own, style, below)
                 if pieces:
-                    flush(tag, own or frame, depth + 1)
-                if own is not None:
+                    flush(tag, own, below)
+                if kind == FRAME and own is not None:
                     own.end = count
                     if count - start > 1 and tag in WHOLES:
                         wholes.append(own)
@@ -186,7 +187,7 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                         markup += link_words(href)
                 elif kind == STYLED:
                     inner = (style[0] | STYLES[tag], style[1], None)
-                visit(node, holder, frame, inner, depth + 1)
+                visit(node, holder, frame, inner, below)
                 if count == start:
                     if pieces:
                         seam = len(pieces)
@@ -196,10 +197,10 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
 
             if count == start + 1:
                 # The id of a heading or an item names its subject, not its purpose.
-                named = tag == "div" and node.matches(_NAMED)
-                name = named and (node.attr("id") or node.attr("data-testid"))
+                if tag == "div" and node.matches(_NAMED):
+                    classes = f"{classes} {node.attr('id') or node.attr('data-testid') or ''}"
                 block = blocks[start]
-                block.markup = f"{block.markup} {tag} {classes} {name or ''}"
+                block.markup = f"{block.markup} {tag} {classes} "
             else:
                 names = f" {tag} {classes} "
                 if node.matches(_NAMED):
