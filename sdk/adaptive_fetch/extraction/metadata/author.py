@@ -9,7 +9,11 @@ from adaptive_fetch.extraction.metadata.byline import ELSEWHERE, Byline
 from adaptive_fetch.extraction.metadata.statements import Statements, shown_text, tidy
 
 _METAS = ("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "byl")
-_MARKED = "[class*=uthor], [class*=yline], [rel=author], [itemprop=author], .username"
+# Each search of all classes costs a pass over the page, so the rarer names count on few tags.
+_MARKED = (
+    "[class*=uthor], :is(address, div, p, span)[class*=yline], a[rel=author], [itemprop=author],"
+    " :is(a, span).username"
+)
 _NOT_A_NAME = re.compile("avatar|image|img|photo|bio|desc|date|label|role|job|comment|social")
 _CREDIT = re.compile(
     r"(?:(?:(?:written|posted|published|words|story|text|article|geschrieben|[eé]crit|escrito) )?"

@@ -39,7 +39,11 @@ _SPELLINGS = (
     r"^(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)(?:\d{4,6}|T.*)?$",
 )
 _IN_URL = re.compile(r"/((?:19|20)\d\d[/-]\d\d?[/-]\d\d?)(?!\d)")
-_MARKED = "[class*=date i], [class*=publish], [class*=posted]"
+# Each search of all classes costs a pass over the page, so the rarer names count on few tags.
+_MARKED = (
+    "[class*=date i], :is(abbr, p, span):is([class*=publish], [class*=posted]),"
+    " div:is([class^=publish], [class^=posted])"
+)
 
 
 def find_published(page: Statements, url: str | None, byline: Byline) -> str | None:
