@@ -40,6 +40,7 @@ HOLDERS = {
     "a dialog on an empty page": f'<main></main><div role="dialog">{STORY}</div>',
     "a dialog with the headline": f'<div class="modal"><h1>Gate</h1>{STORY}</div>',
     "a body that is named so": f'<body class="modal"><h1>Gate</h1>{STORY}',
+    "a footer that is never closed": f"<main><h2>Welcome</h2></main><footer><h1>Gate</h1>{STORY}",
     "a menu that is never closed": f'<nav><a href="/">Home</a><main><h1>Gate</h1>{STORY}</main>',
 }
 
@@ -50,7 +51,9 @@ def test_content_is_not_taken_for_a_margin(body):
     assert [text for text in PARAGRAPHS if text not in content] == []
 
 
-def test_a_footer_keeps_the_notes_that_the_content_cites():
+@pytest.mark.parametrize(
+    "footer", ['<footer><ol><li id="n1">', '<footer class="footnotes"><p id="n1">']
+)
+def test_a_footer_keeps_the_notes_that_the_content_cites(footer):
     cited = f'<main><h1>Gate</h1>{STORY}<p>It leaked.<sup><a href="#n1">1</a></sup></p></main>'
-    notes = '<footer><ol><li id="n1">Parish accounts of 1790.</li></ol></footer>'
-    assert "Parish accounts of 1790." in extract(page(cited + notes)).content
+    assert "Parish accounts." in extract(page(f"{cited}{footer}Parish accounts.")).content

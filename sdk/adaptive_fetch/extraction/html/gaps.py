@@ -20,7 +20,7 @@ _NOTES = "note|tip|warning|caution|callout|admonition"
 _NOTE_BOX = re.compile(rf"(?: |--)(?:{_NOTES})(?![\w-])")
 _SET_OFF = re.compile(rf" aside\s*$|[ -](?:{_NOTES})\b")  # Between two paragraphs, less will do.
 _MOST_IN_A_NOTE = 12
-_FOOTNOTES = re.compile(r" (?:aside|div|dl|section) footnotes?\b")
+_FOOTNOTES = re.compile(r" (?:aside|div|dl|footer|section) footnotes?\b")
 
 
 def is_one_piece(whole: Frame, blocks: Sequence[Block]) -> bool:

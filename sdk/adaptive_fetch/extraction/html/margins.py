@@ -48,8 +48,9 @@ class Margins:
 
     @cached_property
     def _has_main(self) -> bool:
+        """Whether the page says where its content is, and has some prose there."""
         main = self._tree.select_one(_MAIN)
-        return main is not None and main.select_one("h1, h2, p") is not None
+        return main is not None and main.select_one("p") is not None
 
     @cached_property
     def _has_headline(self) -> bool:
