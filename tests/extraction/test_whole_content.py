@@ -8,7 +8,7 @@ import pytest
 from adaptive_fetch import extract
 from adaptive_fetch.extraction.html import model as models
 from adaptive_fetch.extraction.html import parse, read_document
-from support.pages import PARAGRAPHS
+from support.pages import NAVIGATION, PARAGRAPHS
 
 ONE, TWO, THREE = (f"<p>{text}</p>" for text in PARAGRAPHS[:3])
 LINKS = "".join(f'<li><a href="/{n}">Acme {n}</a>' for n in range(30))
@@ -70,9 +70,9 @@ class Doubting:
         return expected
 
 
-def chosen(body):
+def chosen(body, menu=NAVIGATION):
     lead = "".join(f"<div><p>Mill {n}</p><p>{PARAGRAPHS[0]} {n}</p></div>" for n in range(12))
-    return read_document(parse(lead + body), None, "markdown", model=Doubting()).content
+    return read_document(parse(menu + lead + body), None, "markdown", model=Doubting()).content
 
 
 @pytest.mark.parametrize(
@@ -139,6 +139,14 @@ def test_posts_lose_their_signatures(box, stays):
     ]
     assert ("SIGNED" in chosen("".join(posts))) == stays
     assert "SIGNED" in chosen(posts[0])  # Alone, it may be a letter's.
+
+
+def test_a_page_with_no_site_around_it_keeps_what_is_doubted_amid_it():
+    doubted, junk = f"<div>Appendix?</div>{ONE}", f"<div>{'Advert ' * 100}??</div>"
+    content = chosen(f"{doubted}<div>Share?</div>", menu="")
+    assert "Appendix?" in content and "Share?" not in content
+    assert "Appendix?" not in chosen(doubted + junk, menu="")
+    assert "Appendix?" not in chosen(doubted)
 
 
 def test_a_gap_that_only_just_missed_is_closed():

@@ -10,6 +10,7 @@ from adaptive_fetch.extraction.html.copies import doubt_strays, drop_second_layo
 from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.gaps import (
     add_footnotes,
+    add_inner_doubts,
     add_notes,
     add_peers,
     add_wholes,
@@ -63,6 +64,7 @@ def choose(
             vote = vote or 2 * size[start:end] @ likely[start:end] > size @ likely
             keep[start:end] = [bool(vote)] * (end - start)
     close_near_misses(chance >= _NEAR * cutoff, size > 0, keep)
+    add_inner_doubts(blocks, chance, size, keep)
     add_peers(blocks, chance, keep)
     add_wholes(outline, chance, keep)
     add_notes(outline, keep)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from adaptive_fetch.extraction.html.blocks import RAISED, Block, Frame, Outline
+from adaptive_fetch.extraction.html.blocks import MENU, RAISED, Block, Frame, Outline
 from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.model.features import Array
 from adaptive_fetch.extraction.html.tables import holds_data
@@ -13,6 +13,7 @@ from adaptive_fetch.extraction.html.tables import holds_data
 _DOUBTFUL = 0.2  # Below this chance, the model is sure that a block is no content.
 _LEAST_PEER = 0.15  # A chance.
 _PROSE = 40  # Characters.
+_MOST_DROPPED = 0.15  # The share of such a text that may be surely no content.
 _BULK = 0.4  # A share of the content.
 _WHOLE_REACH = 6  # How many blocks after the content before it a table or list may start.
 _FLOW = HEADINGS | {"p"}
@@ -136,6 +137,17 @@ def add_wholes(outline: Outline, chance: Array, keep: list[bool]) -> None:
         if chance[start:end].mean() > least and is_one_piece(whole, blocks):
             keep[start:end] = [True] * (end - start)
             _add_headings(blocks, chance, keep, start)
+
+
+def add_inner_doubts(blocks: Sequence[Block], chance: Array, size: Array, keep: list[bool]) -> None:
+    """Keep what is only doubted amid a text with no site around it, such as a manual's page."""
+    if any(block.tag == MENU for block in blocks):
+        return
+    if size @ (chance < _LEAST_PEER) < _MOST_DROPPED * size.sum():
+        marks = bytes(keep)
+        first, last = marks.find(1), marks.rfind(1)
+        for index in (first + (chance[first:last] > _DOUBTFUL).nonzero()[0]).tolist():
+            keep[index] |= bool(blocks[index].text)
 
 
 def add_peers(blocks: Sequence[Block], chance: Array, keep: list[bool]) -> None:
