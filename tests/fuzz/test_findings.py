@@ -25,6 +25,7 @@ FINDINGS = [
     ("captions", b"00:01.0 --> 00:02.0\n&#" + b"1" * 5000),
     ("body", b"\0<p>a<br><b>m\x1fb"),
     ("saved", b"[" * 100_000),
+    ("html", b'<p>So <mjx-container><mjx-math data-mml-node="a <b"><mjx-mi>'),
     ("html", b"<html id=afph0><div id=af0 style=display:none>late</div>"),
     ("headers", b"." * 250_000),  # Took minutes.
 ]

@@ -1,6 +1,6 @@
 """Closed shadow roots show their text like any other, but only the protocol can reach them.
 
-The watcher lists those that the page itself made, so an extension's are never read.
+The watcher lists those that the page itself made, and none of an extension's.
 """
 
 from contextlib import suppress

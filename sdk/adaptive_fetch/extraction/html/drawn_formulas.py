@@ -40,7 +40,9 @@ def as_mathml(part: Element, levels: int) -> Element:
 
 
 def _name(element: Element) -> str:
-    return (element.attr("data-mml-node") or element.tag.removeprefix("mjx-")).lower()
+    if element.tag.startswith("mjx-"):
+        return element.tag.removeprefix("mjx-")
+    return (element.attr("data-mml-node") or "").lower()
 
 
 def _parts(element: Element) -> Iterator[Element]:
