@@ -496,3 +496,17 @@ def test_a_dropped_menu_leaves_no_empty_lines():
     text = "<h1>Mills</h1><p>A tide mill stores sea water behind a dam.</p>"
     content = extract(f"{menu}<article>{text}</article><footer>Privacy</footer>").content
     assert content == "# Mills\n\nA tide mill stores sea water behind a dam."
+
+
+@pytest.mark.parametrize(
+    "tokens",
+    [
+        "<span class=k>tide</span><span class=k hidden>unseen</span>",
+        "<span class=k>tide</span><span class=k style='display:none'>unseen</span>",
+        "<span class=k>tide</span><span class=k style='user-select:none'>12</span>",
+        "<span class=gl>tide</span><span class=gl>12</span>",
+        "<style>#off{display:none}</style><span class=k>tide</span><span class=k id=off>unseen</span>",
+    ],
+)
+def test_a_token_is_not_taken_for_code_because_the_last_of_its_class_was(tokens):
+    assert texts(parsed(in_article(f"<pre>{tokens}</pre>")), "pre") == ["tide"]

@@ -14,6 +14,7 @@ _GUTTER_CLASS = re.compile(
     r"line-?n(?:um|o)|line_num|gutter|blob-num|hljs-ln-n|(?:^|\s)(?:ln|lnt|gl|line-count)(?:\s|$)"
 )
 _UNSELECTABLE = re.compile(r"user-select:\s*none")
+_MAY_HIDE = "[style], [hidden]"
 _LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)")
 _NOT_CODE = frozenset(
     {"button", "iframe", "noscript", "script", "select", "style", "svg", "template", "textarea"}
@@ -59,6 +60,7 @@ def source(pre: Element, visibility: Visibility) -> str:
     # None marks the edge of an element that is shown as a line of its own.
     pending: list[Node | None] = [*_children(pre, is_styled)]
     at_edge = False
+    tokens: set[str | None] = set()  # Values of `class` that have proved only to colour the text.
     while pending:
         node = pending.pop()
         if node is None:
@@ -80,12 +82,16 @@ def source(pre: Element, visibility: Visibility) -> str:
                 before = node.previous_sibling
                 after_line = isinstance(before, Element) and before.tag == "div"
                 pieces.append(_empty_line(pieces) if after_line else "\n")
+            elif tag == "span" and classes in tokens and not node.matches(_MAY_HIDE):
+                pending += _children(node, is_styled)
             elif tag in _NOT_CODE or _is_no_code(node, classes or "", visibility):
                 pass
             elif classes == MASKED and (text := unmasked(node)):
                 pending.append(Text(text))
             elif tag not in _LINE_TAGS and not (classes and _LINE_CLASS.search(classes)):
                 pending += _children(node, is_styled)
+                if classes not in tokens and _only_colours(classes or "", visibility):
+                    tokens.add(classes)
             elif _is_blank(node) and (is_styled or _is_next_to_a_line(node)):
                 pieces.append(_empty_line(pieces))
             else:
@@ -112,6 +118,12 @@ def _is_blank(line: Element) -> bool:
 
 def _empty_line(pieces: list[str]) -> str:
     return "\n" if not pieces or pieces[-1].endswith("\n") else "\n\n"
+
+
+def _only_colours(classes: str, visibility: Visibility) -> bool:
+    """Whether the classes of an element that was code make any other one code too."""
+    varies = classes == MASKED or _GUTTER_CLASS.search(classes.lower())  # With what it holds.
+    return not (varies or visibility.sheet_rules)
 
 
 def _is_no_code(element: Element, classes: str, visibility: Visibility) -> bool:
