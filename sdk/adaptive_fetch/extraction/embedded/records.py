@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from adaptive_fetch.extraction.embedded.markup import as_html
@@ -17,6 +18,7 @@ _NOT_THE_PAGE = re.compile(
 )
 _LEAST = 100
 _MOST_VALUES = 200_000
+_NESTED = (dict, list)
 
 
 class Record(NamedTuple):
@@ -58,30 +60,39 @@ def _records(values: Sequence[Any]) -> Iterator[Record]:
         value, listed = pending.pop()
         if isinstance(value, Record):
             yield value
-        if not isinstance(value, dict | list) or id(value) in seen:
+        if not isinstance(value, _NESTED) or id(value) in seen:
             continue
         seen.add(id(value))
         if isinstance(value, list):
             many = listed or sum(isinstance(each, dict) for each in value) > 1
-            pending += [(each, many) for each in value]
+            pending += [(each, many) for each in value if isinstance(each, _NESTED)]
             continue
-        title = next(filter(None, (_string(value.get(key)) for key in _TITLES)), "")
-        bodies = {
-            key: as_html(field, budget)
-            for key, field in value.items()
-            if _BODY.fullmatch(key.lower())
-            and (isinstance(field, str) or (title and not _has_title(field)))
-        }
-        body = max(bodies.values(), key=len, default="")
-        if len(body) > _LEAST and budget[0] >= 0:
-            yield Record(title, _string(value.get("slug")), body, listed)
+        bodies = {}
+        if named := [key for key in value if _names_a_body(key[:40])]:
+            title = next(filter(None, (_string(value.get(key)) for key in _TITLES)), "")
+            bodies = {
+                key: as_html(value[key], budget)
+                for key in named
+                if isinstance(value[key], str) or (title and not _has_title(value[key]))
+            }
+            body = max(bodies.values(), key=len, default="")
+            if len(body) > _LEAST and budget[0] >= 0:
+                yield Record(title, _string(value.get("slug")), body, listed)
         pending += [
             (field, listed)
             for key, field in value.items()
-            if isinstance(field, dict | list)
-            and not bodies.get(key)
-            and not _NOT_THE_PAGE.search(key[:40].lower())
+            if isinstance(field, _NESTED) and not bodies.get(key) and _may_be_the_page(key[:40])
         ]
+
+
+@lru_cache(2048)  # Data repeats a few keys many times.
+def _names_a_body(key: str) -> bool:
+    return bool(_BODY.fullmatch(key.lower()))
+
+
+@lru_cache(2048)
+def _may_be_the_page(key: str) -> bool:
+    return not _NOT_THE_PAGE.search(key.lower())
 
 
 def _has_title(value: Any) -> bool:
