@@ -7,6 +7,7 @@ groups, its neighbours, its heading and the blocks that look like it have fared.
 `judge_blocks` is written once: training runs it on torch through a subclass of `Algebra`.
 """
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -15,7 +16,6 @@ from adaptive_fetch.extraction.html.model.features import Array, Features
 
 # OpenBLAS shares larger products among threads, which then spin on other cores for nothing.
 _MAX_PRODUCT = 262_144
-_ROWS_AT_ONCE = 16
 
 
 class Algebra:
@@ -31,9 +31,10 @@ class Algebra:
         if rows * matrix.size <= _MAX_PRODUCT:
             result = (np.concatenate(inputs, axis=1) if len(inputs) > 1 else inputs[0]) @ matrix
         else:
-            padded = np.zeros((rows + -rows % _ROWS_AT_ONCE, len(matrix)), np.float32)
+            parts = math.ceil(rows / (_MAX_PRODUCT // matrix.size))
+            padded = np.zeros((rows + -rows % parts, len(matrix)), np.float32)
             np.concatenate(inputs, axis=1, out=padded[:rows])
-            result = padded.reshape(-1, _ROWS_AT_ONCE, len(matrix)) @ matrix
+            result = padded.reshape(parts, -1, len(matrix)) @ matrix
             result = result.reshape(len(padded), -1)[:rows]
         result += self.weights[name + ".bias"]
         return result
