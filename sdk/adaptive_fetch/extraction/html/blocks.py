@@ -1,6 +1,7 @@
 """A page as a flat list of blocks: what the walk makes, the model scores and the writers print."""
 
 import re
+from collections.abc import Mapping
 
 from msgspec import Struct
 from turbohtml import Element
@@ -11,6 +12,7 @@ BOLD, ITALIC, STRUCK, CODE, RAISED, FORMULA, IMAGE = 1, 2, 4, 8, 16, 32, 64
 # The style bits of a piece of text, the link around it, and the image that it stands for.
 Style = tuple[int, Element | None, Element | None]
 PLAIN: Style = (0, None, None)
+UNSTYLED: Mapping[int, Style] = {}  # One for all the blocks that have no style.
 LINE_BREAK = "\u2028"
 MENU = "folded"  # The tag of a block that stands for one of the site's menus.
 
@@ -45,8 +47,10 @@ class Block(Struct, gc=False, eq=False):
     text: str  # With white space collapsed, except in code. Empty for an image or a rule.
     tag: str  # Of the nearest block-level element.
     frame: Frame | None
-    pieces: list[str]  # The text as it stood; LINE_BREAK stands for <br>.
-    styles: dict[int, Style]  # For each piece that is not plain, by its index.
+    # The text as it stood; LINE_BREAK stands for <br>. The garbage collector looks at a tuple of
+    # strings once, but at a list again and again.
+    pieces: tuple[str, ...]
+    styles: Mapping[int, Style]  # For each piece that is not plain, by its index.
     markup: str  # The tags, classes, ids and roles of the elements that hold this block alone.
     depth: int
     linked: int = 0  # How many characters are in links.

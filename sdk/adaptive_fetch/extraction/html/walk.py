@@ -15,6 +15,7 @@ from adaptive_fetch.extraction.html.blocks import (
     LINE_BREAK,
     MENU,
     PLAIN,
+    UNSTYLED,
     Block,
     Frame,
     Outline,
@@ -80,12 +81,13 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
     seam = -1  # The number of pieces when an inline element last closed.
 
     def flush(holder: str, frame: Frame | None, depth: int) -> None:
-        nonlocal count, pieces, styles, markup, linked, seam
-        text = collapse("".join(pieces))
-        blocks.append(Block(text, holder, frame, pieces, styles, markup, depth, linked))
+        nonlocal count, styles, markup, linked, seam
+        text, own = collapse("".join(pieces)), styles or UNSTYLED
+        blocks.append(Block(text, holder, frame, tuple(pieces), own, markup, depth, linked))
         count += 1
-        pieces = []
-        styles = {}
+        pieces.clear()
+        if styles:
+            styles = {}
         markup = ""
         linked = 0
         seam = -1
@@ -248,7 +250,7 @@ def _lone_block(
         return None
     tag = "pre" if is_code else "hr" if kind == RULE else MENU
     markup = f"{tag} {element.tag} {classes}"
-    return Block(text, tag, Frame(tag, element, frame, 0), [], {}, markup, depth)
+    return Block(text, tag, Frame(tag, element, frame, 0), (), UNSTYLED, markup, depth)
 
 
 def _is_second_break(pieces: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """One block's text as lines of Markdown or of plain text."""
 
 import re
+from collections.abc import Sequence
 from string import punctuation
 
 from msgspec.structs import replace
@@ -52,11 +53,12 @@ def without_permalink(heading: Block) -> Block:
                 pieces[index] = ""
             elif href[0] == "#" and not bits & RAISED and heading.linked * 2 > len(heading.text):
                 styles[index] = (bits, None, image)
-    return replace(heading, pieces=pieces, styles=styles)
+    return replace(heading, pieces=tuple(pieces), styles=styles)
 
 
 def text_lines(block: Block) -> list[str]:
-    styles, pieces = block.styles, block.pieces
+    styles = block.styles
+    pieces: Sequence[str] = block.pieces
     if styles and any(style[0] & RAISED for style in styles.values()):
         pieces = list(pieces)
         for index, (bits, link, _) in styles.items():
