@@ -139,3 +139,26 @@ def test_other_xml_with_a_feeds_root_is_not_a_feed():
 def test_a_summary_with_no_type(summary, shown):
     feed = f"<feed><entry><title>Dams</title><summary>{summary}</summary></entry></feed>"
     assert read(feed, "application/atom+xml", format="text").content == f"Dams\n\n{shown}"
+
+
+@pytest.mark.parametrize(
+    ("description", "shown"),
+    [
+        ("When x&lt;y the gate shuts.", "When x<y the gate shuts."),
+        ("A List&lt;String&gt; if a&lt;b and c&gt;d", "A List<String> if a<b and c>d"),
+        ("Dams&lt;BR>and gates", "Dams\nand gates"),
+        ("Dams &lt;em>and&lt;/em> gates", "Dams and gates"),
+        ("Dams &lt;a href='/cut", "Dams"),
+    ],
+)
+def test_a_description_is_html_only_if_it_has_markup(description, shown):
+    item = f"<item><title>A</title><description>{description}</description></item>"
+    assert read(f"<rss><channel>{item}</channel></rss>", format="text").content == f"A\n\n{shown}"
+
+
+def test_content_that_is_only_a_picture_does_not_hide_the_summary():
+    picture = '<img src="/dam.png" alt="Dam">'
+    rss = RSS.replace('<h1>Oak</h1><p>See <a href="ponds">ponds</a>.</p>', picture)
+    item = ITEM | {"content_html": picture, "summary": "An excerpt."}
+    for body in (rss, json.dumps(JSON | {"items": [item]})):
+        assert read(body).content.endswith("![Dam](https://example.com/dam.png)\n\nAn excerpt.")

@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 import can_ada
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from adaptive_fetch.contract.text import one_line, unescape
 from adaptive_fetch.extraction.documents.text import decode_text, lines_as_html, load_json
@@ -18,6 +18,10 @@ from adaptive_fetch.extraction.documents.xml import local_name, parse_xml
 _PASTED_HTML = re.compile(r"<(description|content:encoded)>(.*?)(?:</\1>|\Z)", re.S)
 _MOST_INHERITED = 2048  # A feed's author and base are written again in each entry.
 _HTML_SIGN = re.compile(r"</(?:p|a|div|li)>|<br ?/?>")
+# What prose and code, with their `x<y` and `List<String>`, do not have.
+_MARKUP = re.compile(
+    r"""</[a-z][\w:-]*>|<!--|<(?:[bh]r|p|li)\s*/?>|<img\s|<[a-z][\w:-]*\s[^<>="']*=["']""", re.I
+)
 
 
 class Entry(Struct, frozen=True, kw_only=True):
@@ -97,7 +101,7 @@ def _entry(item: Element, base: str, feed_author: str) -> Entry:
         for each in item
         if "enclosure" in (each.tag, each.get("rel"))
     ]
-    return Entry(
+    entry = Entry(
         id=_text(identifier),
         title=_title(_first(fields, "title", "dc:title")),
         link=link,
@@ -111,6 +115,15 @@ def _entry(item: Element, base: str, feed_author: str) -> Entry:
         base=_absolute(None if content is None else content.get("xml:base"), base)
         or (base if "xml:base" in item.attrib else link or base),
     )
+    return _with_words(entry)
+
+
+def _with_words(entry: Entry) -> Entry:
+    """Content that is only a picture or a player must not hide the summary."""
+    if not entry.summary or unescape(re.sub(r"<[^<>]*>", "", entry.content)).strip():
+        return entry
+    shown = "<img" in entry.summary  # Then it is the same picture, as a rule.
+    return structs.replace(entry, content="", summary=entry.content * (not shown) + entry.summary)
 
 
 def _children(parent: Element) -> dict[str, Element]:
@@ -153,7 +166,7 @@ def _html(element: Element | None) -> str:
     if not kind and _HTML_SIGN.search(text):
         return text
     if "html" in kind or element.tag == "description" or element.tag.endswith(":encoded"):
-        return text if "<" in text else lines_as_html(unescape(text))
+        return text if _MARKUP.search(text) else lines_as_html(unescape(text))
     # Any other media type is base64 (RFC 4287, 4.1.3.3).
     return lines_as_html(text) if "/" not in kind or kind.startswith("text/") else ""
 
@@ -205,7 +218,7 @@ def _json_feed(data: Any, url: str) -> Feed | None:
 def _json_entry(item: dict[str, Any], url: str, feed_author: str) -> Entry:
     link = _absolute(_string(item, "url"), url) or _absolute(_string(item, "id"), None)
     files = item.get("attachments")
-    return Entry(
+    entry = Entry(
         id=one_line(_string(item, "id")),
         title=one_line(_string(item, "title")),
         link=link,
@@ -220,6 +233,7 @@ def _json_entry(item: dict[str, Any], url: str, feed_author: str) -> Entry:
         else "",
         base=link or url,
     )
+    return _with_words(entry)
 
 
 def _json_author(item: dict[str, Any]) -> str:
