@@ -221,3 +221,99 @@ def test_markdown_as_text_keeps_what_only_looks_like_a_tag_or_a_link():
 
 def test_markdown_loses_the_unseen_characters_that_html_does():
     assert read("# Mills\U000e0067\u202e", "text/markdown").content == "# Mills"
+
+
+README = '<p align="center">Mills</p>\n\n# Mills\n\n```html\n<html>if a<b:\n```\n\nThe end.'
+
+
+@pytest.mark.parametrize("content_type", [None, "application/octet-stream", "text/html"])
+@pytest.mark.parametrize("body", [README, NOTES, "When x<y\n\n- the gate shuts"])
+def test_a_markdown_file_is_markdown_under_any_label(body, content_type):
+    assert read(body, content_type, url="https://example.com/README.md").content == body
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        article(),
+        f"Notice: no cache\n{article()}",
+        "<h1>Mills</h1><p>Rendered</p>",
+        "<h1>Mills</h1><pre>\n# a comment\n</pre>",
+    ],
+)
+def test_a_page_at_a_markdown_files_url_is_html(body):
+    assert read(body, "text/html", url="https://example.com/README.md").kind == "html"
+
+
+@pytest.mark.parametrize("body", ['\ufeff{"a": "x<y", "b": 1}', '{"a": "<b>"}\n{"a": "x<y"}\n'])
+def test_json_that_is_labelled_html(body):
+    page = read(body, "text/html")
+    assert (page.content, page.partial) == (body.lstrip("\ufeff"), False)
+
+
+JSON = '{"a": [true, null, -1.5e+3, "x<y \\u00e9\\ud83c\\udf0a\\n"], "b": {}}'
+XML = '<?xml version="1.0"?><!-- <n> --><n a="1"><n b=">"/><n><![CDATA[</n>]]></n>Q&A</n >'
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type"),
+    [(JSON, "application/json"), (JSON, "text/html"), (JSON, None), (XML, "application/xml")],
+)
+def test_data_that_is_cut_anywhere_is_partial(body, content_type):
+    assert not read(body, content_type).partial
+    for end in range(1, len(body)):
+        page = read(body[:end], content_type)
+        assert page.partial and "breaks off" in page.warnings[0], body[:end]
+
+
+async def test_data_that_is_cut_off_is_weak(site):
+    body = json.dumps(PARAGRAPHS)[:-20]
+    result = await fetch(site.add("/a", body, content_type="application/json"))
+    assert (result.verdict, result.reason, result.content) == ("weak_ok", "partial", body)
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type"),
+    [
+        ('{"a": 1, // a note\n}', "application/json"),
+        ("OK", "application/json"),
+        ("<a><br></a><!-- 3 ms -->", "text/xml"),
+        ("<a/>", "text/xml"),
+    ],
+)
+def test_loose_data_that_is_all_there_is_not_partial(body, content_type):
+    assert not read(body, content_type).partial
+
+
+@pytest.mark.parametrize("empty", ['<script src="/a.js?a>b"/>', "<title/>", "<textarea />"])
+def test_xhtml_is_read_by_the_rules_of_xml(empty):
+    body = (
+        f'<html xmlns="http://www.w3.org/1999/xhtml"><body>{empty}'
+        "<script>//<![CDATA[\nlet a = '<script/>'//]]></script>"
+        "<p>Dams<br/>and&nbsp;gates: <![CDATA[x<y &amp;]]></p></body></html>"
+    )
+    page = read(body, "application/xhtml+xml", format="text")
+    assert page.content == "Dams\nand gates: x<y &amp;"
+
+
+@pytest.mark.parametrize("content_type", ["application/json", "text/markdown"])
+def test_a_quoted_charset_declares_nothing(content_type):
+    body = """["<META charset='iso-8859-1'>", "Müller 조력"]"""
+    assert read(body, content_type).content == body
+
+
+def test_a_last_column_without_a_name():
+    assert cells(read("a,b,\n1,2,3\n4,5,6\n", "text/csv").content)[:2] == [
+        ["a", "b", ""],
+        ["1", "2", "3"],
+    ]
+
+
+@pytest.mark.parametrize("body", ["name,age\nAnn,31,x\nBob,42,y", "mpg\tcyl\nA\t21\t6\nB\t22\t4"])
+def test_a_header_that_is_short_of_names_leaves_the_columns_in_doubt(body):
+    assert read(body, "text/csv").content == f"```csv\n{body}\n```"
+
+
+@pytest.mark.parametrize("note", ["Mills, by county\n", "Updated,2024\n\n"])
+def test_a_note_with_a_comma_is_no_header(note):
+    assert cells(read(f"{note}a,b,c\n1,2,3\n", "text/csv").content)[0] == ["a", "b", "c"]

@@ -20,7 +20,7 @@ def read_body(
 ) -> Page:
     """Read a body as what its bytes show it to be. Raises FetchError if it is no document."""
     media_type, charset = split_content_type(content_type)
-    family = sniff(body, media_type, charset)
+    family = sniff(body, media_type, charset, url)
     page = None
     if family == "pdf":
         from adaptive_fetch.extraction.documents.pdf import read_pdf
@@ -33,6 +33,10 @@ def read_body(
     if page is None:
         from adaptive_fetch.extraction.html import read_html
 
+        if media_type.endswith("xml"):
+            from adaptive_fetch.extraction.documents.xml import xhtml_as_html
+
+            body = xhtml_as_html(body)
         return read_html(
             body, url=url, charset=charset, format=format, whole_page=whole_page, selector=selector
         )

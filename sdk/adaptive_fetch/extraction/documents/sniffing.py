@@ -5,10 +5,12 @@ from typing import Literal
 
 from adaptive_fetch.contract.reasons import FetchError
 
+MARKDOWN_SUFFIXES = ("md", "markdown", "mdx")
+
 _HEAD = 2048
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';,]+)""")
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
-# A byte-order mark, an XML declaration and comments may stand before the first tag.
+# Byte-order marks, an XML declaration and comments may stand before the first tag.
 _FIRST_TAG = re.compile(
     rb"(?:\xef\xbb\xbf|\s|<\?[^<>]*>|<!--.*?-->)*+<(?:!doctype\s+)?([a-z][\w:.-]*)", re.I | re.S
 )
@@ -38,9 +40,15 @@ def split_content_type(header: str | None) -> tuple[str, str | None]:
     return media_type.partition(",")[0].strip(), charset[1] if charset else None
 
 
-def sniff(body: bytes, media_type: str, charset: str | None) -> Literal["html", "pdf", "text"]:
+def suffix_of(url: str) -> str:
+    return re.split("[?#]", url)[0].rpartition(".")[2].lower()
+
+
+def sniff(
+    body: bytes, media_type: str, charset: str | None, url: str = ""
+) -> Literal["html", "pdf", "text"]:
     """Raises FetchError for an image, an archive or any other binary file."""
-    head = body[:_HEAD]
+    head = body[:_HEAD].removeprefix(b"\xef\xbb\xbf")
     if head.startswith((b"\xff\xfe", b"\xfe\xff")) or (b"\0" in head and "16" in (charset or "")):
         from adaptive_fetch.extraction.html import decode  # No request need wait for the parser.
 
@@ -55,6 +63,8 @@ def sniff(body: bytes, media_type: str, charset: str | None) -> Literal["html", 
         raise FetchError("unsupported_type", "it is an image")
     if not tag:
         _refuse_binary(head, media_type)
+    if suffix_of(url) in MARKDOWN_SUFFIXES:
+        return "text"
     if labelled_html:  # The default of many servers, also for JSON and feeds.
         return "text" if tag in _FEED_ROOTS or head.lstrip()[:1] in (b"{", b"[") else "html"
     # Markdown may begin with a tag, and XML may use any name.

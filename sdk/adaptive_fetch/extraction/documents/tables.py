@@ -30,13 +30,22 @@ def _table(text: str) -> str | None:
     if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() :]
     delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda each: _fit(text, each))
-    records = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows = [row for record in records if (row := _trimmed(record))]
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    # Each row with its number and its width as written, both of which count what is empty.
+    records = [(row, at, len(each)) for at, each in enumerate(reader) if (row := _trimmed(each))]
+    rows = [row for row, _, _ in records]
     # A title or a note above the header fills one cell, perhaps with a comma in it.
     usual = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
     start = next(
         (at for at, row in enumerate(rows) if len(row) >= max(2, usual) or "" in row), len(rows)
     )
+    if 0 < start < len(rows) and len(rows[start - 1]) > 1:
+        (above, above_at, written), (below, below_at, _) = records[start - 1 : start + 1]
+        is_title = ", ".join(above) in text and ", ".join(below) not in text
+        if below_at == above_at + 1 and not is_title:
+            if not written >= usual == len(above) + 1:
+                return None  # A short header: R leaves out the first name, and others the last.
+            start -= 1  # Its last column has no name.
     notes, rows = rows[:start], rows[start:]
     if not rows or any(len(note) > 1 for note in notes[5:]):
         return None

@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from typing import Any
+from typing import Any, Literal
 
 from adaptive_fetch.contract.text import printable
 from adaptive_fetch.extraction.html import decode
@@ -14,6 +14,8 @@ _XML_ENCODING = re.compile(
 )
 # A terminal's colour codes, as in a build log. Without their ESC they would be left as litter.
 _COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")
+_VALUE_START = re.compile(r"\S")
+_LAST_TOKEN = re.compile(r"[\w.+\\-]*+\s*+\Z")  # What is left of a number, a word or an escape.
 
 
 def decode_text(body: bytes, charset: str | None) -> str:
@@ -30,6 +32,21 @@ def load_json(text: str) -> Any:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError):
         return None
+
+
+def json_extent(text: str) -> Literal["whole", "cut"] | None:
+    """Whether JSON, or a value on each line, is all there. None for any other text."""
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=len)  # No object is kept.
+    end = 0
+    while value := _VALUE_START.search(text, end):
+        try:
+            end = decoder.raw_decode(text, value.start())[1]
+        except json.JSONDecodeError as error:
+            at_the_end = error.pos > value.start() and _LAST_TOKEN.match(text, error.pos)
+            return "cut" if at_the_end or error.msg.startswith("Unterminated") else None
+        except (ValueError, RecursionError):
+            return None
+    return "whole"
 
 
 def lines_as_html(text: str) -> str:

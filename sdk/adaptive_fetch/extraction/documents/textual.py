@@ -6,12 +6,17 @@ from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.documents.feed_list import list_feed
 from adaptive_fetch.extraction.documents.feeds import parse_feed
 from adaptive_fetch.extraction.documents.markdown import read_markdown
+from adaptive_fetch.extraction.documents.sniffing import MARKDOWN_SUFFIXES, suffix_of
 from adaptive_fetch.extraction.documents.tables import read_table
-from adaptive_fetch.extraction.documents.text import decode_text, fenced, load_json
-from adaptive_fetch.extraction.page import Page
+from adaptive_fetch.extraction.documents.text import decode_text, fenced, json_extent
+from adaptive_fetch.extraction.documents.xml import is_cut_off
+from adaptive_fetch.extraction.page import Kind, Page
 
 _FEED_SIGN = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF)[\s>]|jsonfeed\.org")
 _CSV_TYPES = ("/csv", "/x-csv", "-separated-values")
+_MARKDOWN_OR_PAGE = re.compile(
+    r"^(#{1,6} |```|===)|<(?:!doctype|html|head|body|title|script|style|pre)[\s>]", re.I | re.M
+)
 
 
 def read_textual(
@@ -22,20 +27,32 @@ def read_textual(
     start = text.lstrip()[:1]
     if start in ("<", "{") and _FEED_SIGN.search(text) and (feed := parse_feed(text, url=url)):
         return list_feed(feed, format)
-    if "json" in media_type or (start in ("{", "[") and load_json(text) is not None):
-        return Page(content=text if start else "", kind="json")
-    if "html" in media_type:
+    extent = json_extent(text) if start in ("{", "[") or "json" in media_type else None
+    if extent or "json" in media_type:
+        return _data(text if start else "", "json", cut=extent == "cut")
+    suffix = suffix_of(url)
+    if "html" in media_type and not (suffix in MARKDOWN_SUFFIXES and _is_markdown(text)):
         return None
     if not start:
         return Page(kind="text")
-    suffix = re.split("[?#]", url)[0].rpartition(".")[2].lower()
-    if media_type.endswith("markdown") or suffix in ("md", "markdown", "mdx"):
+    if media_type.endswith("markdown") or suffix in MARKDOWN_SUFFIXES:
         return read_markdown(text, format)
     if media_type.endswith(_CSV_TYPES) or suffix in ("csv", "tsv"):
         return read_table(text, format)
     if start == "<" and ("xml" in media_type or suffix == "xml" or text.startswith("<?xml")):
         # Outside a code block, a Markdown renderer would take the tags for HTML and hide them.
-        return Page(
-            content=fenced(text.strip(), "xml") if format == "markdown" else text, kind="xml"
-        )
+        content = fenced(text.strip(), "xml") if format == "markdown" else text
+        return _data(content, "xml", cut=is_cut_off(text))
     return Page(content=text, kind="text")
+
+
+def _is_markdown(text: str) -> bool:
+    """A code host serves a page at a Markdown file's URL. Each may quote the other, further on."""
+    first = _MARKDOWN_OR_PAGE.search(text)
+    return bool(first[1]) if first else not re.search(r"^\s*<|</(?:p|div|h1)>", text, re.I)
+
+
+def _data(content: str, kind: Kind, *, cut: bool) -> Page:
+    """Without a Content-Length, only the syntax shows that the end is missing."""
+    warnings = (f"The {kind.upper()} breaks off before its end.",) if cut else ()
+    return Page(content=content, kind=kind, partial=cut, warnings=warnings)

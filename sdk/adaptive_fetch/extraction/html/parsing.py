@@ -1,5 +1,6 @@
 """Bytes to a tree, or to text, as a browser decodes them."""
 
+import re
 from typing import Any
 
 import turbohtml
@@ -20,7 +21,8 @@ def decode(body: bytes, charset: str | None) -> str:
     """Decode a body that is not HTML."""
     from turbohtml.detect import detect  # Slow to import, and most bodies are HTML.
 
-    match = detect(body)
+    # The detector obeys a <meta charset>, which such a body only quotes.
+    match = detect(re.sub(rb"(?i)<meta", b" meta", body))
     label = None if match.bom else _encoding(charset)
     codec = f"whatwg-{label}" if label else match.codec or "utf-8"
     return body.decode(codec, "replace").removeprefix("\ufeff")
