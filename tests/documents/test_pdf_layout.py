@@ -268,3 +268,82 @@ def test_the_header_that_a_browser_prints_goes():
 def test_a_first_section_is_no_title():
     drawn = [text("1 Introduction", y=730, size=14), *lines(wrapped(PARAGRAPHS, 90))]
     assert read(pdf(drawn)).title is None
+
+
+@pytest.mark.parametrize("label", ["Invoice {}", "Order no. {}", "ELING MILL TAX INVOICE #{}"])
+def test_a_serial_number_on_each_page_is_no_page_number(label):
+    pages = [
+        [text(label.format(1001 + n), y=750), *lines(wrapped([each], 70))]
+        for n, each in enumerate(PARAGRAPHS)
+    ]
+    found = content(*pages, format="text")
+    assert all(label.format(1001 + n) in found for n in range(len(pages)))
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        lambda n: [text(f"{n}", 300, 750)],
+        lambda n: [text(f"Journal of Milling, page {n}", y=750)],
+        lambda n: [text("Journal of Milling", y=750), text(f"{n}", 520, 750)],
+    ],
+)
+def test_an_offprints_page_numbers_go(head):
+    pages = [[*head(1001 + n), *lines(wrapped([each], 70))] for n, each in enumerate(PARAGRAPHS)]
+    assert content(*pages) == WHOLE
+
+
+@pytest.mark.parametrize(
+    ("base", "small", "rise", "shown"),
+    [
+        ("10", "6", 4, "10^6"),
+        ("10", "-12", 4, "10^-12"),
+        ("1850", "2", 5.5, "1850^2"),
+        ("5 m", "3", 3, "5 m^3"),
+        ("CO", "2", -2, "CO2"),
+        ("1", "st", 4, "1st"),
+        ("12", "50", 0, "1250"),
+    ],
+)
+def test_a_raised_figure_stays_apart(base, small, rise, shown):
+    line = (
+        f"BT /plain 10 Tf 72 700 Td (It is {base}) Tj /plain 7 Tf {rise} Ts ({small}) Tj "
+        "/plain 10 Tf 0 Ts ( in all, they say.) Tj ET"
+    )
+    assert content([line]) == f"It is {shown} in all, they say."
+
+
+def arabic(words, x=300, y=730):
+    """As Chrome draws it: from the left, with each shaped letter naming its own text."""
+    return [
+        f"/Span << /ActualText <FEFF{ord(char):04X}> >> BDC {text('n', x + 5.5 * n, y)} EMC"
+        for n, char in enumerate(reversed(words))
+        if char != " "
+    ]
+
+
+def test_arabic_words_are_not_reversed():
+    words = "طاحونة تعمل بقوة المد"
+    page = read(pdf([*arabic(words), *lines(wrapped(PARAGRAPHS, 90))]))
+    assert (page.content, page.warnings) == (f"{words}\n\n{WHOLE}", ())
+
+
+def test_right_to_left_text_in_pieces_is_partial():
+    page = read(pdf([*arabic("طاحونة", x=289), *arabic("تعمل", x=322, y=734.5)]))
+    assert page.partial and "out of order" in page.warnings[0]
+
+
+def test_arabic_inside_an_english_line_is_partial():
+    line = [
+        text("As they say there,", 215, 730),
+        *arabic("مرحبا بكم"),
+        text("to one and all", 355, 730),
+    ]
+    page = read(pdf([*line, *lines(wrapped(PARAGRAPHS, 90))]))
+    assert "مرحبا" in page.content and page.partial
+
+
+def test_an_arabic_word_that_names_its_text_as_a_whole_is_left_alone():
+    name = "\ufeffطاحونة".encode("utf-16-be").hex()
+    word = f"/Span << /ActualText <{name}> >> BDC {text('nnnnnn', 300, 730)} EMC"
+    assert content([word, *lines(wrapped(PARAGRAPHS, 90))]).startswith("طاحونة")

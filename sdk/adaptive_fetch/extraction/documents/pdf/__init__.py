@@ -65,6 +65,10 @@ def read_pdf(body: bytes, format: Format) -> Page:
         warnings.append(f"The PDF is damaged: {damaged:,} of {count:,} pages could not be read.")
     if pictured:
         warnings.append(f"Images with little or no text fill {pictured:,} of {count:,} pages.")
+    if jumbled := sum(sheet.jumbled for sheet in sheets):
+        warnings.append(
+            f"Right-to-left text may be out of order on {jumbled:,} of {count:,} pages."
+        )
     date = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", created)
     return Page(
         content=content,
@@ -75,7 +79,7 @@ def read_pdf(body: bytes, format: Format) -> Page:
             published="-".join(date.groups()) if date else None,
         ),
         kind="pdf",
-        partial=len(read) < count or damaged > 0 or pictured > count / 4,
+        partial=len(read) < count or damaged > 0 or max(pictured, jumbled) > count / 4,
         warnings=tuple(warnings),
     )
 

@@ -6,11 +6,10 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from statistics import median, median_low
 
-from adaptive_fetch.extraction.documents.pdf.lines import CELL_GAP_EMS, HYPHEN, Line
+from adaptive_fetch.extraction.documents.pdf.lines import CELL_GAP_EMS, HYPHEN, RIGHT_TO_LEFT, Line
 
 _COLUMN_EMS = 7  # Narrower lines are a table's cells.
 _MOST_RUNS = 200
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _WORDS = re.compile(r"\w\W? \W?\w+\W? \W?\w|[\u0e00-\u0e7f\u3040-\u9fff]{6}")
 _by_y = attrgetter("y")
 
@@ -38,7 +37,7 @@ def in_reading_order(lines: list[Line], depth: int = 0) -> list[list[Line]]:
         if crossing or _drawn_in_order(as_drawn(band), gutter) or not _are_columns(left, right):
             whole += band
             continue
-        if sum(bool(_RIGHT_TO_LEFT.search(line.text)) for line in band) > len(band) / 2:
+        if sum(bool(RIGHT_TO_LEFT.search(line.text)) for line in band) > len(band) / 2:
             left, right = right, left
         runs += _runs(as_drawn(whole))
         whole = []

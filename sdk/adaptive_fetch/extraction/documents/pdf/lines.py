@@ -1,5 +1,6 @@
 """What PDFium's characters become before any layout is read from them."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ Face = Literal["plain", "bold", "mono"]
 HYPHEN = "\ufffe"
 BULLETS = "•◦▪■●‣∙\uf0b7\uf0a7"  # The last two are Word's, from symbol fonts.
 CELL_GAP_EMS = 1.4
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 class Line(Struct, gc=False):
@@ -31,3 +33,4 @@ class Sheet(Struct):
     top: float
     bottom: float
     pictured: bool  # Hardly any text, and an image that fills most of the page.
+    jumbled: bool = False  # PDFium gave the parts of a right-to-left line out of order.

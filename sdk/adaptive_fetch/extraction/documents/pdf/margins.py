@@ -15,6 +15,8 @@ _EDGE = 0.07
 _SLIDE_HEIGHT = 650
 _MOST_ROWS = 3
 _NUMBER = re.compile(r"(?<![\d.])\d{1,6}(?!\.?\d)")
+_LABELLED = re.compile(r"\b([^\W\d]++)[.:]? ?[#-]?0*(\d{1,6})\b")
+_PAGE_WORDS = {"page", "p", "pp", "pg", "seite", "s", "pagina", "página", "pág", "стр"}
 _BARE_NUMBER = re.compile(r"\W*(?:page |p\. ?)?(\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*", re.I)
 
 
@@ -32,7 +34,7 @@ def drop_running_text(sheets: Sequence[Sheet], body_size: float) -> None:
     enough = 2 if len(sheets) <= 5 else 3
     alike: defaultdict[Hashable, list[_Row]] = defaultdict(list)
     for row in rows:
-        for key in _likenesses(row):
+        for key in _likenesses(row, len(sheets)):
             alike[key].append(row)
     running = {id(row): row for same in alike.values() if len(same) >= enough for row in same}
     # Where most pages have a running line, the others have one too: a short chapter's, say.
@@ -59,26 +61,44 @@ def drop_running_text(sheets: Sequence[Sheet], body_size: float) -> None:
         sheet.sideways = [line for line in sheet.sideways if stamps[line.text] < most]
 
 
-def _likenesses(row: _Row) -> Iterator[Hashable]:
+def _likenesses(row: _Row, pages: int) -> Iterator[Hashable]:
     """Rows are alike if they read the same, or the same but for a number that counts the pages."""
     yield row.place, row.text
     if row.large:  # "Chapter 2" on page 2 is a heading.
         return
-    if row.outermost and row.place > 0 and (row.text.isupper() or _is_spread(row)):
+    serials = _serials(row, pages)
+    capitals = row.text.isupper() and not row.text.endswith(tuple(map(str, serials)))
+    if row.outermost and row.place > 0 and (capitals or _is_spread(row.lines)):
         yield row.place, row.text[:20], "..."  # A chapter's name, then its changing section's.
     for number in _NUMBER.finditer(row.text):
+        if int(number[0]) in serials:
+            continue
         before, after = row.text[: number.start()], row.text[number.end() :]
         offset = int(number[0]) - row.page
         yield row.place, offset, before, after
         # Beside the number of a page's head may stand the page's own topic, as in a dictionary.
-        if row.outermost and row.place > 0 and not (before and after) and _is_spread(row):
+        if row.outermost and row.place > 0 and not (before and after) and _is_spread(row.lines):
             yield row.place, offset
 
 
-def _is_spread(row: _Row) -> bool:
+def _serials(row: _Row, pages: int) -> set[int]:
+    """Numbers like that of "Invoice 1001": too high for these pages, and close after their name.
+
+    An offprint's page numbers are as high, but they stand apart or are called pages.
+    """
+    close = (line for line in row.lines if not line.gapped and not _is_spread([line]))
+    return {
+        int(number)
+        for line in close
+        for name, number in _LABELLED.findall(line.text)
+        if int(number) - row.page > pages and name.lower() not in _PAGE_WORDS
+    }
+
+
+def _is_spread(lines: list[Line]) -> bool:
     """Whether parts of it stand far apart, as at the two ends of a header."""
-    width = max(line.right for line in row.lines) - min(line.left for line in row.lines)
-    return width > 0.7 * row.lines[0].size * len(row.text)
+    width = max(line.right for line in lines) - min(line.left for line in lines)
+    return width > 0.7 * lines[0].size * len(" ".join(line.text for line in lines))
 
 
 def _is_page_number(row: _Row, pages: int) -> bool:

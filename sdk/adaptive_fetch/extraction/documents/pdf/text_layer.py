@@ -9,13 +9,21 @@ import re
 import struct
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any
 
 import pypdfium2.raw as raw
 
-from adaptive_fetch.extraction.documents.pdf.lines import CELL_GAP_EMS, HYPHEN, Face, Line, Sheet
+from adaptive_fetch.extraction.documents.pdf.lines import (
+    CELL_GAP_EMS,
+    HYPHEN,
+    RIGHT_TO_LEFT,
+    Face,
+    Line,
+    Sheet,
+)
 
 Box = tuple[float, ...]  # Left, top, right and bottom, in the PDF's coordinates.
 _Span = tuple[Line, int, int]  # A line, and where it starts and ends in the page's text.
@@ -40,6 +48,11 @@ _BOX, _MATRIX = struct.Struct("4f").unpack_from, struct.Struct("6f").unpack_from
 # PDFium ends a line with CR LF, or with U+FFFE in place of a hyphen.
 _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
 _WORD = re.compile(r"\S+")
+_FIGURE = re.compile(r"[-−+\d](?:[-−+.,]?\d)*(?<=\d)")
+# Letters and vowel marks. Arabic's figures run from left to right.
+_ARABIC_WORD = re.compile(
+    "[\u0620-\u065f\u066e-\u06d3\u06d5-\u06ef\u06fa-\u06ff\u0750-\u077f\ufb50-\ufdff\ufe70-\ufefc]{2,}"
+)
 _MONO = re.compile(
     rb"mono(?!type)|courier|consol|menlo|monaco|typewriter|code|nimbusmon|cursor|zi4"
     rb"|(cm|sf|tx|t1x|ec)(sl|i|s|b)?tt",
@@ -61,8 +74,11 @@ class TextLayer:
         if len(self._text) != length:  # Keep surrogates apart, since PDFium counts each.
             self._text = "".join(map(chr, units[:length]))
         self._shifted = length != count  # The text leaves out characters that have no Unicode.
+        self._raised = list(self._superscripts())
 
     def sheet(self, page: Box) -> Sheet:
+        right_to_left = RIGHT_TO_LEFT.search(self._text) is not None
+        jumbled = right_to_left and self._order_arabic()
         spans = self._spans()
         # The page's direction is that of most of its text, whatever its /Rotate says.
         turn = max(spans, key=lambda turn: sum(end - start for _, start, end in spans[turn]))
@@ -70,7 +86,8 @@ class TextLayer:
         lines = [line for line, _, _ in upright] if turn else self._parted(upright)
         _, top, _, bottom = _turned(page, turn % 4)
         sideways = [line for others in spans.values() for line, _, _ in others]
-        return Sheet(lines, sideways, top, bottom, False)
+        jumbled = jumbled or (right_to_left and any(starmap(_in_pieces, pairwise(lines))))
+        return Sheet(lines, sideways, top, bottom, False, jumbled)
 
     def _spans(self) -> dict[int, list[_Span]]:
         """The lines, by the quarter turns of their direction; 4 stands for any other angle."""
@@ -94,9 +111,73 @@ class TextLayer:
             if first[0] > last[0]:  # Right-to-left text.
                 first, last = last, first
             if math.isfinite(first[0] + last[2] + y + size):
-                line = Line(_marked(text), first[0], last[2], y, size, face)
+                line = Line(self._written(start, end), first[0], last[2], y, size, face)
                 spans.setdefault(turn, []).append((line, start, end))
         return spans
+
+    def _written(self, start: int, end: int) -> str:
+        """A line's text, with a ^ before each raised figure."""
+        text = self._text[start:end]
+        if raised := self._raised:
+            cuts = [
+                at - start for at in raised[bisect_left(raised, start) : bisect_left(raised, end)]
+            ]
+            text = "^".join(text[a:b] for a, b in pairwise([0, *cuts, len(text)]))
+        return _marked(text)
+
+    def _order_arabic(self) -> bool:
+        """Reverse the words that PDFium left as drawn. True if the words' own order is wrong too.
+
+        It does so where each letter names its own text, as Chrome's do.
+        """
+        backwards, by_letter, jumbled = [], False, False
+        last_end, last_left = 0, math.inf
+        for word in _ARABIC_WORD.finditer(self._text):
+            letters = [at for at, char in enumerate(word[0], word.start()) if char.isalpha()]
+            if not letters or (turn := self._measure(self._letter(letters[0]))[2]) == 4:
+                continue
+            first, last = letters[0], letters[-1]
+            left = _turned(self._box(first), turn)[0]
+            if left < _turned(self._box(last), turn)[0]:
+                backwards.append(word)
+                # A word that names its text as a whole is right, though it has the same boxes.
+                by_letter = by_letter or self._origin(first) != self._origin(last)
+            jumbled = jumbled or (self._text[last_end : word.start()] == " " and left > last_left)
+            last_end, last_left = word.end(), left
+        if by_letter:
+            chars = list(self._text)
+            for word in backwards:
+                chars[word.start() : word.end()] = word[0][::-1]
+            self._text = "".join(chars)
+        return jumbled
+
+    def _superscripts(self) -> Iterator[int]:
+        """Where a raised figure starts, which would read as part of the number or word before."""
+        text = self._text
+        for found in _FIGURE.finditer(text):
+            start, end = found.span()
+            # PDFium may end a line at a change of baseline.
+            before = start - 3 if text.endswith("\r\n", 0, start) else start - 1
+            if before >= 0 and not text[before].isspace() and self._is_raised(before, start):
+                yield start
+            if end - start > 1 and self._origin(start)[1] != self._origin(end - 1)[1]:
+                yield from (at for at in range(start + 1, end) if self._is_raised(at - 1, at))
+
+    def _is_raised(self, before: int, at: int) -> bool:
+        if self._origin(before)[1] >= self._origin(at)[1]:
+            return False
+        (size, y, turn), (own_size, own_y, _) = (
+            self._measure(self._letter(i)) for i in (before, at)
+        )
+        if turn or own_size > 0.9 * size or not 0.15 * size < y - own_y < 0.7 * size:
+            return False
+        return abs(self._box(at)[0] - self._box(before)[2]) < 0.3 * size
+
+    def _origin(self, at: int) -> tuple[float, ...]:
+        """Where the piece of text that holds a character starts. Cheaper than `_measure`."""
+        index = _char_index(self._handle, at) if self._shifted else at
+        _char_matrix(self._handle, index, self._buffer)
+        return _MATRIX(self._buffer)[4:]
 
     def _parted(self, spans: list[_Span]) -> list[Line]:
         """Cut the lines that PDFium joined across a gutter, where columns are drawn row by row."""
@@ -127,7 +208,7 @@ class TextLayer:
         faces = {self._face(at) for at in (self._letter(start), middle, self._letter(end - 1))}
         face: Face = faces.pop() if len(faces) == 1 else "plain"
         return Line(
-            _marked(self._text[start:end]),
+            self._written(start, end),
             self._box(start)[0],
             self._box(end - 1)[2],
             y,
@@ -183,6 +264,13 @@ class TextLayer:
     def _face(self, index: int) -> Face:
         length = _font_info(self._handle, index, self._buffer, 256, None)
         return _face_of(self._buffer.value) if 0 < length <= 256 else "plain"
+
+
+def _in_pieces(first: Line, second: Line) -> bool:
+    """Whether right-to-left text goes on directly to the right, where it should have begun."""
+    level = abs(second.y - first.y) < first.size / 2
+    beside = first.left < second.left < first.right + first.size / 2
+    return level and beside and all(RIGHT_TO_LEFT.search(line.text) for line in (first, second))
 
 
 def _marked(text: str) -> str:
