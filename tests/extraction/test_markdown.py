@@ -219,6 +219,11 @@ MASKED = (
         ('<b style="font-weight: normal"><p>Pasted <b>text</b></p></b>', "Pasted **text**"),
         ("<span>$</span><span>19</span><sup>99</sup> or 19<sup>99</sup>", "$19.99 or 19^99"),
         ("3<sup>1</sup>&frasl;<sub>2</sub> cups", "3 1⁄2 cups"),
+        ("3<sup>1</sup>/<sub>2</sub> cups of x<sup>2</sup>/<b>2</b>", "3 1/2 cups of x^2/**2**"),
+        ('<h2><span class="kicker">Mills</span>The gate</h2>', "## Mills The gate"),
+        ('Total<span style="display:block">12</span>due', "Total 12 due"),
+        ('<span class="block">U</span><span class="block">p</span>', "Up"),
+        ('A berth<span role="tooltip">a place to moor</span>.', "A berth (a place to moor)."),
         ("H<sub>2</sub>O, log<sub>2</sub>8 and 101<sub>2</sub>", "H2O, log₂8 and 101₂"),
         ("She said <q>he said <q>go</q></q>, <q>«twice»</q>.", "She said “he said ‘go’”, «twice»."),
         ('<ol><li data-list="bullet">Rye<li data-list="bullet">Oats</ol>', "- Rye\n- Oats"),
@@ -287,6 +292,23 @@ def test_a_table_used_for_layout_gives_paragraphs():
     tree = parsed(extract(page).content)
     assert not tree.select("table")
     assert texts(tree, "p")[-5:] == list(PARAGRAPHS)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "<td colspan=2>Mills<tr><td><a href=/a>Gates</a><td><p>It fills.<p>It falls.",
+        "<td><p>It fills.<td><p>It falls.<tr><td><p>It turns.<td><p>It stops.",
+    ],
+)
+def test_a_layout_with_little_text_gives_paragraphs_too(cells):
+    assert "It falls." in texts(parsed(convert(f"<table><tr>{cells}</table>")), "p")
+    assert len(rows(convert(f"<table><tr><th>Tide<th>Wheel<tr>{cells}</table>"))) == 3
+
+
+def test_a_tables_foot_comes_last():
+    table = "<table><thead><tr><th>Mill<th>Sacks<tfoot><tr><td>All<td>9<tbody><tr><td>Eling<td>9"
+    assert [row[0] for row in rows(convert(table))] == ["Mill", "Eling", "All"]
 
 
 def test_a_table_of_data_inside_a_layout_stays_a_table():

@@ -31,6 +31,7 @@ CONTENTS = {
         f'<section><h3>{name}</h3><div><code>public <a href="/t">Tide</a> {name}(int KEPT)</code></div><div>Works the KEPT gate.</div><dl><dt>Returns:<dd>the KEPT level</dl></section>'
         for name in ("open", "shut", "drain", "fill")
     ),
+    "box of facts": f'{ONE}<aside class="factbox"><h3>KEPT facts</h3><ul><li>Built in KEPT<li>210 metres</ul></aside>{TWO}',
     "section named like a menu": f'<section>{ONE}</section><section id="sidebar"><h2>KEPT bar</h2><p>The KEPT bar opens on the left.</p></section><section>{TWO}</section>',
 }
 
@@ -139,6 +140,50 @@ def test_posts_lose_their_signatures(box, stays):
     ]
     assert ("SIGNED" in chosen("".join(posts))) == stays
     assert "SIGNED" in chosen(posts[0])  # Alone, it may be a letter's.
+
+
+def section(name, text):
+    return f'<section id="{name.lower().replace(" ", "-")}"><h2>{name}</h2><p>{text}</p></section>'
+
+
+@pytest.mark.parametrize(
+    ("ending", "stays"),
+    [
+        ("<h2>Results</h2><ul><li>LAST??<li>Other??</ul>", True),
+        ("<h2>More stories</h2><ul><li><a href=/a>LAST??</a><li><a href=/b>Other??</a></ul>", False),
+        ("<p>Two mills still work:</p><ul><li><a href=/a>LAST??</a><li>Other??</ul>", True),
+        ("<p>Share:</p><ul><li><a href=/a>LAST??</a><li>Other??</ul>", False),
+        ("<h2>Sources</h2><ul><li><a href=/a>LAST??</a><li><a href=/b>Other??</a></ul>", True),
+        ("<p>LAST, for example??:</p><pre>mill --tide</pre>", True),
+        (section("Header", "It is on top.") + section("Footer", "LAST??"), True),
+        (ONE + section("Footer", "LAST??"), False),
+    ],
+)  # fmt: skip
+def test_the_end_of_the_content(ending, stays):
+    assert ("LAST" in chosen(ending)) == stays
+
+
+@pytest.mark.parametrize(
+    ("box", "stays"),
+    [
+        ('<div class="ad">BOX of flour, half price.</div>', False),
+        ('<div class="wide ad-slot"><img src="/BOX.png"><p>Advertisement</p></div>', False),
+        ('<form class="newsletter"><h3>BOX</h3><p>News of the mill each week.</p></form>', False),
+        ('<div class="modal" aria-hidden="true">BOX of flour, half price.</div>', False),
+        ('<div class="share"><a href="/s">Share this BOX</a></div>', False),
+        ('<article><nav><a href="/1">Previous BOX</a> <a href="/3">Next</a></nav></article>', False),
+        ('<div class="share">The BOX has 12% of the market.</div>', True),
+        ('<section id="newsletter"><h2>Newsletter</h2><p>The BOX sends it.</p></section>', True),
+        ('<p>The BOX dates from 1086 <span class="ad">AD</span>.</p>', True),
+        (f'<div class="sponsored"><p>BOX</p>{ONE}{TWO}{THREE}{ONE}</div>', True),
+    ],
+)  # fmt: skip
+def test_a_box_that_says_what_it_is(box, stays):
+    assert ("BOX" in chosen(box + TWO)) == stays
+
+
+def test_small_advertisements_are_the_content_of_their_page():
+    assert chosen(f'<div class="ad">{PARAGRAPHS[1]}</div>' * 20).count(PARAGRAPHS[1]) == 20
 
 
 def test_a_page_with_no_site_around_it_keeps_what_is_doubted_amid_it():

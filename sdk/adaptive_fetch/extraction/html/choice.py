@@ -6,8 +6,10 @@ from itertools import compress
 import numpy as np
 
 from adaptive_fetch.extraction.html.blocks import Block, Outline
+from adaptive_fetch.extraction.html.clutter import drop_clutter
 from adaptive_fetch.extraction.html.copies import doubt_strays, drop_second_layouts
 from adaptive_fetch.extraction.html.elements import HEADINGS
+from adaptive_fetch.extraction.html.endings import add_ending
 from adaptive_fetch.extraction.html.gaps import (
     add_footnotes,
     add_inner_doubts,
@@ -69,6 +71,7 @@ def choose(
     add_wholes(outline, chance, keep)
     add_notes(outline, keep)
     fill_gaps(outline, chance, keep)
+    add_ending(outline, keep)
     _drop_loose_end(blocks, keep, chance < expected / 2, simple)
     add_footnotes(outline, keep)
     tidy_posts(outline, keep)
@@ -76,6 +79,7 @@ def choose(
         _add_headline(blocks, keep, title or "")
     if illustrated:
         _add_pictures(outline, keep, size > 0)
+    drop_clutter(outline, keep)
     if repeats:
         drop_second_layouts(outline, keep)
     return list(compress(blocks, keep)), expected

@@ -4,12 +4,14 @@ from turbohtml import Element
 
 from adaptive_fetch.extraction.html import listings
 from adaptive_fetch.extraction.html.blocks import BOLD, CODE, ITALIC, RAISED, STRUCK
+from adaptive_fetch.extraction.html.clutter import CLUTTER_CLASSES, clutter_mark
 from adaptive_fetch.extraction.html.code import MASKED, is_gutter, unmasked
 from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.margins import MARGIN_CLASSES, MARGIN_ROLES
 from adaptive_fetch.extraction.html.restating import (
     STYLING_CLASSES,
     restate_emphasis,
+    restate_gaps,
     restate_lines,
     restate_marks,
     restate_role,
@@ -78,12 +80,12 @@ _GUTTERS = frozenset(
 _NOT_PROSE = _TYPESET | _ORNAMENTS | _GUTTERS | {"lang"}
 _TICK_BOX = ":is(li, li > p, li > label) > [type=checkbox]:is([disabled], .task-list *)"
 # Most elements have none of these classes and attributes, and need no closer look.
-NOTABLE_CLASSES = (
-    _NOT_PROSE | MARGIN_CLASSES | HIDING_CLASSES | STYLING_CLASSES | listings.BOXES | {MASKED}
+NOTABLE_CLASSES = _NOT_PROSE.union(
+    CLUTTER_CLASSES, HIDING_CLASSES, MARGIN_CLASSES, STYLING_CLASSES, listings.BOXES, {MASKED}
 )
 NOTABLE_ATTRIBUTES = (
     "[style], [hidden], dialog, q, sub, [itemprop], [role]:not(a, img, svg, button),"
-    " div[aria-hidden=true]"
+    " div[aria-hidden=true], [popover], :is(main, article) nav"
 )
 
 
@@ -117,8 +119,12 @@ def look_closely(
         kind = KINDS[element.tag]
     if kind == INLINE and element.tag in ("q", "sub"):
         restate_marks(element)
+    elif kind in (INLINE, STYLED):
+        restate_gaps(element, style, names)
     if MASKED in names and element.closest("code") and (text := unmasked(element)):
         element.tag, element.text, kind = "span", text, INLINE
+    if kind == LANDMARK or not CLUTTER_CLASSES.isdisjoint(names):
+        classes += clutter_mark(element, names)
     if role := element.attr("role") or element.attr("itemprop"):
         classes += " " + role
         if kind in (BLOCK, INLINE, CUSTOM) and restate_role(element, role):

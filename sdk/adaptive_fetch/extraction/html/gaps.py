@@ -17,7 +17,9 @@ _MOST_DROPPED = 0.15  # The share of such a text that may be surely no content.
 _BULK = 0.4  # A share of the content.
 _WHOLE_REACH = 6  # How many blocks after the content before it a table or list may start.
 _FLOW = HEADINGS | {"p"}
-_NOTES = "note|tip|warning|caution|callout|admonition"
+_NOTES = (
+    "note|tip|warning|caution|callout|admonition|example|fact-?box|key-?(?:facts|points|takeaways)"
+)
 _NOTE_BOX = re.compile(rf"(?: |--)(?:{_NOTES})(?![\w-])")
 _SET_OFF = re.compile(rf" aside\s*$|[ -](?:{_NOTES})\b")  # Between two paragraphs, less will do.
 _MOST_IN_A_NOTE = 12
@@ -57,6 +59,7 @@ def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
             if all(_is_prose(it) and it.tag in _FLOW and it.depth == after.depth for it in gap):
                 keep[start:end] = [True] * len(gap)
         keep[end - 1] |= blocks[end - 1].tag == "dt" and after.tag in ("dd", "p")
+        keep[end - 1] |= after.tag == "pre" and leads_on(blocks[end - 1])
         _add_headings(blocks, chance, keep, end)
 
 
@@ -101,9 +104,13 @@ def _gaps(keep: list[bool]) -> Iterator[tuple[int, int]]:
         start = marks.find(b"\1\0", end) if end > 0 else -1
 
 
+def leads_on(block: Block) -> bool:
+    return block.text.endswith((":", "："))
+
+
 def _is_announced(whole: Frame, before: Block, blocks: Sequence[Block]) -> bool:
     """Whether this is a list that a sentence leads to, or a table with a head after a paragraph."""
-    leads = before.text.endswith((":", "：")) or blocks[whole.start].tag == "th"
+    leads = leads_on(before) or blocks[whole.start].tag == "th"
     return leads and before.tag == "p" and is_one_piece(whole, blocks)
 
 

@@ -5,10 +5,16 @@ import re
 from turbohtml import Element, Text
 
 _KEEPING = frozenset(f"whitespace-{how}" for how in ("pre", "pre-line", "pre-wrap"))
-STYLING_CLASSES = _KEEPING | {"line-through"}
+# A style sheet puts these on a line of their own, or leaves a gap beside them.
+_SET_APART = frozenset(
+    """block d-block badge eyebrow kicker overline subtitle secno secnum section-number
+    header-section-number""".split()  # noqa: SIM905
+)
+STYLING_CLASSES = _KEEPING | _SET_APART | {"line-through"}
 _KEEPS_LINES = ",".join(
     [f"[style*='white-space:{gap}pre' i]" for gap in ("", " ")] + [f".{c}" for c in _KEEPING]
 )
+_AS_BLOCK = re.compile(r"display: ?(?:block|flex|grid)")
 _NOT_SHOWN = ("script", "style", "textarea")
 _CELLS = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _ANY_CELL = ",".join(f"[role={role}]" for role in _CELLS)
@@ -51,6 +57,21 @@ def restate_marks(element: Element) -> None:
         beside = (element.previous_sibling, -1), (element.next_sibling, 0)
         if any(type(it) is Text and it.data and it.data[at].isdecimal() for it, at in beside):
             element.text = element.text.translate(_LOWERED)
+
+
+def restate_gaps(element: Element, style: str, classes: list[str]) -> None:
+    """Part an inline element from the words that it touches, if it is not shown among them."""
+    if element.matches("[role=tooltip]:not([aria-label], :has(> *))"):
+        before, after = " (", ")"
+    elif not _SET_APART.isdisjoint(classes) or _AS_BLOCK.search(style):
+        before = after = " "
+    else:
+        return
+    text = next(element.stripped_strings, "")
+    # An animation puts each letter of a word in a box.
+    if (len(text) > 1 or text.isdigit()) and not element.closest("code"):
+        element.insert(0, Text(before))
+        element.append(Text(after))
 
 
 def restate_role(element: Element, role: str) -> bool:

@@ -11,6 +11,7 @@ from adaptive_fetch.extraction.html.icons import icon_value
 CELLS = ("td", "th")
 _MAX_COLSPAN = 1000  # As in the HTML standard.
 _SLOTS_A_CELL = 30
+_LAYOUT_ROWS = 3  # A banner, the text and a footer.
 
 
 def cell_of(block: Block) -> Frame | None:
@@ -28,6 +29,7 @@ def holds_data(table: Frame, blocks: Sequence[Block]) -> bool:
         return False
     sizes: dict[Frame, int] = {}
     crowded = False
+    sentences: list[Frame] = []  # The cell of each paragraph that ends in a full stop.
     for index in range(table.start, table.end):
         block = blocks[index]
         frame, cell = block.frame, None
@@ -40,12 +42,16 @@ def holds_data(table: Frame, blocks: Sequence[Block]) -> bool:
             size = sizes[cell] = sizes.get(cell, 0) + len(block.text)
             parts = cell.end - cell.start
             crowded |= block.tag == "pre" or size > 400 or (parts > 1 and size > 200)
+            if block.tag == "p" and block.text.endswith((".", "。")):
+                sentences.append(cell)
             crowded |= block.tag in HEADINGS and (parts > 1 or block.tag == "h1")
     rows = {cell.parent for cell in sizes}
     if len(sizes) <= len(rows) and len(table.element.select("td, th")) <= len(rows):
         return False  # One column.
     if sum(cell.tag == "th" for cell in sizes) > 1:
         return max(sizes.values()) < 3000
+    if len(rows) <= _LAYOUT_ROWS and not any(cell.tag == "th" for cell in sizes):
+        crowded |= len(set(sentences)) < len(sentences) or len(sentences) == len(sizes)
     return len(rows) > 1 and not crowded and sum(sizes.values()) < 200 * len(sizes)
 
 
@@ -53,7 +59,7 @@ def grid(table: Element, values: dict[Element, str], *, repeat: bool) -> list[li
     """The rows of a table. With `repeat`, a short value that spans rows stands in each of them."""
     rows = [
         [cell for cell in row if isinstance(cell, Element) and cell.tag in CELLS]
-        for row in table.select("tr")
+        for row in sorted(table.select("tr"), key=lambda row: row.matches("tfoot > *"))
         if row.closest("table") == table
     ]
     kept = (row for row in rows if any(cell in values for cell in row))

@@ -121,7 +121,7 @@ def _attributes_hide(element: Element) -> bool:
     hidden = element.attr("hidden")
     if hidden is not None and hidden != "until-found":
         return True
-    if element.tag == "dialog" and element.attr("open") is None:
+    if element.matches("dialog:not([open]), [popover]"):
         return True
     style = element.attr("style")
     if not (effect := style and _effect(style[:2000])):

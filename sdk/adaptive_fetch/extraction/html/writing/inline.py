@@ -202,7 +202,9 @@ def _raised(block: Block, index: int, text: str, link: Element | None) -> str:
     is_tag = len(block.text) < 30  # In a sentence, the digits may cite a footnote.
     if is_tag and len(text) == 2 and text.isdigit() and _WHOLE_PRICE.search(before[-20:]):
         return text if before[-1] in ".," else f".{text}"
-    if after.startswith("⁄"):  # A fraction's numerator.
+    # A fraction's numerator. A slash is a piece by itself before a <sub>.
+    below = "".join(block.pieces[index + 2 : index + 3])
+    if after.startswith("⁄") or (after == "/" and below.isdigit() and not before[-1:].isalpha()):
         return f" {text}"
     exponent = _EXPONENT.fullmatch(text)
     return text if not exponent else f"^({text})" if exponent[1] else f"^{text}"
