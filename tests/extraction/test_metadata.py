@@ -9,6 +9,7 @@ from adaptive_fetch import extract
 from support.pages import page
 
 URL = "https://www.millnews.example/stories/tide"
+LOGO = "<header><h1>Gazette</h1></header>"
 
 
 def ld(value):
@@ -39,6 +40,13 @@ def read(head="", body="<p>Text.</p>", title="Tide mills", url=URL):
         ("Mill News", meta("og:title", "Tide &amp;amp; time"), "", "Tide & time"),
         ("조력 방앗간 : 밀뉴스", meta("og:site_name", "밀뉴스"), "", "조력 방앗간"),
         ("Mill News", "", "", "Mill News"),
+        ("潮汐磨坊的历史_海城网", "", "", "潮汐磨坊的历史"),
+        ("The tide_table module", "", "", "The tide_table module"),
+        ("Tide mills", "", "<h1><span>History</span>Tide mills<a>Edit</a></h1>", "Tide mills"),
+        ("Untitled Document", "", "<h1>Tides</h1>", "Tides"),
+        ("Gazette - Tides", "", f"{LOGO}<article><h2>Tides</h2></article>", "Tides"),
+        ("Gazette", "", f"{LOGO}<main><h1>How mills work</h1></main>", "How mills work"),
+        ("Gazette", "", f"{LOGO}<main><h2>Latest of our news</h2></main>", "Gazette"),
         ("", "", "<h1>Tide<br>mills</h1>", "Tide mills"),
         ("Tide\x1b[31m\n mills", "", "", "Tide[31m mills"),
         (" ", "", "", None),
@@ -74,6 +82,21 @@ def test_an_icons_title_is_not_the_pages():
         (meta("article:author", "https://example.com/miller"), "", None),
         ("", "<h1>Tide mills</h1><p>By then the tide had turned.</p>", None),
         ("", '<div id="comments"><b class="author">A reader</b></div>', None),
+        *(
+            ("", f"<h1>Tide mills</h1>{byline}", author)
+            for byline, author in {
+                "<p>By <a>A Mill</a>, <a>B Mill</a> and <a>C Mill</a>": "A Mill, B Mill, C Mill",
+                "<p>By <a>A. Miller</a>, <time>Dec 3</time>": "A. Miller",
+                "<p>Published 3 May 2021 | By A. Miller": "A. Miller",
+                "<p>By Al Miller Jr.": "Al Miller Jr.",
+                "<p>2021-05-03 来源：海城日报 作者：王丽": "王丽",
+                "<p>김민수 기자": "김민수",
+                "<figure><figcaption>By Mill Pictures</figure><p>By A. Miller": "A. Miller",
+                "<h2>By Train</h2>": None,
+                "<p>By-Laws": None,
+            }.items()
+        ),
+        ("", '<header><span class="username">Guest</span></header>', None),
     ],
 )
 def test_author(head, body, author):
@@ -86,6 +109,8 @@ def test_author(head, body, author):
         (meta("article:published_time", "2021-05-03T23:30:00-07:00"), ""),
         (ld({"@type": "Article", "datePublished": "2021-05-03", "dateModified": "2024-01-01"}), ""),
         ('<meta name="date" content="20210503">', ""),
+        ("", "<h1>Tide mills</h1><p>Updated 9 June 2024<p>Published 3 May 2021"),
+        ("", "<h1>Tide mills</h1><p>This was first posted on 3 May 2021."),
         ("", '<aside><time datetime="2020-01-01"></time></aside><time datetime="2021-05-03">'),
         *(
             ("", f"<h1>Tide mills</h1><p>{spelling}</p>")
@@ -106,8 +131,16 @@ def test_published(head, body):
     assert read(head, body).metadata.published == "2021-05-03"
 
 
-def test_no_date_is_made_up():
-    body = "<h1>Tide mills</h1><p>31.02.2021</p><footer>© 2021</footer>"
+@pytest.mark.parametrize(
+    "other",
+    [
+        "<p>31.02.2021</p><footer>© 2021</footer>",
+        "<p>The mill was opened on 3 May 1952.</p>",
+        '<aside><time datetime="2021-05-03">Open day</time></aside>',
+    ],
+)
+def test_no_date_is_made_up(other):
+    body = f"<h1>Tide mills</h1>{other}"
     assert read(meta("article:published_time", "0001-01-01"), body).metadata.published is None
 
 

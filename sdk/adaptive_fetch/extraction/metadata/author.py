@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from turbohtml import Element
 
@@ -17,10 +18,17 @@ _MARKED = (
 _NOT_A_NAME = re.compile("avatar|image|img|photo|bio|desc|date|label|role|job|comment|social")
 _CREDIT = re.compile(
     r"(?:(?:(?:written|posted|published|words|story|text|article|geschrieben|[eé]crit|escrito) )?"
-    r"(?:by|von|par|por|door|av)\b:?|(?:authors?|autor(?:in)?|auteur|автор|작성자|作者) ?[:：]"
+    r"(?:by|von|par|por|door|av|بقلم)(?![\w-]):?"
+    r"|(?:authors?|autor(?:in)?|auteur|автор|작성자|作者) ?[:：]"
     r"|authors?\b|about\b(?: the author:?)?)\s*",
     re.IGNORECASE,
 )
+# After a date on the same line, or as Chinese and Korean papers put it.
+_LATER_CREDIT = re.compile(
+    r"(?:\d{4}\W{1,3}(?:[Bb]y|von|par|por) |作者[:：] ?)(.{2,40})"
+    r"|(\S{2,4}) 기자\b"
+)
+_JOINTS = ("and", "&", ",", ", and", "und", "et", "y")
 _AFTER_NAME = re.compile(
     r" [-–—/] |\s*[|•·(]| (?:on|in|am|le|at|[Uu]pdated|[Pp]ublished|[Pp]osted|[Ll]ast)\b"
     r"|,? (?:\d|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d)"
@@ -61,22 +69,48 @@ def _stated(page: Statements) -> Iterator[str]:
 def _shown(page: Statements, byline: Byline) -> Iterator[str]:
     if page.is_product:  # Its authors are those of the reviews.
         return
-    lines = byline.lines
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
-        if (credit := _CREDIT.match(line)) and not line.lower().startswith("about"):
-            name = _name(line[credit.end() :] or following)
-            if name[:1].isupper() and name.count(" ") < 6 and not name.endswith((".", ":")):
-                yield name
+    for at, line in enumerate(byline.lines):
+        name = _credited(line, byline.lines[at + 1 :])
+        if name and (" " in name or not _is_a_heading(line, page)):  # Such as "By Train".
+            yield name
     for element in page.document.select(_MARKED)[:12]:
         if name := _marked_name(element):
             yield name
+
+
+def _credited(line: str, following: list[str]) -> str:
+    """The name in a line of a byline, or the names in the links that follow a bare "By"."""
+    if (credit := _CREDIT.match(line)) and not line.lower().startswith("about"):
+        names = [line[credit.end() :]]
+        if not names[0]:
+            pairs = zip(["and", *following[1::2]], following[::2], strict=False)
+            names = [name for _, name in takewhile(lambda pair: pair[0] in _JOINTS, pairs)]
+    elif later := _LATER_CREDIT.search(line):
+        names = [later[1] or later[2]]
+    else:
+        return ""
+    found = list(takewhile(_looks_like_a_name, map(_name, names)))
+    return ", ".join(found[:1] + [name for name in found[1:] if " " in name])  # Or it is a month.
+
+
+def _looks_like_a_name(name: str) -> bool:
+    is_sentence = name.endswith((".", ":")) and not name.endswith((" Jr.", " Sr."))
+    return name[:1].isalpha() and not name[0].islower() and name.count(" ") < 6 and not is_sentence
+
+
+def _is_a_heading(line: str, page: Statements) -> bool:
+    return any(each.text.strip() == line for each in page.document.select("h2, h3")[:8])
 
 
 def _marked_name(element: Element) -> str:
     classes = (element.attr("class") or "").lower()
     if element.tag in ("body", "article", "html") or _NOT_A_NAME.search(classes):
         return ""
-    if element.closest(ELSEWHERE) or "authori" in classes:
+    if (
+        element.closest(ELSEWHERE)
+        or element.matches("body > header .username")
+        or "authori" in classes
+    ):
         return ""
     inner = element.select_one("[itemprop=name], [class*=name], a[rel~=author], a:not(:has(img))")
     source = inner or element

@@ -11,8 +11,9 @@ from adaptive_fetch.contract.text import one_line
 # What credits or dates something other than the page.
 ELSEWHERE = (
     "nav, aside, body > footer, blockquote, figure, #comments, #sidebar, .comments, .sidebar,"
-    " .comment-list, [class*=related]"
+    " .comment-list, .responses, [class*=related]"
 )
+_NO_BYLINE = ("script", "style", "title", "figcaption")
 
 
 class Byline:
@@ -42,5 +43,5 @@ def _texts(nodes: Iterator[Node]) -> Iterator[str]:
     for node in islice(nodes, 250):
         if type(node) is Text and (text := node.data.strip()):
             parent = node.parent
-            if isinstance(parent, Element) and parent.tag not in ("script", "style", "title"):
+            if isinstance(parent, Element) and parent.tag not in _NO_BYLINE:
                 yield text

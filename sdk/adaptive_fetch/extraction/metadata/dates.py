@@ -38,6 +38,8 @@ _SPELLINGS = (
     r"(?<!\d)(?P<m>\d\d?)[/-](?P<d>\d\d?)[/-](?P<y>\d{4})",
     r"^(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)(?:\d{4,6}|T.*)?$",
 )
+_DATES_THE_PAGE = re.compile(r"(?i)publi|post|updated|written|ffentlicht|\bby\b|\d:\d\d|[ap]\.m\.")
+_NEVER = "body > footer, body > aside, #comments, .comments, .responses"  # Not even the only one.
 _IN_URL = re.compile(r"/((?:19|20)\d\d[/-]\d\d?[/-]\d\d?)(?!\d)")
 # Each search of all classes costs a pass over the page, so the rarer names count on few tags.
 _MARKED = (
@@ -67,21 +69,27 @@ def _candidates(page: Statements, url: str | None, byline: Byline) -> Iterator[s
     for element in page.document.select("[itemprop~=datePublished]")[:3]:
         if not element.closest(ELSEWHERE):
             yield element.attr("datetime") or element.attr("content") or element.text
-    yield from (line for line in byline.lines if line.count(" ") < 12)
+    labels = (line for line in byline.lines if line.count(" ") < 12 and not _is_prose(line))
+    yield from sorted(labels, key=lambda line: "updated" in line[:12].lower())
     if in_url := _IN_URL.search(url or ""):
         yield in_url[1]
     times = page.document.select("time")
     for element in times[:4]:
-        if len(times) == 1 or not element.closest(ELSEWHERE):
+        if not element.closest(_NEVER if len(times) == 1 else ELSEWHERE):
             yield element.attr("datetime") or element.text
     for element in page.document.select(_MARKED)[:8]:
         if element.tag not in ("body", "article") and not element.closest(ELSEWHERE):
             yield element.attr("title") or ""
             yield element.text
-    yield from (line for line in byline.further_lines() if len(line) < 45)
+    yield from (it for it in byline.further_lines() if len(it) < 45 and not _is_prose(it))
     if page.works or page.meta("og:type") == "article":
         yield page.text("dateModified") or page.meta("article:modified_time")
     yield from (value for key, value in page.metas.items() if key.endswith("date"))
+
+
+def _is_prose(line: str) -> bool:
+    """A sentence's date is that of what it tells, unless it tells of the page."""
+    return line.endswith(".") and line.count(" ") > 4 and not _DATES_THE_PAGE.search(line)
 
 
 def parse_date(text: str, *, day_first: bool = False) -> str | None:

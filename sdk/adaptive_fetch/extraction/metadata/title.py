@@ -2,15 +2,23 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
-from turbohtml import Element
+from turbohtml import Document, Element
 
 from adaptive_fetch.extraction.metadata.statements import Statements, shown_text, tidy
 
-_SEPARATOR = re.compile(r"( (?:[-–—|·•»«/~>]|::|--) |\s?[|｜]\s?|：(?=[^：]+$)| ?: (?=[^:]+$))")
+_SEPARATOR = re.compile(
+    r"( (?:[-–—|·•»«/~>]|::|--) |\s?[|｜]\s?|：(?=[^：]+$)| ?: (?=[^:]+$)"
+    r"|_(?<![\0-~]_)(?=[^\0-~]))"  # Chinese sites use an underscore.
+)
 _WORD = re.compile(r"[^\W_]+")
 _WORD_OR_IDEOGRAPH = r"[\u3040-\u9fff]|[^\W_]+"  # Slow to compile.
 _HOST = re.compile(r"//(?:www\.)?([^/:?#]+)")
+_BANNER = "header:not(main *, article *)"
+_OWN_HEADING = ":is(main, article) :is(h1, h2)"
+# What an editor or a project's template puts there.
+_PLACEHOLDERS = {"untitled", "untitleddocument", "untitledpage", "document", "reactapp", "viteapp"}
 _LONGEST = 1000
 _PERMALINK_MARKS = " ¶§🔗\u200b\uf0c1"
 
@@ -26,6 +34,9 @@ def find_title(
     shared = page.meta("og:title", "twitter:title", "citation_title", "dc.title")[:_LONGEST]
     host = _HOST.search(url or "")
     site = _site_names(site_name[:200], host[1][:200] if host else "")
+    headings = page.document.select("h1")[:6]
+    if headings and _is_logo(headings[0], page.document, tab):
+        site |= {_letters(shown_text(headings.pop(0)))}
     stated = [
         _without_site(each, site)
         for each in dict.fromkeys((shared, page.text("headline")[:_LONGEST], tab))
@@ -34,10 +45,12 @@ def find_title(
     stated = [each for each in stated if _letters(each) not in site] or stated[-1:]
 
     best, best_heading, best_share = "", None, 0.0
-    headings = page.document.select("h1")[:6] or page.document.select("h2")[:3]
-    for heading in headings:
+    for heading in headings or page.document.select("h2")[:3]:
         text = shown_text(heading).rstrip(_PERMALINK_MARKS)
         text = text.removesuffix(" #")
+        if text not in stated:  # A kicker or a tool may stand in it, beside the title.
+            runs = islice(heading.stripped_strings, 9)
+            text = next((it for it in runs if it in stated and 3 * len(it) > len(text)), text)
         if not text or len(text) > 300 or _letters(text) in site:
             continue
         share = _agreement(text, stated)
@@ -50,9 +63,20 @@ def find_title(
             parts = (part for each in stated for part in (each, _SEPARATOR.split(each)[0]))
             best = next((part for part in parts if _letters(part) == _letters(best)), best)
         return best, best_heading
-    if best and (not stated or _letters(stated[0]) in site) and len(best.split()) > 2:
+    own = _letters(stated[0]) if stated else ""
+    if best and (own in _PLACEHOLDERS or ((not stated or own in site) and len(best.split()) > 2)):
         return best, best_heading
     return (_without_last_part(stated[0]) if stated else best) or None, best_heading
+
+
+def _is_logo(headline: Element, document: Document, tab: str) -> bool:
+    """Whether this <h1> names the site, and the title has only that or the content's own too."""
+    if not headline.closest(_BANNER) or not (own := document.select_one(_OWN_HEADING)):
+        return False
+    name, parts = shown_text(headline), _SEPARATOR.split(tab)
+    if name == tab:
+        return own.tag == "h1" and name.count(" ") < 3
+    return parts[0] == name and parts[-1] == shown_text(own) != name
 
 
 def _agreement(heading: str, stated: list[str]) -> float:
@@ -108,7 +132,7 @@ def _without_last_part(title: str) -> str:
     parts = _SEPARATOR.split(title)
     if len(parts) > 1 and parts[0] and parts[-2].strip() not in (":", "：", "/", ">"):
         head, last = "".join(parts[:-2]), parts[-1]
-        barred = parts[-2].strip() in "|｜·•::"
+        barred = parts[-2].strip() in "|｜·•_::"
         if last.count(" ") < 4 and (
             len(last) <= 2 * len(head) if barred else len(last) < len(head) and last.istitle()
         ):
