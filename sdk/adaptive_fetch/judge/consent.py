@@ -1,6 +1,6 @@
 """A page that asks for consent, or for the visitor's age, and holds nothing else."""
 
-from adaptive_fetch.extraction.notices.measure import weight
+from adaptive_fetch.extraction.notices.measure import lines_of, plain, weight
 from adaptive_fetch.extraction.notices.vocabulary import concepts_in
 from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.reading import Reading, topics_in
@@ -51,6 +51,15 @@ def _is_a_banner(text: str) -> bool:
     return in_any_words or topics_in(text) >= {"consent", "accept"}
 
 
+def _has_a_note(reading: Reading) -> bool:
+    """Whether the little that stands beside a banner is more than a name or a loading sign."""
+    facts = reading.facts
+    lines = lines_of(plain(reading.page.content[:2000], links=False))
+    own = [line for line in lines if line[:20] not in facts.aside and "©" not in line]
+    is_said = any(line[-1] in ".。" for line in own) or (facts.headings and len(own) > 2)
+    return bool(is_said) and not concepts_in("\n".join(own), ("consent", "accept", "age"))
+
+
 def _asks_only_for_consent(reading: Reading, redirected: bool) -> bool:
     facts = reading.facts
     announced = redirected or "consent" in reading.headlines
@@ -58,7 +67,7 @@ def _asks_only_for_consent(reading: Reading, redirected: bool) -> bool:
     if reading.prose < 40 and weight(facts.text.strip()) < 80 and not announced:
         # Only a banner is left. It is the page, unless scripts are about to fill in the rest.
         waits = busy or (facts.app_scripts and len(facts.aside) < 700)
-        return not waits and _is_a_banner(facts.aside)
+        return not waits and not _has_a_note(reading) and _is_a_banner(facts.aside)
     if "consent" in reading.headlines and not facts.text.strip():
         return True
     if not announced and not reading.topics.get("consent"):

@@ -31,6 +31,7 @@ _ADDRESSED = (
     *({"pay", each} for each in ("you", "login", "join")),
     *({"pay", "perk", each} for each in ("price", "rest")),
 )
+_READ_ON = ("continue", "reading", "full", "rest", "story", "article")
 _CUT = ("…", "...", "[…]", "[...]")
 _PRICE = r"(?i)[$€£¥₩₹] ?\d|\d ?(?:[$€£円원元₽]|(?:kr|zł|kč|chf|eur|euros?|руб)\b)"
 
@@ -190,6 +191,5 @@ def _goes_on(reading: Reading) -> bool:
 
 def _asks_to_read_on(reading: Reading) -> bool:
     return reading.unexplained <= 2 and any(
-        notice.topic == "login" and notice.words.endswith(("continue", "reading", "full", "rest"))
-        for notice in reading.notices
+        notice.topic == "login" and notice.words.endswith(_READ_ON) for notice in reading.notices
     )

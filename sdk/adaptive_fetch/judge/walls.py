@@ -98,6 +98,8 @@ def _main_signs(reading: Reading, kind: str, landed: str | None, sounds: int) ->
         signs["retry"] = 2
     if kind == "login" and facts.password and (signs or facts.locked or not story):
         signs["password_field"] = 2 + facts.locked
+    if kind == "login" and not facts.password and _offers_only_to_sign_in(reading):
+        signs["single_sign_on"] = 2
 
     if signs.keys() == {"headline"} and signs["headline"] < 3 and kind != "not_found":
         # "One moment" is also what a page says that has moved, or is loading.
@@ -108,11 +110,19 @@ def _main_signs(reading: Reading, kind: str, landed: str | None, sounds: int) ->
     return signs
 
 
+def _offers_only_to_sign_in(reading: Reading) -> bool:
+    """Whether a page with next to nothing else has a button such as "Continue with Google"."""
+    if reading.unexplained or reading.prose > 120 or reading.facts.links > 8:
+        return False
+    return "login.provider" in reading.topics
+
+
 def _supporting_signs(reading: Reading, kind: str, status: int, main: Signs) -> Signs:
     signs = {}
     if kind == "challenge" and reading.has_placeholder:
         signs["waiting"] = 2
-    advice = reading.topics.get("login.hint" if kind == "login" else "support", ())
+    topics = ("login.hint", "login.provider") if kind == "login" else ("support",)
+    advice = [words for topic in topics for words in reading.topics.get(topic, ())]
     backed = sum(main.values()) + len(signs) > 2 or "wording" in main or len(advice) > 2
     if advice and main.keys() != {"gist"} and (backed or not reading.is_essay):
         signs["advice"] = min(len(advice), 2 if len(advice) < 4 else 4)
