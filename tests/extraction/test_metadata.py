@@ -94,6 +94,7 @@ def test_an_icons_title_is_not_the_pages():
                 "<figure><figcaption>By Mill Pictures</figure><p>By A. Miller": "A. Miller",
                 "<h2>By Train</h2>": None,
                 "<p>By-Laws": None,
+                "<p>It was built in 1887 by Al Miller at Eling.": None,
             }.items()
         ),
         ("", '<header><span class="username">Guest</span></header>', None),

@@ -3,7 +3,10 @@
 import html
 import json
 import re
+from contextlib import suppress
 from typing import Any, Literal
+
+import msgspec
 
 from adaptive_fetch.contract.text import printable
 from adaptive_fetch.extraction.html import decode
@@ -36,6 +39,9 @@ def load_json(text: str) -> Any:
 
 def json_extent(text: str) -> Literal["whole", "cut"] | None:
     """Whether JSON, or a value on each line, is all there. None for any other text."""
+    with suppress(ValueError, RecursionError):
+        msgspec.json.decode(text, type=msgspec.Raw)  # Many times quicker, but it names no place.
+        return "whole"
     decoder = json.JSONDecoder(strict=False, object_pairs_hook=len)  # No object is kept.
     end = 0
     while value := _VALUE_START.search(text, end):

@@ -22,7 +22,7 @@ def decode(body: bytes, charset: str | None) -> str:
     from turbohtml.detect import detect  # Slow to import, and most bodies are HTML.
 
     # The detector obeys a <meta charset>, which such a body only quotes.
-    match = detect(re.sub(rb"(?i)<meta", b" meta", body))
+    match = detect(re.sub(rb"<(?i:meta)", b" meta", body))
     label = None if match.bom else _encoding(charset)
     codec = f"whatwg-{label}" if label else match.codec or "utf-8"
     return body.decode(codec, "replace").removeprefix("\ufeff")

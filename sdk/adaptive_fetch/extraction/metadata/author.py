@@ -85,7 +85,7 @@ def _credited(line: str, following: list[str]) -> str:
         if not names[0]:
             pairs = zip(["and", *following[1::2]], following[::2], strict=False)
             names = [name for _, name in takewhile(lambda pair: pair[0] in _JOINTS, pairs)]
-    elif later := _LATER_CREDIT.search(line):
+    elif not line.endswith((".", "。")) and (later := _LATER_CREDIT.search(line)):
         names = [later[1] or later[2]]
     else:
         return ""
