@@ -132,3 +132,16 @@ def test_a_malformed_recording_is_named(tmp_path, text, complaint):
     (path := tmp_path / "renders.json").write_text(text)
     with pytest.raises(ValueError, match=complaint):
         ReplayBrowserTransport.from_file(path)
+
+
+def test_renders_that_differ_only_in_a_secret_keep_their_own_pages():
+    urls = {title: f"{URL}?code={title.upper()}" for title in ("One", "Two")}
+    renders = [{"url": url, "views": [{"html": article(title)}]} for title, url in urls.items()]
+    recorder = RecordBrowserTransport(inner=ReplayBrowserTransport({"renders": renders}))
+    with SyncFetcher(browser="required") as fetcher:
+        fetcher.fetch_all(list(urls.values()), chrome=recorder)
+        saved = recorder.to_dict()
+        chrome = ReplayBrowserTransport(saved)
+        assert fetcher.fetch(urls["Two"], chrome=chrome).title == "Two"
+        assert fetcher.fetch(f"{URL}?code=SIX", chrome=chrome).reason == "not_recorded"
+    assert "TWO" not in json.dumps(saved)

@@ -6,7 +6,7 @@ from adaptive_fetch import Fetcher
 from adaptive_fetch_transports import RecordTransport, ReplayTransport
 from support.pages import PARAGRAPHS, article
 from support.replay import entry, replay
-from support.server import LOCAL, closed_port
+from support.server import LOCAL, Reply, closed_port
 
 pytestmark = pytest.mark.anyio
 
@@ -139,3 +139,61 @@ def test_a_file_that_is_nested_without_end_is_no_har(tmp_path):
     (tmp_path / "a.har").write_text("[" * 200_000)
     with pytest.raises(ValueError, match="is not a HAR file"):
         ReplayTransport.from_har(tmp_path / "a.har")
+
+
+async def recorded(site, paths):
+    """A HAR of these paths, where /item is titled by its query's first value, spelt out."""
+    site.add("/item", lambda request: Reply(article(" ".join(request.path.partition("=")[2]))))
+    recorder = RecordTransport()
+    await read(recorder, *(site.url + path for path in paths))
+    return recorder.to_har()
+
+
+async def test_urls_that_differ_only_in_a_secret_keep_their_own_pages(site):
+    har = await recorded(site, ["/item?code=AX", "/item?code=BY"])
+    assert "AX" not in json.dumps(har)
+    urls = [f"{site.url}/item?code={code}" for code in ("BY", "AX", "CZ")]
+    second, first, other = await read(ReplayTransport(har), *urls)
+    assert (first.title, second.title, other.reason) == ("A X", "B Y", "not_recorded")
+    assert "any of 2" in other.summary
+
+
+async def test_redirects_to_such_urls_keep_their_own_targets(site):
+    urls = [site.add(f"/{k}", "", 302, {"Location": f"/item?sig={k}#top"}) for k in ("AX", "BY")]
+    har = await recorded(site, ["/AX", "/BY"])
+    results = await read(ReplayTransport(har), *reversed(urls))
+    assert [result.title for result in results] == ["B Y", "A X"]
+
+
+async def test_a_fresh_token_finds_a_lone_url_and_its_repeats(site, caplog):
+    har = await recorded(site, ["/item?token=AX"] * 2)
+    assert har["log"]["entries"][0]["request"]["url"].endswith("token=[redacted-1]")
+    har["log"]["entries"][1]["response"]["content"]["text"] = article("Later")
+    results = await read(ReplayTransport(har), *[f"{site.url}/item?token=new"] * 2)
+    assert [result.title for result in results] == ["A X", "Later"]
+    assert "several pages" not in caplog.text
+
+
+async def test_a_password_gets_no_digest_to_guess_at(site):
+    har = await recorded(site, ["/item?password=AX", "/item?password=BY"])
+    stored = [each["request"]["url"].partition("=")[2] for each in har["log"]["entries"]]
+    assert stored == ["[redacted-1]", "[redacted-2]"]
+    [result] = await read(ReplayTransport(har), f"{site.url}/item?password=BY")
+    assert result.reason == "not_recorded"
+
+
+@pytest.mark.parametrize(("second", "reason"), [("One", "ok"), ("Two", "not_recorded")])
+async def test_a_fresh_token_does_not_choose_between_exact_urls(second, reason):
+    url = "https://example.com/?key="
+    [result] = await read(
+        replay({url + "a": article("One"), url + "b": article(second)}), url + "c"
+    )
+    assert result.reason == reason
+
+
+async def test_pages_saved_without_marks_come_in_order_and_with_a_warning(caplog):
+    url = "https://example.com/?key="
+    entries = [entry(url + "[redacted]", article(title)) for title in ("One", "Two")]
+    results = await read(ReplayTransport({"log": {"entries": entries}}), url + "a", url + "b")
+    assert [result.title for result in results] == ["One", "Two"]
+    assert caplog.text.count("several pages") == 1

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -22,6 +22,7 @@ from adaptive_fetch.transport import (
     LoadedJson,
     Wait,
 )
+from adaptive_fetch_transports.matching import Answers, stored_urls
 
 
 class _Strict(Struct, kw_only=True, rename="camel", omit_defaults=True, forbid_unknown_fields=True):
@@ -64,14 +65,14 @@ class ReplayBrowserTransport:
 
     def __init__(self, recording: Mapping[str, Any]) -> None:
         self.requests: list[BrowserRequest] = []  # All that were asked for, for a test to look at.
-        self._renders: dict[tuple[str, str], list[_Render]] = {}
-        self._asked: Counter[tuple[str, str]] = Counter()
+        self._by_session: dict[str, Answers[_Render]] = defaultdict(lambda: Answers(_href))
         for render in msgspec.convert(recording, _Recording).renders:
             if render.failure is not None:
                 FetchError(render.failure.reason)  # Raises ValueError for an unknown reason.
             elif not render.views:
                 raise ValueError(f"the render of {redact(render.url)} needs views or a failure")
-            self._renders.setdefault(_key(render.session, render.url), []).append(render)
+            page = None if render.failure else (render.views[-1].html, render.views[-1].file)
+            self._by_session[render.session].add(render.url, render, page)
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Self:
@@ -83,11 +84,8 @@ class ReplayBrowserTransport:
     async def render(self, request: BrowserRequest) -> BrowserResponse:
         await anyio.lowlevel.checkpoint()
         self.requests.append(request)
-        key = _key(request.session, request.url)
-        if key not in self._renders:
-            raise FetchError("not_recorded", f"the {request.session} render of {key[1]}")
-        render = self._renders[key][min(self._asked[key], len(self._renders[key]) - 1)]
-        self._asked[key] += 1
+        name = f"the {request.session} render of {redact(request.url)}"
+        render = await self._by_session[request.session].take(request.url, name)
         response, prompted = None, False
         for view in render.views:
             if response and view.after_person and not prompted:
@@ -105,11 +103,12 @@ class ReplayBrowserTransport:
 
     async def aclose(self) -> None:
         """Rewind, so that the next Fetcher gets the same answers."""
-        self._asked.clear()
+        for answers in self._by_session.values():
+            answers.rewind()
 
 
-def _key(session: str, url: str) -> tuple[str, str]:
-    return session, redact(can_ada.parse(url).href)
+def _href(url: str) -> str:
+    return can_ada.parse(url).href
 
 
 def _response(view: _View, requested: str) -> BrowserResponse:
@@ -172,7 +171,10 @@ class RecordBrowserTransport:
             self._secrets.url(render.url)
             for view in render.views:
                 _learn(view, self._secrets)
-        renders = [_without_secrets(render, self._secrets) for render in self._renders]
+        stored = stored_urls(((each.url, redact(each.url)) for each in self._renders), _href)
+        renders = [
+            _without_secrets(each, stored[each.url], self._secrets) for each in self._renders
+        ]
         return {"renders": json.loads(json.dumps(msgspec.to_builtins(renders)))}
 
 
@@ -197,7 +199,7 @@ def _learn(view: _View, secrets: Secrets) -> None:
         secrets.headers((m[1] or m[3], m[2] or m[4]) for m in _NAMED_VALUE.finditer(text))
 
 
-def _without_secrets(render: _Render, secrets: Secrets) -> _Render:
+def _without_secrets(render: _Render, url: str, secrets: Secrets) -> _Render:
     def cleaned(view: _View) -> _View:
         file = view.file
         if file and b"%PDF-" not in file[:1024]:  # A change of length would break a PDF's offsets.
@@ -217,7 +219,7 @@ def _without_secrets(render: _Render, secrets: Secrets) -> _Render:
 
     failure = render.failure
     return _Render(
-        url=secrets.url(render.url),
+        url=url,
         session=render.session,
         views=[cleaned(view) for view in render.views],
         failure=failure and _Failure(failure.reason, secrets.text(secrets.url(failure.detail))),

@@ -1,8 +1,11 @@
 """The part of HAR 1.2 that replay reads. Fields that start with "_" are additions to it."""
 
 import base64
+import json
 import re
+from urllib.parse import parse_qsl, unquote, urlsplit
 
+import can_ada
 from msgspec import Struct, field
 
 
@@ -60,3 +63,11 @@ class Har(Struct):
 def as_utf8(content_type: str) -> str:
     """HAR keeps text decoded, so the charset that it was served in no longer applies."""
     return re.sub(r"(?i);\s*charset=[^;]*", "", content_type).rstrip() + "; charset=utf-8"
+
+
+def url_key(url: str) -> str:
+    """What has to agree for two requests to be for the same URL. Digests in files depend on it."""
+    parts = urlsplit(can_ada.parse(url).href)
+    pairs = parse_qsl(parts.query, keep_blank_values=True, errors="surrogateescape")
+    path = unquote(parts.path, errors="surrogateescape")
+    return json.dumps([parts.scheme, parts.netloc, path, sorted(pairs)])

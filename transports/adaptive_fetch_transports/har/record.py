@@ -4,7 +4,6 @@ import base64
 import json
 import os
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,6 +15,8 @@ from msgspec import Struct
 
 from adaptive_fetch import Secrets, __version__
 from adaptive_fetch.transport import FetchError, Headers, HttpRequest, HttpResponse, HttpTransport
+from adaptive_fetch_transports.har.format import url_key
+from adaptive_fetch_transports.matching import is_marked, stored_urls
 
 
 class _Exchange(Struct):
@@ -71,28 +72,43 @@ class RecordTransport:
             secrets.headers(exchange.headers)
             if isinstance(exchange.outcome, HttpResponse):
                 secrets.headers(exchange.outcome.headers)
-                targets.update(_redirect_targets(exchange.url, exchange.outcome.headers))
+                targets.update(
+                    _target(exchange.url, value)
+                    for name, value in exchange.outcome.headers
+                    if name.lower() == "location"
+                )
+
+        def redacted(url: str) -> str:
+            # A target may repeat a cookie, and has to match the Location that replay follows.
+            return secrets.text(secrets.url(url)) if url in targets else secrets.url(url)
+
+        stored = stored_urls(((each.url, redacted(each.url)) for each in self._exchanges), url_key)
         creator = {"name": "adaptive-fetch", "version": __version__}
-        entries = [
-            _entry(exchange, secrets, exchange.url in targets) for exchange in self._exchanges
-        ]
+        entries = [_entry(exchange, secrets, stored) for exchange in self._exchanges]
         return {"log": {"version": "1.2", "creator": creator, "entries": entries}}
 
 
 _UNKNOWN = {"httpVersion": "", "cookies": [], "headersSize": -1, "bodySize": -1}
 
 
-def _redirect_targets(url: str, headers: Headers) -> Iterator[str]:
-    for name, value in headers:
-        if name.lower() == "location":
-            with suppress(ValueError):
-                yield (can_ada.parse(url) + value).href.partition("#")[0]
+def _target(url: str, location: str) -> str:
+    with suppress(ValueError):
+        return (can_ada.parse(url) + location).href.partition("#")[0]
+    return ""
 
 
-def _entry(exchange: _Exchange, secrets: Secrets, redirected: bool) -> dict[str, Any]:
-    url, milliseconds = secrets.url(exchange.url), round(exchange.seconds * 1000)
-    if redirected:  # It may repeat a cookie, and has to match the Location that replay follows.
-        url = secrets.text(url)
+def _entry(exchange: _Exchange, secrets: Secrets, stored: dict[str, str]) -> dict[str, Any]:
+    url, milliseconds = stored[exchange.url], round(exchange.seconds * 1000)
+    response = _response(exchange.outcome, secrets)
+    if isinstance(exchange.outcome, HttpResponse):
+        headers = exchange.outcome.headers
+        for (name, value), header in zip(headers, response["headers"], strict=True):
+            if name.lower() != "location":
+                continue
+            target = stored.get(_target(exchange.url, value), "")
+            if is_marked(target):  # Replay has only the Location to tell its target by.
+                fragment = "".join(header["value"].partition("#")[1:])
+                header["value"] = response["redirectURL"] = target + fragment
     return {
         "startedDateTime": datetime.fromtimestamp(exchange.started, UTC).isoformat(),
         "time": milliseconds,
@@ -103,7 +119,7 @@ def _entry(exchange: _Exchange, secrets: Secrets, redirected: bool) -> dict[str,
             "queryString": _pairs(parse_qsl(urlsplit(url).query, keep_blank_values=True)),
             **_UNKNOWN,
         },
-        "response": _response(exchange.outcome, secrets),
+        "response": response,
         "cache": {},
         "timings": {"send": 0, "wait": milliseconds, "receive": 0},
     }

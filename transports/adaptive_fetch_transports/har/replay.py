@@ -2,11 +2,10 @@
 
 import json
 import os
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import parse_qsl, unquote, urlsplit
 
 import anyio.lowlevel
 import can_ada
@@ -14,10 +13,10 @@ import msgspec
 
 from adaptive_fetch import redact
 from adaptive_fetch.transport import FetchError, HttpRequest, HttpResponse
-from adaptive_fetch_transports.har.format import Har, Response, as_utf8
+from adaptive_fetch_transports.har.format import Har, Response, as_utf8, url_key
+from adaptive_fetch_transports.matching import Answers
 
 _FIREFOX_KEEPS = 2**20  # Bytes of a body. Only `size` tells that there were more.
-_Key = tuple[str, str, str, str, tuple[tuple[str, str], ...]]
 
 
 class ReplayTransport:
@@ -27,14 +26,17 @@ class ReplayTransport:
 
     def __init__(self, har: Mapping[str, Any]) -> None:
         self.requests: list[HttpRequest] = []  # All that were asked for, for a test to look at.
-        self._answers: dict[_Key, list[HttpResponse | FetchError]] = {}
-        self._asked: Counter[_Key] = Counter()
+        self._by_method: dict[str, Answers[HttpResponse | FetchError]] = defaultdict(
+            lambda: Answers(url_key)
+        )
         for entry in msgspec.convert(har, Har).log.entries:
             method, url = entry.request.method, entry.request.url
             if url.lower().startswith("http") and can_ada.can_parse(url):
                 answer = _answer(entry.response, url)
-                for key in {_key(method, url), _key(method, redact(url))}:
-                    self._answers.setdefault(key, []).append(answer)
+                page = None
+                if isinstance(answer, HttpResponse) and answer.status == 200:
+                    page = answer.body
+                self._by_method[method.upper()].add(url, answer, page)
 
     @classmethod
     def from_har(cls, path: str | os.PathLike[str]) -> Self:
@@ -47,25 +49,16 @@ class ReplayTransport:
     async def send(self, request: HttpRequest) -> HttpResponse:
         await anyio.lowlevel.checkpoint()
         self.requests.append(request)
-        for key in (_key(request.method, request.url), _key(request.method, redact(request.url))):
-            if answers := self._answers.get(key):
-                answer = answers[min(self._asked[key], len(answers) - 1)]
-                self._asked[key] += 1
-                if isinstance(answer, FetchError):
-                    raise FetchError(answer.reason, answer.detail)
-                return answer
-        raise FetchError("not_recorded", f"{request.method} {redact(request.url)}")
+        answers = self._by_method[request.method.upper()]
+        answer = await answers.take(request.url, f"{request.method} {redact(request.url)}")
+        if isinstance(answer, FetchError):
+            raise FetchError(answer.reason, answer.detail)
+        return answer
 
     async def aclose(self) -> None:
         """Rewind, so that the next Fetcher gets the same answers."""
-        self._asked.clear()
-
-
-def _key(method: str, url: str) -> _Key:
-    parts = urlsplit(can_ada.parse(url).href)
-    pairs = parse_qsl(parts.query, keep_blank_values=True, errors="surrogateescape")
-    path = unquote(parts.path, errors="surrogateescape")
-    return method.upper(), parts.scheme, parts.netloc, path, tuple(sorted(pairs))
+        for answers in self._by_method.values():
+            answers.rewind()
 
 
 def _answer(response: Response, url: str) -> HttpResponse | FetchError:
