@@ -18,6 +18,14 @@ MOST_REDIRECTS = 10
 MOST_RELOADS = 8
 # A picture that fails makes many pages remove it, alt text and all; so each gets one clear pixel.
 _PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
+# An app may wait for its font before it renders. This WOFF2 has no characters, so text falls back.
+_BLANK_FONT = (
+    "d09GMgABAAAAAADoAAoAAAAAAiAAAACiAAEAAAAAAAAAAAAAAAAAAAAAAAAAAAAABmAALAoUMgE2AiQD"
+    "BAsEAAQgBS4HIBuJAfgvDsxTnwer6fDSUPx0XTSe//5i5773oaRkm4mayCJeLpB8gby8jb/b2HAO13M4"
+    "nkF0WkFVoJ8GPF81AAkbcJzQzpPAOtAmtwAIXLCBljp7YpCH4L3pnDsoNBYtWAxXlII5mVMAAYWgMQAD"
+    "pJOLAILwfhY/9z/oL3zWl4oRQSsQepvITn4iAIBkRxAtoAAAUG5axlEUzy8nZWVtvBUHAA=="
+)
+_STAND_INS = {"Image": ("image/gif", _PIXEL), "Font": ("font/woff2", _BLANK_FONT)}
 _SKIPPED = ("Image", "Media", "Font")
 _HTML = ("text/html", "application/xhtml+xml")
 _SHOWN = (*_HTML, "text/plain", "application/json")  # A person has to see a refusal to act on it.
@@ -78,9 +86,9 @@ class Gate:
         if kind == "Other" and event["request"]["headers"].get("Accept", "").startswith("image/"):
             kind = "Image"  # The page's icon.
         if request.session == "isolated" and kind in _SKIPPED:
-            if kind != "Image":
+            if kind not in _STAND_INS:
                 return session.post("Fetch.failRequest", requestId=id, errorReason="Aborted")
-            return _fulfil(session, id, 200, "image/gif", _PIXEL)
+            return _fulfil(session, id, 200, *_STAND_INS[kind])
         if is_top and not self._admits_navigation(url, "redirectedRequestId" in event):
             return session.post("Fetch.failRequest", requestId=id, errorReason="Aborted")
         if url.endswith(SOCKET_QUESTION):

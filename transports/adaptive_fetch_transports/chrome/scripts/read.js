@@ -136,6 +136,7 @@
       const told = TOLD_STYLES.filter(([, applies]) => applies(style)).map(([text]) => text);
       if (told.length) extra = ` style="${told.join(";")}"`;
     }
+    if (apart) emit(" ");
     if (name === "iframe" || name === "frame") return writeFrame(node, inner);
     if (name === "frameset" || (around.framed && name === "body")) name = "div";
     if (name !== "slot") openTag(node, name, inner, extra);
