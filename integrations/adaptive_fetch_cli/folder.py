@@ -11,7 +11,8 @@ _LONGEST_STEM = 100  # In bytes. Most file systems allow 255 for a name.
 
 
 def file_stem(url: str) -> str:
-    readable = unquote(redact(url).partition("://")[2] or redact(url))
+    shown = redact(url, is_url=True)
+    readable = unquote(shown.partition("://")[2] or shown)
     # With no dot in it, a name cannot climb out, hide, or be a Windows device such as `con.com`.
     words = re.sub(r"[\W_]+", "-", readable.lower()).encode()[:_LONGEST_STEM]
     # The digest tells apart what the words do not: case, punctuation and redacted values.

@@ -54,4 +54,4 @@ def front_matter(result: Result) -> str:
 
 
 def shown_url(url: str) -> str:
-    return redact(" ".join(url.split()))
+    return redact(" ".join(url.split()), is_url=True)

@@ -3,7 +3,7 @@
 import msgspec
 from pydantic_core import SchemaSerializer, core_schema
 
-from adaptive_fetch import Result
+from adaptive_fetch import Result, redact
 
 
 class Artifact(Result, frozen=True):
@@ -20,4 +20,8 @@ class Artifact(Result, frozen=True):
 
 
 def as_artifact(result: Result | None) -> Result | None:
-    return result and Artifact(**msgspec.structs.asdict(result))
+    if result is None:
+        return None
+    fields = msgspec.structs.asdict(result)
+    fields.update({name: redact(fields[name], is_url=True) for name in ("url", "final_url")})
+    return Artifact(**fields)

@@ -23,11 +23,11 @@ def to_document(result: Result, selector: str | None) -> Document:
     page = result.metadata or _NO_METADATA
     page_id = document_id(result.url, selector)
     metadata = {
-        "source": redact(result.url.strip()),
+        "source": redact(result.url.strip(), is_url=True),
         "title": redact(result.title or "")[:300],
         "description": redact(page.description)[:1000],
         "language": (page.language or "")[:35],
-        "final_url": redact(result.final_url),
+        "final_url": redact(result.final_url, is_url=True),
         "verdict": result.verdict,
         "step": result.source,
         "fetched_at": result.attempts[-1].at,

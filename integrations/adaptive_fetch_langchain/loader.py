@@ -42,7 +42,7 @@ class LoadError(Exception):
         self.result = result
 
     def __str__(self) -> str:
-        url = redact(" ".join(self.result.url.split()))
+        url = redact(" ".join(self.result.url.split()), is_url=True)
         return f"{url} was not loaded ({self.result.verdict}). {self.result.summary}"
 
 

@@ -331,3 +331,10 @@ def test_a_missing_extra_names_the_install_step():
     script = "import sys; sys.modules['langchain_core'] = None; import adaptive_fetch_langchain"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert 'pip install ".[langchain]"' in done.stderr
+
+
+@pytest.mark.parametrize("gap", "< ")
+def test_a_typed_secret_leaves_no_tail(site, gap):
+    url = f"{site.add('/a', article())}?password=a{gap}{SECRET}"
+    [document] = AdaptiveFetchLoader(url, **LOCAL).load()
+    assert SECRET not in str(document.metadata)

@@ -195,3 +195,11 @@ def test_an_agent_with_memory_reads_a_long_page_in_parts(site, is_async):
     assert "".join(page_text(each.content) for each in parts) == parts[0].artifact.content
     assert site.paths.count("/manual") == 1
     assert agent.get_state(config).values["messages"][-1].content == "Done."
+
+
+@pytest.mark.parametrize("start", ["https://example.com/a", "https://bad host/"])
+def test_a_typed_secret_leaves_no_tail(start):
+    tool = AdaptiveFetchTool(http=replay({}), browser="never")
+    arguments = {"url": f"{start}?token=a {SECRET}"}
+    message = tool.invoke({"type": "tool_call", "id": "1", "name": tool.name, "args": arguments})
+    assert SECRET not in message.content + message.artifact.to_json(trace=True)

@@ -15,9 +15,11 @@ from support.tls import TlsSite, trusting_context
 SECRET_NAMES = [
     *("token", "access_token", "accessToken", "api_key", "apikey", "API-KEY", "key", "password"),
     *("client_secret", "X-Amz-Signature", "X-Amz-Credential", "sig", "code", "PHPSESSID", "jwt"),
-    *("auth", "user%5Bpassword%5D"),
+    *("auth", "user%5Bpassword%5D", "passcode", "passkey", "rlkey", "resourcekey", "privkey"),
+    *("userkey", "consumerkey", "unlocked_article_code"),
 ]
 PLAIN_NAMES = ["q", "page", "author", "keyword", "country_code", "design", "monkey", "passage"]
+PLAIN_NAMES += ["hotkey", "sortkey", "zipcode"]
 secrets = st.text("abcXYZ019-_.~%+/=;", min_size=1, max_size=30).map(lambda text: f"S3{text}S3")
 
 
@@ -171,3 +173,48 @@ def test_a_token_of_a_known_format_is_hidden_in_a_path_too(token):
 )
 def test_a_slug_is_no_token(slug):
     assert redact(f"https://example.com/{slug}") == f"https://example.com/{slug}"
+
+
+@pytest.mark.parametrize("name", SECRET_NAMES)
+def test_each_secret_name_is_known(name):
+    assert redact(f"/?{name}=1") == f"/?{name}=[redacted]"
+
+
+@pytest.mark.parametrize("value", ["a<b", "a b", 'a"b', "a\tb"])
+def test_a_typed_value_is_hidden_to_its_end(value):
+    assert redact(f"/?token={value}&q=c d", is_url=True) == "/?token=[redacted]&q=c d"
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("token", ["Zq8xT4mW9pLr2VbN7cKd", "Zq8xT4mW9-_pLr2VbN7cKd"])
+@pytest.mark.parametrize("line", ["Authorization: Bearer ", "Cookie: sid=", "Set-Cookie: sid="])
+async def test_a_page_does_not_repeat_a_credential(site, line, token):
+    name, value = (line + token).split(": ")
+    sent, received = ({}, {name: value}) if name == "Set-Cookie" else ({name: value}, {})
+    head = f'<meta name="description" content="For {token}">'
+    extra = f'<p>You are {token}, and can read <a href="/next?s={token}">the next page</a>.</p>'
+    url = site.add("/a", article(f"For {token}", head, extra=extra), headers=received)
+    async with Fetcher(**LOCAL) as fetcher:
+        result = await fetcher.fetch(url, headers=sent)
+    assert "You are [redacted]" in result.content
+    assert token[:9] not in result.to_json(trace=True)
+
+
+@pytest.mark.anyio
+async def test_a_cookie_that_is_no_login_leaves_the_content_alone(site):
+    item = "8f14e45fceea167a5a36dedd4bea2543"
+    extra = f"<p>The order number of this millstone is {item}.</p>"
+    url = site.add("/a", article(extra=extra), headers={"Set-Cookie": f"viewed={item}"})
+    async with Fetcher(**LOCAL) as fetcher:
+        assert item in (await fetcher.fetch(url)).content
+
+
+@pytest.mark.parametrize(
+    "cookie", ["tz=Europe/London", "last=20240305", "seen=tide-mills", "cookie_consent=2024-03-05"]
+)
+def test_a_cookie_of_ordinary_words_is_not_hunted_in_text(cookie):
+    remembered, (name, value) = Secrets(), cookie.split("=")
+    assert remembered.headers([("Cookie", cookie)]) == [("Cookie", f"{name}=[redacted]")]
+    assert remembered.text(f"Open in {value}.") == f"Open in {value}."
+    remembered.headers([("Cookie", f"session={value}")])
+    assert remembered.text(f"Open in {value}.") == "Open in [redacted]."

@@ -11,6 +11,7 @@ from adaptive_fetch.contract.result import Result
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.choice import Choice
 from adaptive_fetch.ladder.climb import Climb
+from adaptive_fetch.ladder.http.echoes import hider
 from adaptive_fetch.ladder.metadata_only import reduced_to_metadata
 from adaptive_fetch.ladder.order import LADDER, Step, is_settled
 from adaptive_fetch.ladder.report import report
@@ -19,6 +20,7 @@ from adaptive_fetch.ladder.scheduling.slots import Slot
 from adaptive_fetch.ladder.shared import Shared
 from adaptive_fetch.ladder.trace import Trace, log, shown
 from adaptive_fetch.options import Options
+from adaptive_fetch.safety.redaction import redact
 from adaptive_fetch.safety.urls import has_scheme, typed_url
 
 
@@ -44,7 +46,8 @@ async def fetch(typed: str, options: Options, shared: Shared) -> Result:
             await _climb(climb)
         finally:
             shared.in_flight.remove(clock.scope)
-    return report(typed, url.href, options, climb.choice, climb.trace, climb.http.secrets)
+    hide = hider(climb.http.secrets, options.headers or {}, climb.http.cookies.received)
+    return report(typed, url.href, options, climb.choice, climb.trace, hide)
 
 
 async def _climb(climb: Climb) -> None:
@@ -100,7 +103,7 @@ async def _add(candidate: Candidate, choice: Choice, trace: Trace) -> None:
     judgement = candidate.judgement
     await trace.note(
         candidate.step or candidate.source,
-        candidate.url,
+        redact(candidate.url, is_url=True),
         f"{judgement.reason}: {judgement.detail}" if judgement.detail else judgement.reason,
         verdict=judgement.verdict,
         status=candidate.status,

@@ -70,6 +70,12 @@ def plain_headers(headers: CallerHeaders) -> dict[str, str]:
     return {name: value for name, value in headers.items() if isinstance(value, str)}
 
 
+def all_headers(headers: CallerHeaders) -> list[tuple[str, str]]:
+    """Each name and value, for whichever origin."""
+    named = (each for each in headers.values() if not isinstance(each, str))
+    return [pair for each in (plain_headers(headers), *named) for pair in each.items()]
+
+
 def holds_credential(name: str, value: str) -> bool:
     return is_secret_name(name) or value.strip().lower().startswith(("bearer ", "basic "))
 

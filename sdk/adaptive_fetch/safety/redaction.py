@@ -9,11 +9,15 @@ REDACTED = "[redacted]"
 
 # A secret's name, lower-cased and with "_" between its words. Short words count only whole, and
 # "code" only in some company, so that `author`, `keyword` and `country_code` stay readable.
+# Sites glue "key" to anything, so there it is the harmless words that are listed.
 _SECRET_NAME = re.compile(
     r"token(?!iz)|secret(?!ar)|passw(or)?d|passphrase|credential|signature|authori[sz]ation|cookie"
     r"|(api|access|private|auth|app|license)_?key|sess(ion)?_?id|csrf|xsrf|assertion|saml_?response"
     r"|(^|_)(key|auth|sig|pwd?|pass|jwt|otp|hmac|bearer|session|sid|ticket)\d*($|_)"
-    r"|^((auth|oauth|access|reset|invite|login|verification|confirmation|oob)_?)?code$"
+    r"|(^|_)(?!(mon|don|tur|hoc|joc|lac|mic|whis|hot|turn|low|sort|order|group|search|cache|page"
+    r"|row|primary|foreign|partition|issue|project|space|lang|site)key)[a-z]+key\d*($|_)"
+    r"|^code$|(^|_)(o?auth|access|reset|invite|login|verification|confirmation|oob|pass|security"
+    r"|share|gift|unlock(ed)?(_[a-z]+)?)_?code$"
 )
 # Formats that give themselves away under any name: a JWT, and well-known key prefixes.
 _SECRET_VALUE = re.compile(
@@ -27,6 +31,8 @@ _SECRET_SEGMENT = re.compile(
 _NAME = re.compile(r"[?&;#]([\w.%\[\]-]{1,100})=")
 _VALUE = re.compile(r"[^&#\s\"<>]*")
 _PATH_VALUE = re.compile(r"[^?&#\s\"<>]*")  # As in "/page;jsessionid=1A?id=2".
+# In a URL as it was typed, a space, a quote or an angle bracket ends nothing.
+_TYPED_VALUE, _TYPED_PATH_VALUE = re.compile(r"[^&#]*"), re.compile(r"[^?&#]*")
 # What cannot be a port is a password too, though it was pasted with a "/", "?" or "#" in it.
 _PASSWORD = re.compile(
     r"(//[^/:\s]{0,256}:)[^/?#\s]{1,2048}@"
@@ -50,11 +56,14 @@ def redact_password(url: str) -> str:
     return url if url.lower().startswith("mailto:") else _BARE_PASSWORD.sub(rf"\1{REDACTED}@", url)
 
 
-def redact(text: str) -> str:
-    """A URL, or text that holds URLs, with passwords and secret-like query values hidden."""
+def redact(text: str, *, is_url: bool = False) -> str:
+    """A URL, or text that holds URLs, with passwords and secret-like query values hidden.
+
+    `is_url` says that all of the text is one URL, in which a value may hold a space or a quote.
+    """
     text = redact_password(text)
     pieces, done = [], 0
-    for _, start, end in _secret_spans(text):
+    for _, start, end in _secret_spans(text, is_url=is_url):
         pieces += [text[done:start], REDACTED]
         done = end
     return _SECRET_SEGMENT.sub(f"/{REDACTED}", "".join([*pieces, text[done:]]))
@@ -84,7 +93,10 @@ def spellings(value: str) -> list[str]:
     return sorted(forms, key=len, reverse=True)
 
 
-def _secret_spans(text: str, depth: int = 0) -> Iterable[tuple[str, int, int]]:
+def _secret_spans(
+    text: str, depth: int = 0, *, is_url: bool = False
+) -> Iterable[tuple[str, int, int]]:
+    value, path_value = (_TYPED_VALUE, _TYPED_PATH_VALUE) if is_url else (_VALUE, _PATH_VALUE)
     position = end = 0
     while found := _NAME.search(text, position):
         position = found.end()
@@ -92,7 +104,7 @@ def _secret_spans(text: str, depth: int = 0) -> Iterable[tuple[str, int, int]]:
         nested = position <= end
         if not nested:
             in_path = found[0][0] == ";" and not text.endswith("&amp", 0, found.start())
-            end = (_PATH_VALUE if in_path else _VALUE).match(text, position).end()  # type: ignore[union-attr]
+            end = (path_value if in_path else value).match(text, position).end()  # type: ignore[union-attr]
         if end > position and (
             is_secret_name(found[1])
             or _SECRET_VALUE.match(text, position, min(end, position + 512))

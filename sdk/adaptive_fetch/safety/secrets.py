@@ -5,11 +5,21 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 from adaptive_fetch.safety.headers import holds_credential
-from adaptive_fetch.safety.redaction import REDACTED, redact, scrub, secret_pairs, spellings
+from adaptive_fetch.safety.redaction import (
+    REDACTED,
+    is_secret_name,
+    redact,
+    scrub,
+    secret_pairs,
+    spellings,
+)
 
 _COOKIE = re.compile(r"(?<![^=;\s])([^=;\s]+)=([^;]*)")
 # A cookie that holds a URL, a path or a host name. Hiding those would break links and redirects.
 _PLACE = re.compile(r'"?(https?:|/[a-z\d/._-]*($|[?"])|[a-z.-]+\.[a-z]+"?$)')
+# Words and numbers, as in a time zone, a date or a slug, which a page has its own reasons to show.
+_READABLE = re.compile(r"(?:(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,4}|\d{1,10})(?:[-_/:.,+ ]|$))+")
+_SESSION = re.compile(r"(?i)sess|^_*[a-z]?id$|sid$|login|remember")
 _STEP = 4
 
 
@@ -35,14 +45,7 @@ class Secrets:
         pieces = {"", *(text[at : at + _STEP] for at in range(0, len(text), _STEP))}
         likely = {pair for piece in pieces for pair in self._by_piece.get(piece, ())}
         pairs = sorted(likely, key=lambda pair: (-len(pair[1]), pair))  # One may hold another.
-        for _, value in pairs:
-            # A short value or a plain word, such as a cookie's "true", is also ordinary text.
-            if len(value) >= 8 and not (
-                value.isalpha() and value[1:].islower() and len(value) < 16
-            ):
-                for form in spellings(value):
-                    text = text.replace(form, REDACTED)
-        return scrub(text, pairs)
+        return scrub(conceal(text, [value for _, value in pairs]), pairs)
 
     def _learn(self, pairs: Iterable[tuple[str, str]]) -> None:
         for pair in set(pairs) - self._known:
@@ -58,15 +61,59 @@ class Secrets:
             cookies, _, attributes = (
                 value.partition(";") if name == "set-cookie" else (value, 0, "")
             )
-            found = _COOKIE.findall(cookies)
+            found = _cookies(cookies)
             for key, text in found:
                 if _PLACE.match(unquote(text)):
                     self.url(unquote(text))
-                elif len(text) >= 8:
-                    self._learn([(key, text.strip().strip('"'))])
+                elif len(text) >= 8 and (
+                    _is_session(key) or not _READABLE.fullmatch(unquote(text))
+                ):
+                    self._learn([(key, text)])
             hidden = "; ".join(f"{key}={REDACTED}" for key, _ in found) or REDACTED
             return f"{hidden};{attributes}" if attributes else hidden
         if holds_credential(name, value):
-            self._learn([(name, value.strip().rpartition(" ")[2])])
+            self._learn([(name, _token(value))])
             return REDACTED
         return self.url(value)
+
+
+def conceal(text: str, values: Iterable[str]) -> str:
+    """Hide these values wherever they stand."""
+    for value in values:
+        # A short value or a plain word, such as a cookie's "true", is also ordinary text.
+        if len(value) >= 8 and not (value.isalpha() and value[1:].islower() and len(value) < 16):
+            for form in spellings(value):
+                text = text.replace(form, REDACTED)
+    return text
+
+
+def tokens(headers: Iterable[tuple[str, str]]) -> list[str]:
+    """The credentials in a request's headers, but for its cookies."""
+    return [
+        _token(value)
+        for name, value in headers
+        if name.lower() != "cookie" and holds_credential(name, value)
+    ]
+
+
+def session_cookies(lines: Iterable[str]) -> list[tuple[str, str]]:
+    """The cookies in these Cookie headers that by their names stand for a login."""
+    return [
+        (name, value)
+        for line in lines
+        for name, value in _cookies(line)
+        if len(value) >= 8 and _is_session(name) and not _PLACE.match(unquote(value))
+    ]
+
+
+def _cookies(line: str) -> list[tuple[str, str]]:
+    return [(name, value.strip().strip('"')) for name, value in _COOKIE.findall(line)]
+
+
+def _is_session(name: str) -> bool:
+    # As a header's name "cookie" means a secret, but `cookie_consent` holds none.
+    return bool(_SESSION.search(name)) or is_secret_name(re.sub("(?i)cookie", "", name))
+
+
+def _token(value: str) -> str:
+    return value.strip().rpartition(" ")[2]
