@@ -13,9 +13,15 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.I)
 _NUMBER = re.compile(r"\d+\.\d+")
 # Parsing would glue the two together. After a "?", a space may be part of a search.
-_SECOND_URL = r"(?is)(?:[^?]*? |.*?[\t\r\n])https?://"
-_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
-_WRAPPERS = ("<>", '""', "''", "“”")
+_SECOND_URL = r"(?is)(?:[^?]*? |.*?[\t\r\n])[^\w\s]{0,3}https?://"
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+# Each opening mark with its closing one. Square brackets are an IPv6 address's.
+_WRAPPERS = dict(zip("<(`*_\"'“„‘«»‹「（", ">)`*_\"'”“’»«›」）", strict=True))
+_MOST_WRAPPERS = 8
+# A Markdown link, as models write URLs.
+_LINK = re.compile(
+    r"""\[(?:[^\[\]]|\[[^\[\]]*\])*\]\((<[^<>]*>|\S+)(?:\s+(?:"[^"]*"|'[^']*'))?\)[.,;]?"""
+)
 
 
 class Url(Struct, frozen=True):
@@ -72,6 +78,8 @@ def typed_url(text: str) -> Url:
     authority = re.split(r"[/?#\\]", text.lstrip("/"), maxsplit=1)[0]
     if not re.search(r"[.。:]|^localhost$", authority, re.I) or _NUMBER.fullmatch(authority):
         raise FetchError("invalid_url")  # A word or a number, which a browser would search for.
+    if authority.endswith(":") and f"{authority}//" in text:
+        raise FetchError("invalid_url", "something stands before its scheme")
     url = parse_url(f"https://{text.lstrip('/')}")
     # Like Chrome, guess plain HTTP where a certificate is unlikely.
     unlikely = url.port != 443 or re.fullmatch(r"[\d.]+|.*:.*|(.*\.)?localhost", url.host)
@@ -85,7 +93,13 @@ def has_scheme(text: str) -> bool:
 
 
 def _trimmed(text: str) -> str:
-    text = text.strip().strip(_INVISIBLE).strip()
-    if text.startswith("[") and (link := re.fullmatch(r"\[[^\]]*\]\((\S+)\)", text)):
-        text = link[1]  # A Markdown link, as models write URLs.
-    return text[1:-1].strip() if text[:1] + text[-1:] in _WRAPPERS else text
+    for _ in range(_MOST_WRAPPERS):
+        text = text.strip().strip(_INVISIBLE).strip()
+        closed = text.rstrip(".,;:!?")  # A sentence's mark, where it stands outside the wrapper.
+        if link := _LINK.fullmatch(text):
+            text = link[1]
+        elif len(closed) > 1 and _WRAPPERS.get(closed[0]) == closed[-1]:
+            text = closed[1:-1]
+        else:
+            break
+    return text
