@@ -72,3 +72,40 @@ def test_a_list_in_json_python_markdown_or_a_sheet_with_empty_cells(text):
 def test_a_url_that_quotes_another_stays_whole():
     url = "https://example.com/?q=['https://example.com/a']"
     assert read_list(url.encode(), pytest.fail) == [url]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "title,url\n#1 hit,{0}\n# dropped,{0}\n#a note, with a comma\nOther,{1}",
+        "#,url\n1,{0}\n2,{1}",
+        "name,address,url\nA,1 Main St,{0}\nB,2 High St,{1}",
+        "Links,URL\n3,{0}\n4,{1}",
+        "Article URL,Clicks\n{0},10\n{1},5",
+        "# Exported, today\nReport\nTop pages;Clicks\n{0};10\n{1};5",
+        "id,source_url\n1,{0}\n2,{1}",
+        "name,website\nNode.js,{0}\nB,{1}",
+        "image,url\n{1},{0}\n{0},{1}",
+        'note,url\n"one\n# two",{0}\nx,{1}',
+        "| name | url |\n|---|---|\n| A | {0} |\n| B | [b]({1}) |",
+        "url\n# a note\n{0}\n#{0}\n{1}",
+    ],
+)
+def test_a_tables_column_is_chosen_by_what_it_holds(text):
+    urls = ["https://example.com/a", "https://example.com/b"]
+    assert read_list(text.format(*urls).encode(), pytest.fail) == urls
+
+
+@pytest.mark.parametrize("first", ["", "# Saved,today", "Reading, March", "example.com/a,b"])
+def test_a_plain_list_with_commas_is_no_table(first):
+    assert read_list(f"{first}\n{A}\n{A}".encode(), pytest.fail)[-2:] == [A, A]
+
+
+def test_a_choice_between_columns_is_named():
+    warnings = []
+    assert read_list(b"old,new\nhttp://a.test,http://b.test", warnings.append) == ["http://a.test"]
+    assert "column 1 is read" in warnings[0]
+
+
+def test_wrapped_urls_on_a_line_are_parted():
+    assert read_list(f"- `{A}`, **{A}**".encode(), pytest.fail) == [f"`{A}`", f"**{A}**"]
