@@ -49,6 +49,8 @@ def make_parser() -> Parser:
 
 
 def run(arguments: Sequence[str], *, in_own_process: bool) -> int:
+    # A stream that the shell closed is None.
+    sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -56,6 +58,8 @@ def run(arguments: Sequence[str], *, in_own_process: bool) -> int:
     flags = parser.parse_intermixed_args(arguments)
     urls, is_batch = _urls(parser, flags)
     options = fetcher_options(parser, flags, urls)
+    if not sys.stdout:
+        parser.exit(3, f"{parser.prog}: cannot write the output: standard output is closed\n")
     if flags.output_dir is not None:
         try:
             flags.output_dir.mkdir(parents=True, exist_ok=True)
@@ -90,6 +94,8 @@ def _urls(parser: Parser, flags: argparse.Namespace) -> tuple[list[str], bool]:
             parser.error(f"{url} is a file; to read the URLs in it, use --input {url}")
     for name in lists:
         shown = "standard input" if name == "-" else name
+        if name == "-" and not sys.stdin:
+            parser.error("cannot read standard input: it is closed")
         try:
             data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
             urls += read_list(data, partial(print, f"{shown}: warning:", file=sys.stderr))

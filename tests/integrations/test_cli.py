@@ -340,3 +340,20 @@ def test_a_terminal_gets_a_bar_and_the_call_for_a_person(cli, site, monkeypatch)
     with real() as loop:
         loop.submit(lambda _: given[1](request)).result()
     assert "Please act." in cli("--version").stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+@pytest.mark.parametrize(("closing", "status"), [(">&-", 3), ("- <&-", 2), ("2>&-", 0)])
+def test_a_closed_stream_is_no_traceback(site, closing, status):
+    url = site.add("/a", article())
+    command = ["sh", "-c", f'"$@" {closing}', "sh", *COMMAND, *LOCAL, "--json", url, url]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == status and "Traceback" not in done.stderr
+    assert all(json.loads(line)["ok"] for line in done.stdout.splitlines())
+
+
+def test_pasted_urls_in_a_list_are_read_in_order(cli, site, tmp_path):
+    url = site.add("/a", article())
+    (tmp_path / "list").write_text(f"- `{url}`\n\u202a{url}\u202c\n({url})", encoding="utf-8")
+    done = cli("--json", "-i", tmp_path / "list", *LOCAL)
+    assert [json.loads(line)["finalUrl"] for line in done.stdout.splitlines()] == [url] * 3
