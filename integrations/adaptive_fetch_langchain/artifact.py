@@ -3,7 +3,7 @@
 import msgspec
 from pydantic_core import SchemaSerializer, core_schema
 
-from adaptive_fetch import Result, redact
+from adaptive_fetch import Result
 
 
 class Artifact(Result, frozen=True):
@@ -20,8 +20,4 @@ class Artifact(Result, frozen=True):
 
 
 def as_artifact(result: Result | None) -> Result | None:
-    if result is None:
-        return None
-    fields = msgspec.structs.asdict(result)
-    fields.update({name: redact(fields[name], is_url=True) for name in ("url", "final_url")})
-    return Artifact(**fields)
+    return result and Artifact(**msgspec.structs.asdict(result))

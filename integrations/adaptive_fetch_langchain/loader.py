@@ -9,6 +9,7 @@ from langchain_core.document_loaders import BaseLoader
 from langchain_core.documents import Document
 
 from adaptive_fetch import Fetcher, Result, SyncFetcher, bind_headers, redact
+from adaptive_fetch.agent import without_credentials
 from adaptive_fetch_langchain.documents import to_document
 from adaptive_fetch_langchain.fetchers import AnyFetcher, Results, checked
 from adaptive_fetch_langchain.progress import progress
@@ -74,7 +75,7 @@ class AdaptiveFetchLoader(BaseLoader):
         if options.get("headers"):
             options["headers"] = bind_headers(options["headers"], self._urls)
         in_force, self._own_options, self._call_options = checked(fetcher, options)
-        self._selector = in_force.selector
+        self._selector, self._headers = in_force.selector, in_force.headers
         self._fetcher = fetcher
         self._raises = raise_on_failure
         self._show_progress = show_progress
@@ -106,7 +107,7 @@ class AdaptiveFetchLoader(BaseLoader):
             for result in stack.enter_context(stream(run.urls, **self._call_options)):
                 advance()
                 if self._admits(run, result):
-                    yield to_document(result, self._selector)
+                    yield self._document(result)
 
     async def _adocuments(self, run: Run, *, in_order: bool) -> AsyncGenerator[Document]:
         self.failures = run.failures
@@ -117,7 +118,10 @@ class AdaptiveFetchLoader(BaseLoader):
             async for result in await stack.enter_async_context(aclosing(results)):
                 advance()
                 if self._admits(run, result):
-                    yield to_document(result, self._selector)
+                    yield self._document(result)
+
+    def _document(self, result: Result) -> Document:
+        return to_document(without_credentials(result, self._headers), self._selector)
 
     def _admits(self, run: Run, result: Result) -> bool:
         if not result.ok:

@@ -13,7 +13,7 @@ from contextlib import aclosing
 import pytest
 
 from adaptive_fetch import Fetcher, SyncFetcher
-from adaptive_fetch_langchain import AdaptiveFetchLoader, LoadError
+from adaptive_fetch_langchain import AdaptiveFetchLoader, AdaptiveFetchTool, LoadError
 from support.pages import CHALLENGE, PARAGRAPHS, SHELL, TITLE, article
 from support.server import LOCAL, Reply
 
@@ -338,3 +338,17 @@ def test_a_typed_secret_leaves_no_tail(site, gap):
     url = f"{site.add('/a', article())}?password=a{gap}{SECRET}"
     [document] = AdaptiveFetchLoader(url, **LOCAL).load()
     assert SECRET not in str(document.metadata)
+
+
+@pytest.mark.parametrize("token", ["Zq8xT4mW9pLr2VbN7cKd", "Zq8xT4mW9-_pLr2VbN7cKd"])
+@pytest.mark.parametrize("line", ["Authorization: Bearer ", "Cookie: seen=millstone-4711; sid="])
+def test_a_credential_that_the_page_repeats_reaches_no_store_or_model(site, line, token):
+    name, value = (line + token).split(": ")
+    head = f'<meta name="description" content="For {token}">'
+    extra = f'<p>You are {token}, and saw <a href="/next?s={token}">millstone-4711</a>.</p>'
+    url = site.add("/a", article(f"For {token}", head, extra=extra))
+    options = LOCAL | {"headers": {url.removesuffix("/a"): {name: value}}}
+    [document] = AdaptiveFetchLoader(url, **options).load()
+    for shown in (repr(document), AdaptiveFetchTool(**options).invoke({"url": url})):
+        assert "You are [redacted], and saw [millstone-4711]" in shown
+        assert token[:9] not in shown

@@ -185,30 +185,6 @@ def test_a_typed_value_is_hidden_to_its_end(value):
     assert redact(f"/?token={value}&q=c d", is_url=True) == "/?token=[redacted]&q=c d"
 
 
-@pytest.mark.anyio
-@pytest.mark.parametrize("token", ["Zq8xT4mW9pLr2VbN7cKd", "Zq8xT4mW9-_pLr2VbN7cKd"])
-@pytest.mark.parametrize("line", ["Authorization: Bearer ", "Cookie: sid=", "Set-Cookie: sid="])
-async def test_a_page_does_not_repeat_a_credential(site, line, token):
-    name, value = (line + token).split(": ")
-    sent, received = ({}, {name: value}) if name == "Set-Cookie" else ({name: value}, {})
-    head = f'<meta name="description" content="For {token}">'
-    extra = f'<p>You are {token}, and can read <a href="/next?s={token}">the next page</a>.</p>'
-    url = site.add("/a", article(f"For {token}", head, extra=extra), headers=received)
-    async with Fetcher(**LOCAL) as fetcher:
-        result = await fetcher.fetch(url, headers=sent)
-    assert "You are [redacted]" in result.content
-    assert token[:9] not in result.to_json(trace=True)
-
-
-@pytest.mark.anyio
-async def test_a_cookie_that_is_no_login_leaves_the_content_alone(site):
-    item = "8f14e45fceea167a5a36dedd4bea2543"
-    extra = f"<p>The order number of this millstone is {item}.</p>"
-    url = site.add("/a", article(extra=extra), headers={"Set-Cookie": f"viewed={item}"})
-    async with Fetcher(**LOCAL) as fetcher:
-        assert item in (await fetcher.fetch(url)).content
-
-
 @pytest.mark.parametrize(
     "cookie", ["tz=Europe/London", "last=20240305", "seen=tide-mills", "cookie_consent=2024-03-05"]
 )

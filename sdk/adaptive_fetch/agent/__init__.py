@@ -4,6 +4,7 @@ The LangChain tool and the MCP server are thin shells around `PageReader`. See d
 """
 
 from adaptive_fetch.agent.cache import page_key
+from adaptive_fetch.agent.echoes import without_credentials
 from adaptive_fetch.agent.reader import PART_CHARS, Answer, PageReader
 from adaptive_fetch.agent.wording import ARGUMENTS, DESCRIPTION, NAME, ROUTING_RULE
 
@@ -16,4 +17,5 @@ __all__ = [
     "Answer",
     "PageReader",
     "page_key",
+    "without_credentials",
 ]

@@ -9,12 +9,14 @@ from msgspec import Struct, structs
 
 from adaptive_fetch.agent import wording
 from adaptive_fetch.agent.cache import PageCache, page_key
+from adaptive_fetch.agent.echoes import without_credentials
 from adaptive_fetch.agent.ranking import best_passages
 from adaptive_fetch.agent.sections import Layout, Span, outline, part_at
 from adaptive_fetch.agent.wording import marked
 from adaptive_fetch.contract.result import Result
 from adaptive_fetch.fetcher import Fetcher
 from adaptive_fetch.ladder.trace import shown
+from adaptive_fetch.safety.redaction import redact
 from adaptive_fetch.threads import in_thread
 
 PART_CHARS = 16_000
@@ -95,9 +97,9 @@ class PageReader:
         download = self._downloads[fetcher, key] = _Download(anyio.Event())
         try:
             result = await fetcher.fetch(url, **options)
-            result = structs.replace(
-                result, url=shown(result.url), final_url=shown(result.final_url)
-            )
+            asked, final = (shown(redact(it, is_url=True)) for it in (result.url, result.final_url))
+            result = structs.replace(result, url=asked, final_url=final)
+            result = without_credentials(result, options.get("headers", fetcher.options.headers))
             if result.ok:
                 self._cache.put(key, result)
             download.result = result

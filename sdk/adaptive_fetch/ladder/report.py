@@ -1,6 +1,7 @@
 """From the chosen candidate and the trace to a Result."""
 
 import math
+from collections.abc import Sequence
 from typing import get_args
 
 import msgspec
@@ -11,10 +12,9 @@ from adaptive_fetch.contract.text import printable
 from adaptive_fetch.contract.vocabulary import SafetyFlag
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.choice import Choice
-from adaptive_fetch.ladder.http.echoes import Hide
 from adaptive_fetch.ladder.trace import Trace, shown
 from adaptive_fetch.options import Options
-from adaptive_fetch.safety.redaction import redact_password
+from adaptive_fetch.safety.redaction import redact_password, scrub
 
 _FLAGS: tuple[SafetyFlag, ...] = get_args(SafetyFlag)
 _A_PERSON_COULD_PASS = {"challenge", "login", "paywall", "consent"}
@@ -34,7 +34,7 @@ def report(
     options: Options,
     choice: Choice,
     trace: Trace,
-    hide: Hide | None = None,
+    secrets: Sequence[tuple[str, str]] = (),
 ) -> Result:
     best = choice.best
     assert best is not None, "the ladder always has a step that answers or fails"
@@ -53,21 +53,19 @@ def report(
     if (failure := choice.last_failure) and failure is not best:
         warnings.append(_summary(failure))
     title = page.title or (own.page.title if own.ok or not best.ok else None)
-    if hide:
-        title, content = title and hide(title), hide(content)
     return Result(
         ok=best.ok,
         verdict=judgement.verdict,
         source=best.source,
         final_url=as_requested(best.final_url or own.final_url or href),
-        title=title or None,
-        content=content,
+        title=scrub(title, secrets) if title else None,
+        content=scrub(content, secrets),
         summary=shown(_summary(best, choice.last_failure)),
         attempts=trace.attempts,
         evidence=[shown(line) for line in judgement.evidence],
         warnings=[shown(line) for line in dict.fromkeys(warnings)],
         safety_flags=[flag for flag in _FLAGS if flag in flags],
-        metadata=_scrubbed(described.metadata, hide) if described else _blank(best),
+        metadata=_scrubbed(described.metadata, secrets) if described else _blank(best),
         browser_mode=options.browser,
         browser_session=options.session,
         chrome_used=trace.chrome_used,
@@ -113,8 +111,8 @@ def _summary(candidate: Candidate, later_failure: Candidate | None = None) -> st
     return f"{happened}{f': {detail}' if detail else ''}. {remedy}".strip()
 
 
-def _scrubbed(metadata: Metadata, hide: Hide | None) -> Metadata:
-    if hide is None:
+def _scrubbed(metadata: Metadata, secrets: Sequence[tuple[str, str]]) -> Metadata:
+    if not secrets:
         return metadata
 
     def clean(value: object) -> object:
@@ -122,6 +120,6 @@ def _scrubbed(metadata: Metadata, hide: Hide | None) -> Metadata:
             return {key: clean(each) for key, each in value.items()}
         if isinstance(value, list):
             return [clean(each) for each in value]
-        return hide(value) if isinstance(value, str) else value
+        return scrub(value, secrets) if isinstance(value, str) else value
 
     return msgspec.convert(clean(msgspec.to_builtins(metadata)), Metadata)

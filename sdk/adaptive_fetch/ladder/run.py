@@ -11,7 +11,6 @@ from adaptive_fetch.contract.result import Result
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.choice import Choice
 from adaptive_fetch.ladder.climb import Climb
-from adaptive_fetch.ladder.http.echoes import hider
 from adaptive_fetch.ladder.metadata_only import reduced_to_metadata
 from adaptive_fetch.ladder.order import LADDER, Step, is_settled
 from adaptive_fetch.ladder.report import report
@@ -46,8 +45,7 @@ async def fetch(typed: str, options: Options, shared: Shared) -> Result:
             await _climb(climb)
         finally:
             shared.in_flight.remove(clock.scope)
-    hide = hider(climb.http.secrets, options.headers or {}, climb.http.cookies.received)
-    return report(typed, url.href, options, climb.choice, climb.trace, hide)
+    return report(typed, url.href, options, climb.choice, climb.trace, climb.http.secrets)
 
 
 async def _climb(climb: Climb) -> None:

@@ -87,23 +87,16 @@ def conceal(text: str, values: Iterable[str]) -> str:
     return text
 
 
-def tokens(headers: Iterable[tuple[str, str]]) -> list[str]:
-    """The credentials in a request's headers, but for its cookies."""
-    return [
-        _token(value)
-        for name, value in headers
-        if name.lower() != "cookie" and holds_credential(name, value)
-    ]
-
-
-def session_cookies(lines: Iterable[str]) -> list[tuple[str, str]]:
-    """The cookies in these Cookie headers that by their names stand for a login."""
-    return [
-        (name, value)
-        for line in lines
-        for name, value in _cookies(line)
-        if len(value) >= 8 and _is_session(name) and not _PLACE.match(unquote(value))
-    ]
+def credentials(headers: Iterable[tuple[str, str]]) -> list[str]:
+    """The tokens in a request's headers, and the values of its cookies that stand for a login."""
+    found = []
+    for name, line in headers:
+        if name.lower() == "cookie":
+            logins = (value for key, value in _cookies(line) if _is_session(key))
+            found += [value for value in logins if not _PLACE.match(unquote(value))]
+        elif holds_credential(name, line):
+            found.append(_token(line))
+    return found
 
 
 def _cookies(line: str) -> list[tuple[str, str]]:

@@ -23,12 +23,10 @@ class Cookies:
     def __init__(self) -> None:
         self._unparsed: list[tuple[str, list[str]]] = []
         self._jar: CookieJar | None = None
-        self.received: list[str] = []  # Each as `name=value`.
 
     def keep(self, url: str, headers: Headers) -> None:
         if lines := [value for name, value in headers if name.lower() == "set-cookie"]:
             self._unparsed.append((url, lines))
-            self.received += [line.partition(";")[0] for line in lines]
 
     def header_for(self, url: str) -> str | None:
         if self._jar is None and not self._unparsed:
