@@ -36,7 +36,7 @@ _MOST = 600  # Characters in one box.
 
 def clutter_mark(element: Element, classes: list[str]) -> str:
     """A word for the markup of the element's blocks. Ids are there too, but may name a subject."""
-    if element.tag not in _BOXES:
+    if element.tag not in _BOXES or (element.tag != "nav" and CLUTTER_CLASSES.isdisjoint(classes)):
         return ""
     if not _OFFERS.isdisjoint(classes) or element.matches("aside.promo, .modal[aria-hidden=true]"):
         return _MARK
@@ -46,7 +46,8 @@ def clutter_mark(element: Element, classes: list[str]) -> str:
 
 def drop_clutter(outline: Outline, keep: list[bool]) -> None:
     blocks = outline.blocks
-    lone = [(at, at + 1, it.markup) for at, it in enumerate(blocks) if _MARK in it.markup]
+    kept = compress(range(len(blocks)), keep)
+    lone = [(at, at + 1, blocks[at].markup) for at in kept if _MARK in blocks[at].markup]
     dropped: set[int] = set()
     for start, end, markup in (*lone, *outline.groups):
         if _MARK in markup:

@@ -14,7 +14,7 @@ _GUTTER_CLASS = re.compile(
     r"line-?n(?:um|o)|line_num|gutter|blob-num|hljs-ln-n|(?:^|\s)(?:ln|lnt|gl|line-count)(?:\s|$)"
 )
 _UNSELECTABLE = re.compile(r"user-select:\s*none")
-_MAY_HIDE = "[style], [hidden]"
+_MAY_HIDE = "[style], [hidden], [popover]"
 _LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)")
 _NOT_CODE = frozenset(
     {"button", "iframe", "noscript", "script", "select", "style", "svg", "template", "textarea"}

@@ -10,10 +10,8 @@ from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.margins import MARGIN_CLASSES, MARGIN_ROLES
 from adaptive_fetch.extraction.html.restating import (
     STYLING_CLASSES,
-    restate_emphasis,
-    restate_gaps,
+    restate_inline,
     restate_lines,
-    restate_marks,
     restate_role,
 )
 from adaptive_fetch.extraction.html.visibility import HIDING_CLASSES, Visibility
@@ -78,6 +76,7 @@ _GUTTERS = frozenset(
     cm-gutters CodeMirror-gutters CodeMirror-linenumber""".split()  # noqa: SIM905
 )
 _NOT_PROSE = _TYPESET | _ORNAMENTS | _GUTTERS | {"lang"}
+_DESCRIBED = "[role], [itemprop], [aria-hidden]"
 _TICK_BOX = ":is(li, li > p, li > label) > [type=checkbox]:is([disabled], .task-list *)"
 # Most elements have none of these classes and attributes, and need no closer look.
 NOTABLE_CLASSES = _NOT_PROSE.union(
@@ -98,42 +97,49 @@ def look_closely(
         if not visibility.can_be_revealed(element):
             return SKIP, ""
         classes += " hidden"
-    if kind != MATH and not _NOT_PROSE.isdisjoint(names):
-        if "lang" in names and element.matches("span:has(+ pre)"):
-            return SKIP, ""  # The fence says it.
-        if not _TYPESET.isdisjoint(names):
-            return (kind if formula(element) is None else MATH), classes
-        if not _GUTTERS.isdisjoint(names) and is_gutter(element):
-            return SKIP, ""
-        if not _ORNAMENTS.isdisjoint(names) and (kind != LINK or len(element.text.strip()) < 3):
-            return SKIP, ""
-    is_box = kind == BLOCK or (kind == FRAME and element.tag == "table")
-    if is_box and not listings.BOXES.isdisjoint(names) and listings.is_box(element, names):
-        return PRE, classes
+    is_named = not NOTABLE_CLASSES.isdisjoint(names)  # Most have only a style or a role.
+    if is_named and (special := _kind_by_class(element, kind, names)) is not None:
+        return special, classes
     style = element.attr("style") or ""
-    if kind != PRE and ("pre" in style or "whitespace-pre" in classes):
-        if is_box and "white-space" in style and listings.is_pasted(element, style):
+    if kind != PRE and ("pre" in style or (is_named and "whitespace-pre" in classes)):
+        if _is_box(element, kind) and "white-space" in style and listings.is_pasted(element, style):
             return PRE, classes
         restate_lines(element)
-    if kind in (INLINE, STYLED) and restate_emphasis(element, style, names):
+    if kind in (INLINE, STYLED) and restate_inline(element, style, names):
         kind = KINDS[element.tag]
-    if kind == INLINE and element.tag in ("q", "sub"):
-        restate_marks(element)
-    elif kind in (INLINE, STYLED):
-        restate_gaps(element, style, names)
-    if MASKED in names and element.closest("code") and (text := unmasked(element)):
+    if is_named and MASKED in names and element.closest("code") and (text := unmasked(element)):
         element.tag, element.text, kind = "span", text, INLINE
-    if kind == LANDMARK or not CLUTTER_CLASSES.isdisjoint(names):
+    if is_named or kind == LANDMARK:
         classes += clutter_mark(element, names)
-    if role := element.attr("role") or element.attr("itemprop"):
-        classes += " " + role
-        if kind in (BLOCK, INLINE, CUSTOM) and restate_role(element, role):
-            return FRAME, classes
-    elif element.attr("aria-hidden") == "true":
-        classes += " unspoken"
-    if kind <= FRAME and (role in MARGIN_ROLES or not MARGIN_CLASSES.isdisjoint(names)):
-        return LANDMARK, classes
-    return kind, classes
+    role = None
+    if element.matches(_DESCRIBED):
+        if role := element.attr("role") or element.attr("itemprop"):
+            classes += " " + role
+            if kind in (BLOCK, INLINE, CUSTOM) and restate_role(element, role):
+                return FRAME, classes
+        elif element.attr("aria-hidden") == "true":
+            classes += " unspoken"
+    is_margin = role in MARGIN_ROLES or (is_named and not MARGIN_CLASSES.isdisjoint(names))
+    return (LANDMARK if is_margin and kind <= FRAME else kind), classes
+
+
+def _kind_by_class(element: Element, kind: int, names: list[str]) -> int | None:
+    """A formula, an ornament or a box of code. None where the classes do not settle it."""
+    if kind != MATH and not _NOT_PROSE.isdisjoint(names):
+        if "lang" in names and element.matches("span:has(+ pre)"):
+            return SKIP  # The fence says it.
+        if not _TYPESET.isdisjoint(names):
+            return kind if formula(element) is None else MATH
+        if not _GUTTERS.isdisjoint(names) and is_gutter(element):
+            return SKIP
+        if not _ORNAMENTS.isdisjoint(names) and (kind != LINK or len(element.text.strip()) < 3):
+            return SKIP
+    is_listing = not listings.BOXES.isdisjoint(names) and _is_box(element, kind)
+    return PRE if is_listing and listings.is_box(element, names) else None
+
+
+def _is_box(element: Element, kind: int) -> bool:
+    return kind == BLOCK or (kind == FRAME and element.tag == "table")
 
 
 def tick_box(field: Element) -> str:

@@ -15,6 +15,7 @@ _KEEPS_LINES = ",".join(
     [f"[style*='white-space:{gap}pre' i]" for gap in ("", " ")] + [f".{c}" for c in _KEEPING]
 )
 _AS_BLOCK = re.compile(r"display: ?(?:block|flex|grid)")
+_TOOLTIP = "[role=tooltip]:not([aria-label], :has(> *))"  # With a label, it holds the term.
 _NOT_SHOWN = ("script", "style", "textarea")
 _CELLS = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _ANY_CELL = ",".join(f"[role={role}]" for role in _CELLS)
@@ -34,19 +35,26 @@ def restate_lines(element: Element) -> None:
             text.replace_with(*[Element("br") if it == "\n" else Text(it) for it in parts])
 
 
-def restate_emphasis(element: Element, style: str, classes: list[str]) -> bool:
-    """Whether an inline element is now struck through, as an old price is, or no longer bold."""
-    if element.tag == "span" and ("line-through" in classes or "line-through" in style):
+def restate_inline(element: Element, style: str, classes: list[str]) -> bool:
+    """Whether its tag changed: it is struck through, as an old price is, or no longer bold."""
+    tag = element.tag
+    if tag in ("q", "sub"):
+        _write_marks(element)
+    elif not _SET_APART.isdisjoint(classes) or ("display" in style and _AS_BLOCK.search(style)):
+        _set_apart(element, " ", " ")
+    elif element.matches(_TOOLTIP):
+        _set_apart(element, " (", ")")
+    if tag == "span" and ("line-through" in classes or "line-through" in style):
         element.tag = "s"
         return True
     # Google Docs puts this around all that is pasted from it.
-    if element.tag == "b" and "font-weight:normal" in style.replace(" ", ""):
+    if tag == "b" and "font-weight:normal" in style.replace(" ", ""):
         element.tag = "span"
         return True
     return False
 
 
-def restate_marks(element: Element) -> None:
+def _write_marks(element: Element) -> None:
     """Write the marks that a browser draws for a <q>, or without which a <sub> joins a number."""
     text = next(element.stripped_strings, "")
     if element.tag == "q" and text[:1].isalnum():
@@ -59,14 +67,8 @@ def restate_marks(element: Element) -> None:
             element.text = element.text.translate(_LOWERED)
 
 
-def restate_gaps(element: Element, style: str, classes: list[str]) -> None:
-    """Part an inline element from the words that it touches, if it is not shown among them."""
-    if element.matches("[role=tooltip]:not([aria-label], :has(> *))"):
-        before, after = " (", ")"
-    elif not _SET_APART.isdisjoint(classes) or _AS_BLOCK.search(style):
-        before = after = " "
-    else:
-        return
+def _set_apart(element: Element, before: str, after: str) -> None:
+    """Part an inline element from the words that it touches and is not shown among."""
     text = next(element.stripped_strings, "")
     # An animation puts each letter of a word in a box.
     if (len(text) > 1 or text.isdigit()) and not element.closest("code"):

@@ -118,10 +118,7 @@ class Visibility:
 
 
 def _attributes_hide(element: Element) -> bool:
-    hidden = element.attr("hidden")
-    if hidden is not None and hidden != "until-found":
-        return True
-    if element.matches("dialog:not([open]), [popover]"):
+    if element.matches("[hidden]:not([hidden=until-found]), dialog:not([open]), [popover]"):
         return True
     style = element.attr("style")
     if not (effect := style and _effect(style[:2000])):

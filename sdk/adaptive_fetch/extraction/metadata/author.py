@@ -26,7 +26,7 @@ _CREDIT = re.compile(
 # After a date on the same line, or as Chinese and Korean papers put it.
 _LATER_CREDIT = re.compile(
     r"(?:\d{4}\W{1,3}(?:[Bb]y|von|par|por) |作者[:：] ?)(.{2,40})"
-    r"|(\S{2,4}) 기자\b"
+    r"|(?<!\S)(\S{2,4}) 기자\b"
 )
 _JOINTS = ("and", "&", ",", ", and", "und", "et", "y")
 _AFTER_NAME = re.compile(
