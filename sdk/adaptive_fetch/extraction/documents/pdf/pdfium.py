@@ -1,4 +1,4 @@
-"""The one place that calls PDFium, which is not thread-safe.
+"""Opens a document in PDFium, which is not thread-safe.
 
 The lock is held for one page at a time, so documents in different threads take turns.
 """
@@ -13,6 +13,7 @@ from typing import Any
 import pypdfium2.raw as raw
 
 from adaptive_fetch.contract.reasons import FetchError
+from adaptive_fetch.extraction.documents.pdf.characters import Characters
 from adaptive_fetch.extraction.documents.pdf.lines import Sheet
 from adaptive_fetch.extraction.documents.pdf.text_layer import TextLayer
 
@@ -47,9 +48,9 @@ class Document:
                     return None
                 box = raw.FS_RECTF()
                 raw.FPDF_GetPageBoundingBox(page, box)
-                layer = TextLayer(text)
-                sheet = layer.sheet((box.left, box.top, box.right, box.bottom))
-                if layer.count < _FEW_CHARACTERS:
+                chars = Characters(text)
+                sheet = TextLayer(chars).sheet((box.left, box.top, box.right, box.bottom))
+                if chars.count < _FEW_CHARACTERS:
                     sheet.pictured = _pictured(page)
                 return sheet
             finally:

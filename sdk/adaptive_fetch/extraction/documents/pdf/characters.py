@@ -1,0 +1,116 @@
+"""A page's characters as PDFium holds them, and what it says of each: place, size and face."""
+
+import ctypes
+import math
+import re
+import struct
+from functools import lru_cache
+from typing import Any
+
+import pypdfium2.raw as raw
+
+from adaptive_fetch.extraction.documents.pdf.lines import Face
+
+Box = tuple[float, ...]  # Left, top, right and bottom, in the PDF's coordinates.
+
+
+def _quick(function: Any, returns: Any = ctypes.c_int) -> Any:
+    """A call that keeps the GIL. Winning it back from a busy event loop takes 5 ms each time."""
+    return ctypes.PYFUNCTYPE(returns)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+
+
+_count_chars = _quick(raw.FPDFText_CountChars)
+_get_text = _quick(raw.FPDFText_GetText)
+_char_box = _quick(raw.FPDFText_GetLooseCharBox)
+_char_matrix = _quick(raw.FPDFText_GetMatrix)
+_char_index = _quick(raw.FPDFText_GetCharIndexFromTextIndex)
+_font_size = _quick(raw.FPDFText_GetFontSize, ctypes.c_double)
+_font_info = _quick(raw.FPDFText_GetFontInfo)
+_count_rects = _quick(raw.FPDFText_CountRects)
+_rect = _quick(raw.FPDFText_GetRect)
+_BOX, _MATRIX = struct.Struct("4f").unpack_from, struct.Struct("6f").unpack_from
+
+_MONO = re.compile(
+    rb"mono(?!type)|courier|consol|menlo|monaco|typewriter|code|nimbusmon|cursor|zi4"
+    rb"|(cm|sf|tx|t1x|ec)(sl|i|s|b)?tt",
+    re.I,
+)
+_BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|(cm|sf)(ss)?bx?\d|(tine|num)[TO]B", re.I)
+
+
+class Characters:
+    def __init__(self, handle: Any) -> None:
+        self._handle = ctypes.cast(handle, ctypes.c_void_p)
+        self._buffer = ctypes.create_string_buffer(256)
+        self.count = count = max(0, _count_chars(self._handle))
+        units = (ctypes.c_ushort * (count + 1))()
+        length = max(0, _get_text(self._handle, 0, count, units) - 1)
+        self.text = bytes(units)[: 2 * length].decode("utf-16-le", "surrogatepass")
+        if len(self.text) != length:  # Keep surrogates apart, since PDFium counts each.
+            self.text = "".join(map(chr, units[:length]))
+        self._shifted = length != count  # The text leaves out characters that have no Unicode.
+
+    def runs(self, start: int, end: int) -> list[tuple[float, float]]:
+        """The left and right of each separate run between two places, if there are several."""
+        if self._shifted:
+            start, end = _char_index(self._handle, start), _char_index(self._handle, end - 1) + 1
+        count = _count_rects(self._handle, start, end - start)
+        if not 1 < count < 500:
+            return []
+        left, right, ignored = ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
+        into = [ctypes.byref(each) for each in (left, ignored, right, ignored)]
+        runs = []
+        for index in range(count):
+            _rect(self._handle, index, *into)
+            runs.append((left.value, right.value))
+        return runs
+
+    def origin(self, at: int) -> tuple[float, ...]:
+        """Where the piece of text that holds a character starts. Cheaper than `measure`."""
+        index = _char_index(self._handle, at) if self._shifted else at
+        _char_matrix(self._handle, index, self._buffer)
+        return _MATRIX(self._buffer)[4:]
+
+    def letter(self, at: int) -> int:
+        """PDFium's index of a drawn character here. The spaces that it adds have no font."""
+        while self.text[at] == " ":
+            at -= 1
+        return int(_char_index(self._handle, at)) if self._shifted else at
+
+    def box(self, at: int) -> Box:
+        index = _char_index(self._handle, at) if self._shifted else at
+        _char_box(self._handle, index, self._buffer)
+        return _BOX(self._buffer)
+
+    def measure(self, index: int) -> tuple[float, float, int]:
+        """A character's size, baseline and direction."""
+        _char_matrix(self._handle, index, self._buffer)
+        a, b, c, d, x, y = _MATRIX(self._buffer)
+        size = abs(_font_size(self._handle, index))
+        if a > 20 * abs(b):
+            return round(size * abs(d), 1) or 1.0, -y, 0
+        size = round(size * math.hypot(c, d), 1) or 1.0
+        if abs(b) > 20 * abs(a):
+            return (size, x, 1) if b > 0 else (size, -x, 3)
+        return size, y, 2 if -a > 20 * abs(b) else 4
+
+    def face(self, index: int) -> Face:
+        length = _font_info(self._handle, index, self._buffer, 256, None)
+        return _face_of(self._buffer.value) if 0 < length <= 256 else "plain"
+
+
+@lru_cache(maxsize=512)
+def _face_of(font: bytes) -> Face:
+    name = font.rpartition(b"+")[2].replace(b"Unicode", b"")
+    return "mono" if _MONO.search(name) else "bold" if _BOLD.search(name) else "plain"
+
+
+def turned(box: Box, turn: int) -> Box:
+    """A box as seen by a reader of text that is turned so many quarters anticlockwise."""
+    left, top, right, bottom = box
+    return (
+        (left, -top, right, -bottom),
+        (bottom, left, top, right),
+        (-right, bottom, -left, top),
+        (-top, -right, -bottom, -left),
+    )[turn]
