@@ -180,3 +180,66 @@ def test_streamed_segments_that_nest_deeper_than_the_parser_does_are_all_read():
     segments = "".join(segment.format(n, n + 1) for n in range(1200))
     html = f'<main><template id="P:0"></template></main>{segments}'
     assert extract(html, whole_page=True).content.count("Part") == 1200
+
+
+def after_the_text(body):
+    data = script({"post": {"title": TITLE, "body": body}}).replace("</div", "<\\/div")
+    return extract(page(ROOT + data)).content.partition(f"{TEXT}\n\n")[2]
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "| a | b |\n| --- | --- |\n| 1 | 2 |",
+        "- one\n  - nested\n- two",
+        "```c++\nint a;\n```\n\nThe end.",
+        "## Parts\n\nA *soft* `List<int>` and `<b>tag</b>`.",
+    ],
+)
+def test_markdown_in_data_is_read_as_markdown(markdown):
+    assert after_the_text(f"{TEXT}\n\n{markdown}") == markdown
+
+
+def leaf(text, **more):
+    return {"type": "text", "text": text, **more}
+
+
+@pytest.mark.parametrize(
+    ("node", "markdown"),
+    [
+        ({"type": "p", "content": [leaf("a"), {"type": "hardBreak"}, leaf("b")]}, "a  \nb"),
+        ({"type": "codeBlock", "content": [leaf("<div>a</div>")]}, "```\n<div>a</div>\n```"),
+        ({"_type": "code", "code": "if a:\n    # b"}, "```\nif a:\n    # b\n```"),
+        ({"type": "p", "children": [leaf("a "), {"type": "code", "text": "b"}]}, "a `b`"),
+        ({"type": "element", "tag": "p", "children": [leaf("a "), leaf("b")]}, "a b"),
+        ({"type": "paragraph", "data": {"text": "<i>a</i> &amp; b"}}, "*a* & b"),
+        ({"type": "list", "data": {"items": ["a", "b"]}}, "- a\n- b"),
+        ({"style": "normal", "listItem": "bullet", "children": [leaf("a")]}, "- a"),
+        ({"heading": "Gates", "body": "They shut."}, "## Gates\n\nThey shut."),
+        ({"rows": [["a", "b"], ["1", "2"]]}, "| a | b |\n| --- | --- |\n| 1 | 2 |"),
+        ({"root": {"children": [{"type": "paragraph", "children": [leaf("a")]}]}}, "a"),
+    ],
+)
+def test_rich_text_keeps_its_words_and_their_shape(node, markdown):
+    assert after_the_text([*RICH_TEXT, node]) == markdown
+
+
+def test_the_record_with_the_fuller_title_is_the_page():
+    data = script(
+        {"post": POST | {"title": f"{TITLE}, part 2"}, "series": [OTHER | {"title": TITLE}]}
+    )
+    assert text_of(ROOT + data, title=f"{TITLE}, part 2").endswith(TEXT)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [{"featuredPost": OTHER}, {"site": {"about": OTHER}}, {"post": OTHER | {"slug": "wind"}}],
+)
+def test_the_only_record_may_still_be_another_page(data):
+    head = '<link rel="canonical" href="https://example.com/tide-mills">'
+    assert text_of(ROOT + script(data), title="Acme", head=head) == ""
+
+
+def test_a_list_leaves_the_other_lines_of_a_text_paragraphs():
+    body = "\n".join(["- a dam", *PARAGRAPHS])
+    assert extract(page(ROOT + json_ld(articleBody=body))).content.endswith(f"- a dam\n\n{TEXT}")

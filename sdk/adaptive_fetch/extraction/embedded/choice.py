@@ -8,7 +8,7 @@ from turbohtml import Document
 
 from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.extraction.embedded.data import preloaded
-from adaptive_fetch.extraction.embedded.markup import as_html
+from adaptive_fetch.extraction.embedded.markup import as_html, is_prose
 from adaptive_fetch.extraction.embedded.records import Record, own_record
 from adaptive_fetch.extraction.embedded.withheld import data_is_gated, shows_a_wall
 from adaptive_fetch.extraction.metadata.json_ld import items
@@ -59,21 +59,22 @@ def _candidates(
     for values in ([value for _, value in sources], works):
         if record := own_record(values, title, metadata.canonical_url):
             heading = f"<h1>{html.escape(record.title)}</h1>" if record.title else ""
-            found.append(Embedded(heading * ("<h1" not in record.body) + record.body, False))
+            body = record.html
+            found.append(Embedded(heading * ("<h1" not in body) + body, False))
     return [each for each in found if each.html]
 
 
 def _body_of(work: dict[str, Any]) -> str:
     """The text of a JSON-LD article, or of a recipe or other list of steps."""
     if isinstance(body := work.get("articleBody"), str):
-        return as_html(body)
+        return as_html(body) if is_prose(body) else ""
     parts = list(items(work.get("step") or work.get("recipeInstructions")))
     steps = [step for part in parts for step in (part, *items(part.get("itemListElement")))]
     texts = [text for step in steps if isinstance(text := step.get("text"), str)]
     needs = work.get("recipeIngredient")
-    listed = [f"- {each}" for each in needs] if isinstance(needs, list) else []
-    lines = (str(work.get("description") or ""), *listed, *texts)
-    return "".join(map(as_html, lines)).replace("</ul><ul>", "") if texts else ""
+    listed = [f"<li>{as_html(str(each))}</li>" for each in needs] if isinstance(needs, list) else []
+    opening = f"{as_html(str(work.get('description') or ''))}<ul>{''.join(listed)}</ul>"
+    return opening + "".join(map(as_html, texts)) if texts else ""
 
 
 def _noscript(document: Document) -> str:

@@ -6,95 +6,109 @@ from typing import Any
 
 from adaptive_fetch.contract.text import unescape
 
-_TAG = re.compile(r"</(?:p|div|h[1-6]|li|section|table|pre|a|b|em|strong)>|<br ?/?>")
-_FENCE = re.compile(r"^```(\w*)\n(.*?)(?:^```$|\Z)", re.MULTILINE | re.DOTALL)
-_LINE_MARK = re.compile(r"(#{1,6}|[-*]|\d{1,3}\.|&gt;) +")
-_INLINE = re.compile(
-    r"`(?P<code>[^`]+)`|\*\*(?P<strong>[^*]+)\*\*|(?P<image>!?)\[(?P<a>[^][]*)\]\((?P<to>[^ ()]+)\)"
+_TAG = re.compile(r"</(?:p|div|h[1-6]|li|section|table|pre|a|b|i|em|strong|code)>|<br ?/?>")
+_ENTITY = re.compile(r"&(?:nbsp|amp|lt|gt|quot|#\d+);")
+_MARKDOWN = re.compile(
+    r"^(?:(?:#{1,6}|[-*>]|\d{1,3}\.) |```|\|? ?:?---)|\]\([^ ()]|\*\*\w|`\w[^`\n]*`", re.MULTILINE
 )
 _CHILDREN = ("children", "content", "blocks", "nodes", "paragraphs", "items", "json", "data")
 _TEXTS = ("rendered", "html", "text", "value", "code")
-# What the usual editors (Contentful, Sanity, ProseMirror, Slate, Editor.js) call their nodes.
+_INSIDE = (*_TEXTS, *_CHILDREN, "root", "body")
+_KINDS = ("listItem", "style", "nodeType", "tag", "type", "_type")
+# What editors (Contentful, Sanity, ProseMirror, Slate, Lexical, Editor.js) call their nodes.
 _ELEMENTS = {
     **dict.fromkeys(("paragraph", "p", "normal", "block", "unstyled"), "p"),
     **dict.fromkeys(("heading", "header", "subheading"), "h2"),
     **{f"{name}{level}": f"h{level}" for name in ("h", "heading") for level in range(1, 7)},
     **dict.fromkeys(("list", "unorderedlist", "bulletlist", "bulletedlist", "ul"), "ul"),
     **dict.fromkeys(("orderedlist", "numberedlist", "ol"), "ol"),
-    **dict.fromkeys(("listitem", "li"), "li"),
+    **dict.fromkeys(("listitem", "li", "bullet", "number"), "li"),
     **dict.fromkeys(("blockquote", "quote"), "blockquote"),
-    **dict.fromkeys(("codeblock", "pre"), "pre"),
+    **dict.fromkeys(("codeblock", "code", "pre"), "pre"),
+    **dict.fromkeys(("hardbreak", "linebreak", "break", "br"), "br"),
     **{"table": "table", "tablerow": "tr", "tablecell": "td", "tableheadercell": "th"},
+    **{tag: tag for tag in ("tr", "td", "th")},
 }
 _DEEPEST = 120  # Of lists and nodes in turn.
 
 
-def as_html(value: Any, budget: list[int] | None = None) -> str:
+def is_prose(value: str) -> bool:
+    """Ids, code and encoded data have few spaces, and are not written in a script without any."""
+    return not value.startswith(("{", "data:", "$")) and not (
+        value.isascii() and value.count(" ") * 40 < len(value)
+    )
+
+
+def as_html(text: str) -> str:
+    if "&lt;/p&gt;" in text and not _TAG.search(text) and "```" not in text:
+        return unescape(text)
+    is_html = _TAG.search(text)
+    # Markdown may hold tags, and a line of an HTML page's code may look like Markdown.
+    if _MARKDOWN.search(text) and not (is_html and text.lstrip().startswith("<")):
+        from adaptive_fetch.extraction.documents.commonmark import to_html  # Slow to import.
+
+        if not re.search(r"\n\r?\n|```|---", text):  # A paragraph a line, as JSON-LD often has.
+            text = text.replace("\n", "\n\n")
+        return to_html(text)
+    if is_html:
+        return text
+    lines = map(str.strip, html.escape(unescape(text)).split("\n"))
+    return "".join(f"<p>{line}</p>" for line in lines if line)
+
+
+def tree_as_html(tree: Any, budget: list[int]) -> str:
     """`budget` counts down the work left, since values may be shared many times over.
 
     Once it is below zero, the HTML is not whole.
     """
-    budget = budget or [1]
-    if not isinstance(value, str):
-        return _tree(value, _DEEPEST, budget, inline=False)
-    budget[0] -= len(value) // 100
-    # Ids, code and encoded data have few spaces, and are not written in a script without any.
-    if value.startswith(("{", "data:", "$")) or (
-        value.isascii() and value.count(" ") * 40 < len(value)
-    ):
-        return ""
-    if _TAG.search(value) and "```" not in value:
-        return value
-    if "&lt;/p&gt;" in value:
-        return unescape(value)
-    return _from_text(value)
+    return _tree(tree, _DEEPEST, budget, None).replace("</ul><ul>", "")
 
 
-def _from_text(text: str) -> str:
-    parts = _FENCE.split(html.escape(unescape(text)).replace("\r\n", "\n"))
-    blocks = []
-    for index in range(0, len(parts), 3):
-        blocks += [_line(line) for line in map(str.strip, parts[index].split("\n")) if line]
-        if index + 2 < len(parts):
-            language, code = parts[index + 1 : index + 3]
-            blocks.append(f'<pre><code class="language-{language}">{code}</code></pre>')
-    return "".join(blocks).replace("</ul><ul>", "").replace("</ol><ol>", "")
-
-
-def _line(line: str) -> str:
-    mark = _LINE_MARK.match(line)
-    text = _INLINE.sub(_inline, line[mark.end() :] if mark else line)
-    if mark is None:
-        return f"<p>{text}</p>"
-    if mark[1][0] in "#&":
-        tag = f"h{len(mark[1])}" if mark[1][0] == "#" else "blockquote"
-        return f"<{tag}>{text}</{tag}>"
-    tag = "ol" if mark[1][0].isdigit() else "ul"
-    return f"<{tag}><li>{text}</li></{tag}>"
-
-
-def _inline(found: re.Match[str]) -> str:
-    if found["image"]:
-        return f'<img src="{found["to"]}" alt="{found["a"]}">'
-    if found["to"]:
-        return f'<a href="{found["to"]}">{found["a"]}</a>'
-    return f"<code>{found['code']}</code>" if found["code"] else f"<b>{found['strong']}</b>"
-
-
-def _tree(node: Any, depth: int, budget: list[int], *, inline: bool) -> str:
-    budget[0] -= 1 + (len(node) // 100 if isinstance(node, str) else 0)
+def _tree(node: Any, depth: int, budget: list[int], within: str | None) -> str:
+    """`within` is the nearest element around the node."""
+    budget[0] -= 1 + (len(node) // (100 if within else 5) if isinstance(node, str) else 0)
     if budget[0] < 0 or not depth:
         budget[0] = -1
         return ""
     if isinstance(node, str):
-        return node if _TAG.search(node) else html.escape(node) if inline else _from_text(node)
+        return _leaf(node, within)
     if isinstance(node, list):
-        return "".join(_tree(each, depth - 1, budget, inline=inline) for each in node)
-    if not isinstance(node, dict):
+        return "".join(_tree(each, depth - 1, budget, within) for each in node)
+    return _element(node, depth, budget, within) if isinstance(node, dict) else ""
+
+
+def _leaf(text: str, within: str | None) -> str:
+    if within is None:
+        return as_html(text)
+    is_html = within not in ("pre", "code", "text") and (_TAG.search(text) or _ENTITY.search(text))
+    text = text if is_html else html.escape(text)
+    return f"<li>{text}</li>" if within in ("ul", "ol") else text
+
+
+def _element(node: dict[str, Any], depth: int, budget: list[int], within: str | None) -> str:
+    kinds = [each[:30].lower() for key in _KINDS if isinstance(each := node.get(key), str)]
+    tag = next(filter(None, (_ELEMENTS.get(re.sub(r"[-_]", "", each)) for each in kinds)), None)
+    if tag == "br":
+        return "\n" if within == "pre" else "<br>"
+    if isinstance(rows := node.get("rows"), list):
+        return f"<table>{''.join(_row(row, depth - 1, budget) for row in rows)}</table>"
+    if tag == "pre" and "code" in kinds and within is not None:
+        tag = "code"
+    # An editor's text node holds what was typed, which is never markup.
+    is_typed = within not in (None, "pre") and ("text" in kinds or "span" in kinds)
+    inner = next((node[key] for key in _INSIDE if node.get(key)), None)
+    text = _tree(inner, depth - 1, budget, tag or ("text" if is_typed else within))
+    if tag and text:
+        text = f"<{tag}>{text}</{tag}>"
+    if within is None and isinstance(heading := node.get("heading"), str):
+        return f"<h2>{html.escape(heading)}</h2>{text}"
+    return f"<ul>{text}</ul>" if tag == "li" and within is None else text
+
+
+def _row(row: Any, depth: int, budget: list[int]) -> str:
+    budget[0] -= 1
+    cells = row.get("cells") if isinstance(row, dict) else row
+    if not isinstance(cells, list) or depth < 1 or budget[0] < 0:
         return ""
-    kinds = (node.get(key) for key in ("style", "nodeType", "type", "_type"))
-    kind = next((each for each in kinds if isinstance(each, str)), "")
-    tag = _ELEMENTS.get(re.sub(r"[-_]", "", kind[:30].lower()))
-    inner = next((node[key] for key in (*_TEXTS, *_CHILDREN) if node.get(key)), None)
-    text = _tree(inner, depth - 1, budget, inline=inline or tag not in (None, "ul", "ol"))
-    return f"<{tag}>{text}</{tag}>" if tag and text else text
+    texts = (str(each) if isinstance(each, int | float) else each for each in cells)
+    return "<tr>" + "".join(f"<td>{_tree(each, depth, budget, 'td')}</td>" for each in texts)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
-from adaptive_fetch.extraction.embedded.markup import as_html
+from adaptive_fetch.extraction.embedded.markup import as_html, is_prose, tree_as_html
 
 _BODY = re.compile(
     r"(?:article|post|story|page|main|full|rendered)?_?"
@@ -16,6 +17,8 @@ _NOT_THE_PAGE = re.compile(
     "i18n|translat|locale|messages|config|settings|footer|header|menu|nav|cookie|consent|banner"
     "|modal|legal|related|recommend|comments|^next$|^prev|promo|newsletter|error|author"
 )
+# What a site puts on many pages, and on the post's own page too.
+_SHOWCASE = re.compile("featured|latest|recent|popular|trending|pinned|^site$", re.I)
 _LEAST = 100
 _MOST_VALUES = 200_000
 _NESTED = (dict, list)
@@ -24,14 +27,24 @@ _NESTED = (dict, list)
 class Record(NamedTuple):
     title: str
     slug: str
-    body: str  # HTML.
+    body: str  # HTML, or a string as the data has it.
     listed: bool  # One of many in a list, such as the latest posts.
+    is_html: bool = True
+
+    @property
+    def html(self) -> str:
+        """Markdown is slow to read, so only the chosen record's is."""
+        return self.body if self.is_html else as_html(self.body)
 
 
 def own_record(values: Sequence[Any], title: str | None, url: str | None) -> Record | None:
     """The record with the page's title or address, or else the only one that there is."""
     records = list({each.body: each for each in _records(values)}.values())
     name, path = _letters(title or ""), (url or "").rstrip("/")
+
+    def has_path(record: Record) -> bool:
+        return bool(record.slug) and path.endswith(f"/{record.slug}")
+
     own = [
         each
         for each in records
@@ -39,11 +52,14 @@ def own_record(values: Sequence[Any], title: str | None, url: str | None) -> Rec
             len(its := _letters(each.title)) > 3
             and (its == name or (len(its) > 12 and its in name))
         )
-        or (each.slug and path.endswith(f"/{each.slug}"))
+        or has_path(each)
     ]
     if own:
-        return max(own, key=lambda each: len(each.body))
+        # The title of a series' second part holds that of its first.
+        return max(own, key=lambda each: (has_path(each), len(each.title), len(each.body)))
     if len(records) == 1 and not records[0].listed:
+        if path.count("/") > 2 and records[0].slug.strip("/") not in unquote(path):
+            return None
         # A shell's title is often just the site's; a long one names some other text.
         words = set(re.findall(r"\w{4,}", (title or "").lower()))
         text = f"{records[0].title} {records[0].body}".lower()
@@ -71,18 +87,26 @@ def _records(values: Sequence[Any]) -> Iterator[Record]:
         if named := [key for key in value if _names_a_body(key[:40])]:
             title = next(filter(None, (_string(value.get(key)) for key in _TITLES)), "")
             bodies = {
-                key: as_html(value[key], budget)
+                key: _body(value[key], budget)
                 for key in named
                 if isinstance(value[key], str) or (title and not _has_title(value[key]))
             }
-            body = max(bodies.values(), key=len, default="")
+            key, body = max(bodies.items(), key=lambda pair: len(pair[1]), default=("", ""))
             if len(body) > _LEAST and budget[0] >= 0:
-                yield Record(title, _string(value.get("slug")), body, listed)
+                is_html = not isinstance(value[key], str)
+                yield Record(title, _string(value.get("slug")), body, listed, is_html)
         pending += [
-            (field, listed)
+            (field, listed or _is_a_showcase(key[:40]))
             for key, field in value.items()
             if isinstance(field, _NESTED) and not bodies.get(key) and _may_be_the_page(key[:40])
         ]
+
+
+def _body(value: Any, budget: list[int]) -> str:
+    if not isinstance(value, str):
+        return tree_as_html(value, budget)
+    budget[0] -= len(value) // 100
+    return value if is_prose(value) else ""
 
 
 @lru_cache(2048)  # Data repeats a few keys many times.
@@ -93,6 +117,11 @@ def _names_a_body(key: str) -> bool:
 @lru_cache(2048)
 def _may_be_the_page(key: str) -> bool:
     return not _NOT_THE_PAGE.search(key.lower())
+
+
+@lru_cache(2048)
+def _is_a_showcase(key: str) -> bool:
+    return bool(_SHOWCASE.search(key))
 
 
 def _has_title(value: Any) -> bool:
