@@ -370,3 +370,51 @@ async def test_a_retry_after_of_zero_is_no_reason_to_hammer(fetcher, site):
 async def test_one_url_in_a_link_or_with_another_in_its_query(fetcher, site, typed):
     site.add("/a_(b)", article())
     assert (await fetcher.fetch(typed.format(site.url))).ok
+
+
+PAYROLL = article(
+    "Acme", paragraphs=[f"Acme sells payroll software, says leaflet {n}. " * 4 for n in range(5)]
+)
+
+
+@pytest.mark.parametrize(
+    ("path", "title", "rel", "target"),
+    [
+        ("/pricing", "Acme", "canonical", "/home"),
+        ("/pricing", "Acme", "canonical", "/en-us/"),
+        ("/item?id=5", "Acme", "canonical", "/item"),
+        ("/list?page=2", "Acme", "canonical", "/list"),
+        ("/blog/tide-mills", TITLE, "canonical", "/blog/hello"),
+        ("/blog/tide-mills", "Acme", "amphtml", "/moved"),
+    ],
+)
+async def test_a_variant_that_is_another_page_never_wins(path, title, rel, target):
+    origin = "https://example.com"
+    body = shell(f'<link rel="{rel}" href="{target}">').replace(">App<", f">{title}<")
+    answers = {
+        origin + target: PAYROLL,
+        origin + path: body,
+        f"{origin}/moved": (302, "", {"location": "/latest"}),
+        f"{origin}/latest": PAYROLL,
+    }
+    async with Fetcher(http=replay(answers), browser="never") as fetcher:
+        result = await fetcher.fetch(origin + path)
+    assert (result.verdict, result.final_url) == ("browser_required", origin + path)
+
+
+@pytest.mark.parametrize(("target", "ok"), [("/get-the-app", False), ("/s/tide-mills.html", True)])
+async def test_the_mobile_host_may_redirect_only_to_the_same_page(target, ok):
+    answers = {
+        "https://www.example.com/tide-mills": (403, ""),
+        "https://m.example.com/tide-mills": (302, "", {"location": target}),
+        f"https://m.example.com{target}": article(),
+    }
+    async with Fetcher(http=replay(answers), browser="never") as fetcher:
+        assert (await fetcher.fetch("https://www.example.com/tide-mills")).ok == ok
+
+
+async def test_the_name_of_the_site_does_not_make_two_pages_one(fetcher, site):
+    site.add("/about", PAYROLL)
+    body = f'<div id="app"><p>{PARAGRAPHS[0][:110]}</p></div><script src="/app.js"></script>'
+    url = site.add("/mills", page(body, "Acme", '<link rel="canonical" href="/about">'))
+    assert (await fetcher.fetch(url)).final_url == url

@@ -145,3 +145,14 @@ async def test_oembed_serves_a_page_that_has_nothing_to_read(site):
     result = await fetch(site.add("/post", page("<video></video>", head=OEMBED)))
     assert (result.verdict, result.source) == ("weak_ok", "public_endpoint")
     assert result.content == "# A mill\n\nBy A. Miller\n\n![A mill](https://example.com/a.jpg)"
+
+
+@pytest.mark.parametrize(
+    ("path", "link"),
+    [("/blog/post", "/blog"), ("/blog/post", "/blog/hello"), ("/app#/post/2", "/app")],
+)
+async def test_a_canonical_for_all_pages_draws_no_entry(site, path, link):
+    serve_feed(site, item(link, OTHER))
+    html = shell(f'{FEED}<link rel="canonical" href="{link}">')
+    site.add(path.partition("#")[0], html.replace(">App<", ">Glazes for stoneware pots<"))
+    assert (await fetch(site.url + path)).verdict == "browser_required"

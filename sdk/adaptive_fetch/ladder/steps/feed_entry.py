@@ -17,6 +17,8 @@ from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import LONG_TEXT_BYTES, Climb
 from adaptive_fetch.ladder.copies import advertised, follow, is_home, page_key
 from adaptive_fetch.ladder.http.reply import Reply
+from adaptive_fetch.ladder.likeness import has_route, is_same_page
+from adaptive_fetch.safety.urls import parse_url
 
 MOST_FEEDS = 2
 _TYPES = ("application/atom+xml", "application/rss+xml", "application/feed+json")
@@ -65,9 +67,14 @@ def _own_entry(entries: Sequence[Entry], requested: str, own: Candidate) -> Entr
             continue
         linking = [entry for entry in entries if page_key(entry.link) == key]
         marks = [(entry, entry.link.partition("#")[2]) for entry in linking]
-        found = [entry for entry, mark in marks if mark == fragment] or [
-            entry for entry, mark in marks if not mark or _FEED_MARK.match(mark)
-        ]
+        found = [entry for entry, mark in marks if mark == fragment]
+        if not found and not has_route(requested):
+            found = [entry for entry, mark in marks if not mark or _FEED_MARK.match(mark)]
+        if found and link not in (requested, own.final_url):
+            here, there = parse_url(own.final_url or requested), parse_url(found[0].link)
+            text = f"{found[0].title} {found[0].content or found[0].summary}"
+            if not is_same_page(own, here, there, text, canonical=True):
+                return None
         if found:  # Several posts with one link are the rows of a list, and none is the page.
             return found[0] if len({(each.title, each.content) for each in found}) == 1 else None
     return None

@@ -1,12 +1,12 @@
 """The same page at another URL: its canonical, AMP or mobile form."""
 
-import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import Climb
+from adaptive_fetch.ladder.likeness import is_above, is_same_page
 from adaptive_fetch.safety.redaction import secret_pairs
 from adaptive_fetch.safety.urls import Url, parse_url
 
@@ -18,11 +18,11 @@ async def run(climb: Climb) -> AsyncIterator[Candidate]:
     here = parse_url(own.final_url)
     tried = {climb.url.address, here.address}
     for step, url in _variants(own, here):
-        if url.address in tried or _is_above(url, here):
+        if url.address in tried or is_above(url, here):
             continue
         tried.add(url.address)
         found = await climb.visit(url, step)
-        if found.ok and not _is_same_page(found, own, here):
+        if found.ok and not _is_the_page(found, own, here):
             await climb.trace.note(step, url.href, "it is another page", status=found.status)
         else:
             yield found
@@ -45,31 +45,7 @@ def _variants(own: Candidate, here: Url) -> Iterator[tuple[str, Url]]:
                 yield step, parse_url(link, here.href)
 
 
-def _is_above(url: Url, page: Url) -> bool:
-    """Whether `url` is the home page or a section, which shells often name as canonical."""
-    outer, inner = _segments(url), _segments(page)
-    if outer == inner:  # Without its query or its route, "/?p=12" is the home page too.
-        routed = re.search("#[!/]", page.href) and "#" not in url.href
-        return bool(routed or (not outer and page.query and not url.query))
-    return outer == inner[: len(outer)] and not url.query
-
-
-def _segments(url: Url) -> list[str]:
-    marks = r"amp|m|mobile|print|index\.\w+|"
-    return [part for part in url.path.split("/") if not re.fullmatch(marks, part, re.I)]
-
-
-def _is_same_page(found: Candidate, own: Candidate, here: Url) -> bool:
-    if _is_above(parse_url(found.final_url or found.url), here):
-        return False
-    if not own.ok:  # A wall or a shell has no text of the page to compare.
-        return True
-    theirs = _words(f"{found.page.title} {found.page.content}")
-    return any(
-        ours and len(ours & theirs) >= 0.7 * len(ours)
-        for ours in (_words(own.page.title or ""), _words(own.page.content))
-    )
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.lower()))
+def _is_the_page(found: Candidate, own: Candidate, here: Url) -> bool:
+    named, there = parse_url(found.url), parse_url(found.final_url or found.url)
+    text, canonical = f"{found.page.title} {found.page.content}", found.step == "canonical_url"
+    return is_same_page(own, here, there, text, canonical=canonical, named=named)
