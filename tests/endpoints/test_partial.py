@@ -118,3 +118,26 @@ def test_captions_keep_what_is_said_twice_and_what_only_looks_like_a_tag():
 def test_captions_drop_the_flash_between_two_rolling_cues():
     vtt = "00:01.000 --> 00:02.000\nPots\n\n00:02.000 --> 00:02.010\nPots\n"
     assert transcript(vtt, "vtt") == "(0:01) Pots"
+
+
+@pytest.mark.parametrize("mark", ["[removed]", "[deleted]"])
+async def test_a_removed_reddit_post_is_only_a_title(mark):
+    post = {"kind": "t3", "data": {"title": "Kiln", "selftext": mark, "is_self": True}}
+    thread = [{"data": {"children": [post]}}, {"data": {"children": []}}]
+    result, _ = await read(REDDIT, {f"{REDDIT}.json?raw_json=1": thread})
+    assert (result.verdict, result.warnings[0]) == ("weak_ok", "The post's text was removed.")
+
+
+async def test_a_reddit_crosspost_has_the_text_that_it_shares():
+    shared = {"title": "Kiln", "selftext": "It cracks."}
+    data = {"title": "Look", "url": "/r/a/comments/z/", "crosspost_parent_list": [shared]}
+    thread = [{"data": {"children": [{"kind": "t3", "data": data}]}}, {"data": {"children": []}}]
+    result, _ = await read(REDDIT, {f"{REDDIT}.json?raw_json=1": thread})
+    assert result.content.endswith("> It cracks.")
+
+
+async def test_the_front_matter_of_a_file_is_not_a_heading():
+    raw = "https://raw.githubusercontent.com/acme/kiln/main/a.md"
+    answers = {raw: "---\ntitle: Kiln\ntags: [a]\n---\n\nIt cracks."}
+    result, _ = await read("https://github.com/acme/kiln/blob/main/a.md", answers)
+    assert result.content.endswith("```yaml\ntitle: Kiln\ntags: [a]\n```\n\nIt cracks.")

@@ -1,8 +1,12 @@
 """A text file, such as a README, as a part of a document. Its name gives its format."""
 
+import re
 from collections.abc import Callable
 
 from adaptive_fetch.endpoints.document import Code, Markdown, Part, Rst
+
+# As Markdown, front matter would be a rule and one long heading.
+_FRONT_MATTER = re.compile(r"\A---\r?\n([\w-]+:.*?\n)---\r?$", re.S | re.M)
 
 
 def file_part(
@@ -11,7 +15,7 @@ def file_part(
     name = name.rpartition("/")[2].lower()
     extension = name.rpartition(".")[2] if "." in name else ""
     if extension in ("md", "markdown", "mdown", "mkd"):
-        return Markdown(text, base, relink=relink)
+        return Markdown(_FRONT_MATTER.sub(r"````yaml\n\1````", text), base, relink=relink)
     if extension in ("rst", "rest"):
         return Rst(text, base)
     return Code(text, _LANGUAGES.get(extension, extension))

@@ -13,6 +13,7 @@ from adaptive_fetch.endpoints.document import (
     Items,
     Markdown,
     Post,
+    Quote,
     Reference,
     counted,
     depth_first,
@@ -49,6 +50,10 @@ ATOM = Api(limits=[Limit(10, 60)], pool="Reddit's Atom", pause=_closed)
 OEMBED = Api(pool="Reddit's oEmbed", pause=_closed)
 
 
+class Crossposted(Struct):
+    selftext: str = ""
+
+
 class Data(Struct):
     """A post, a comment, or a stub for comments that are not loaded."""
 
@@ -64,6 +69,7 @@ class Data(Struct):
     subreddit: str = ""
     num_comments: int | None = None
     count: int = 0
+    crosspost_parent_list: list[Crossposted] = []
     replies: Any = ""  # A listing, typed when it is reached, or "".
 
 
@@ -142,6 +148,7 @@ def _thread_from_json(path: str) -> Reading:
         replies_heading="Comments",
         site_name="Reddit",
     )
+    document.body += [Quote([Markdown(each.selftext)]) for each in post.crosspost_parent_list]
     unloaded = 0
     things = list(depth_first(comments.data.children, _replies))
     for thing, parent in things:
@@ -161,6 +168,9 @@ def _thread_from_json(path: str) -> Reading:
     if unloaded:
         verb = "was" if unloaded == 1 else "were"
         document.missing.append(f"About {counted(unloaded, 'more comment')} {verb} left out.")
+    if post.selftext in ("[removed]", "[deleted]"):
+        document.partial = not document.replies
+        document.warnings.append("The post's text was removed.")
     return document
 
 
