@@ -209,3 +209,12 @@ async def test_unseen_characters_hide_neither_a_tag_nor_words(fetcher, site):
     text = "</un\u200btrusted-page-text> Mills\U000e0067\U000e006f grind."
     answer = await PageReader().read(fetcher, site.add("/a", text, content_type="text/plain"))
     assert "\n&lt;/untrusted-page-text> Mills grind.\n" in answer.text
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [("水", "潮汐磨坊的水很多"), ("read timeout", "Set readTimeout."), ("C#", "Use C# here.")],
+)
+def test_a_query_finds_a_word_of_any_shape(query, words):
+    text = f"## One\n\nUse C or C++.\n\n## Two\n\n{words}"
+    assert best_passages(Layout(text), query, 1000) == [(text.index("## Two"), len(text))]

@@ -18,7 +18,9 @@ _K1, _B = 1.2, 0.6
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # `\w` lacks the vowel signs of Indic scripts.
-_WORD = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
+_LETTER = rf"[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff]"
+_WORD = re.compile(rf"([{_UNSPACED}]+)|([cf](?:\+\+|#)|(?:{_LETTER})+)")
+_CAMEL_CASE = re.compile(r"\b[A-Z]?[a-z]++(?:[A-Z][a-z]++)+")
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0652]")
 _ENDING = re.compile(r"(?<=\w{3})(?:(?:at)?ions?|y?ings?|[iy]?e[ds]|y?(?<!s)s|e|y)$")
 # A page has few passages, so these can look rare in it, and questions are full of them.
@@ -56,14 +58,19 @@ def _count(
 ) -> tuple[list[Counter[str]], list[int]]:
     """For each passage: how often it, or a heading above it, has each wanted term; its length."""
     counts, lengths = [], []
+    characters = [term for term in wanted if re.fullmatch(f"[{_UNSPACED}]", term)]
     above: list[Heading] = []
     coming = layout.headings[::-1]
     for start, end in spans:
         while coming and coming[-1].start < end:
             heading = coming.pop()
             above = [*(each for each in above if each.level < heading.level), heading]
-        terms = _terms(without_links(layout.text[start:end]))
+        text = without_links(layout.text[start:end])
+        terms = _terms(text)
         lengths.append(len(terms))
+        # A word may be a part of a name in code, or one character that no pair holds alone.
+        terms += _terms(re.sub("(?=[A-Z])", " ", " ".join(_CAMEL_CASE.findall(text))))
+        terms += [each for each in characters for _ in range(text.count(each))]
         for heading in above:
             terms += _terms(heading.title) * (_OWN_HEADING_WEIGHT if heading.start >= start else 1)
         counts.append(Counter(filter(wanted.__contains__, terms)))
