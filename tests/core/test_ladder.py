@@ -402,6 +402,17 @@ async def test_a_variant_that_is_another_page_never_wins(path, title, rel, targe
     assert (result.verdict, result.final_url) == ("browser_required", origin + path)
 
 
+@pytest.mark.parametrize(
+    ("path", "title", "status"),
+    [("/story?view=app", "Acme", 200), ("/s/7", "Attention Required! | Cloudflare", 403)],
+)
+async def test_a_canonical_is_trusted_where_nothing_speaks_against_it(path, title, status):
+    body = shell('<link rel="canonical" href="/story">').replace(">App<", f">{title}<")
+    answers = {f"https://example.com{path}": (status, body), "https://example.com/story": article()}
+    async with Fetcher(http=replay(answers), browser="never") as fetcher:
+        assert (await fetcher.fetch(f"https://example.com{path}")).title == TITLE
+
+
 @pytest.mark.parametrize(("target", "ok"), [("/get-the-app", False), ("/s/tide-mills.html", True)])
 async def test_the_mobile_host_may_redirect_only_to_the_same_page(target, ok):
     answers = {

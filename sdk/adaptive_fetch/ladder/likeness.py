@@ -7,7 +7,7 @@ from adaptive_fetch.ladder.copies import page_key
 from adaptive_fetch.safety.urls import Url
 
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2})?", re.I)
-_LONGEST_SITE_NAME = 15  # In bytes, since a CJK character says as much as a few letters.
+_LONGEST_SITE_NAME = 20  # In bytes, since a CJK character says as much as a few letters.
 
 
 def has_route(link: str) -> bool:
@@ -19,9 +19,11 @@ def is_above(url: Url, page: Url) -> bool:
     """Whether `url` is the home page or a section, which shells often name as canonical."""
     outer, inner = _segments(url), _segments(page)
     if outer == inner:  # Without its query or its route, "/item?id=5" is no longer that item.
-        return (has_route(page.href) and "#" not in url.href) or _parameters(url) < _parameters(
-            page
-        )
+        kept, had = _parameters(url), _parameters(page)
+        dropped = had - kept if kept < had else set()
+        # Below the root, a word such as "?view=app" mostly chooses a form of the page.
+        is_item = any(not outer or re.search(r"\d", value) for _, value in dropped)
+        return is_item or (has_route(page.href) and "#" not in url.href)
     is_home = len(outer) == 1 and _LANGUAGE.fullmatch(outer[0])
     return bool(is_home or outer == inner[: len(outer)]) and not url.query
 
@@ -48,7 +50,8 @@ def is_same_page(
         return bool(ours := _words(part)) and len(ours & theirs) >= 0.7 * len(ours)
 
     title = own.page.title or ""
-    names_the_page = len(title.encode()) > _LONGEST_SITE_NAME
+    is_wall = not own.ok and own.reason not in ("script_shell", "empty")  # It has its own title.
+    names_the_page = not is_wall and len(title.encode()) > _LONGEST_SITE_NAME
     if (names_the_page and is_there(title)) or (own.ok and is_there(own.page.content)):
         return True
     # The text proves nothing, so the address must. A variant that is gone redirects to any page,
