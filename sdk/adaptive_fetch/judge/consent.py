@@ -56,8 +56,10 @@ def _has_a_note(reading: Reading) -> bool:
     facts = reading.facts
     lines = lines_of(plain(reading.page.content[:2000], links=False))
     own = [line for line in lines if line[:20] not in facts.aside and "©" not in line]
-    is_said = any(line[-1] in ".。" for line in own) or (facts.headings and len(own) > 2)
-    return bool(is_said) and not concepts_in("\n".join(own), ("consent", "accept", "age"))
+    note = "\n".join(line for line in own if line not in facts.headings)
+    is_said = facts.headings or (note.endswith((".", "。")) and weight(note) > 20)
+    asks = topics_in(note) & {"consent", "consent.hint", "loading"}
+    return bool(note and is_said) and not (asks or concepts_in(note, ("age", "remedy")))
 
 
 def _asks_only_for_consent(reading: Reading, redirected: bool) -> bool:

@@ -33,6 +33,7 @@ _ADDRESSED = (
 )
 _READ_ON = ("continue", "reading", "full", "rest", "story", "article")
 _CUT = ("…", "...", "[…]", "[...]")
+_METER = r"(?i)\bha(?:ve|s) [1-9]\d? (?:more )?free \w+ (?:left|remaining)"  # So this one was free.
 _PRICE = r"(?i)[$€£¥₩₹] ?\d|\d ?(?:[$€£円원元₽]|(?:kr|zł|kč|chf|eur|euros?|руб)\b)"
 
 
@@ -66,7 +67,7 @@ def paywall(reading: Reading, landed: str | None) -> Judgement | None:
         "headline": reading.short and "paywall" in reading.headlines,
         "redirect": landed == "paywall" and reading.short and bool(everywhere & _OFFERS),
         "declared": facts.declared_paid and reading.short and (offered or named or lead_only),
-        "gate": teaser and (named or unread or (facts.gate is not None and cut)),
+        "gate": (lead_only and named) or (teaser and (unread or (facts.gate is not None and cut))),
         "offer": teaser
         and reading.prose < 2 * _TEASER
         and 1 <= reading.unexplained <= 2
@@ -116,6 +117,7 @@ def _box_after_story(reading: Reading) -> str | None:
     said = concepts_by_line(unquoted("\n".join(lines)).split("\n"), _GATE_WORDS)
     for line, words in zip(lines, said, strict=False):
         words |= {"price"} if re.search(_PRICE, line) else set()
+        words |= {"side"} if "rest" in words and re.search(_METER, line) else set()
         # After a label or a heading, a sentence may be a box's, and no longer the story's.
         is_open = any(boxes[-1][-2:]) or (boxes[-1] and "pay" in words)
         if line[-1] in ".。" and not is_open and not any(words >= each for each in _ADDRESSED):

@@ -112,9 +112,10 @@ def _main_signs(reading: Reading, kind: str, landed: str | None, sounds: int) ->
 
 def _offers_only_to_sign_in(reading: Reading) -> bool:
     """Whether a page with next to nothing else has a button such as "Continue with Google"."""
-    if reading.unexplained or reading.prose > 120 or reading.facts.links > 8:
+    prose = reading.facts.prose or ""  # It has no links or buttons.
+    if reading.prose > 120 or reading.facts.links > 8 or "login.provider" not in reading.topics:
         return False
-    return "login.provider" in reading.topics
+    return "login.provider" not in topics_in(prose) and (not reading.prose or "account" in prose)
 
 
 def _supporting_signs(reading: Reading, kind: str, status: int, main: Signs) -> Signs:
