@@ -64,6 +64,16 @@ HIGHLIGHTED = {
         '<pre><code class="lang-python"><table><tr><td class="rouge-gutter gl">'
         f"<pre class=lineno>{NUMBERS}</pre><td class=rouge-code><pre>{LINES}</pre></table></code></pre>"
     ),
+    "numbers of no known class": '<pre class="language-python">'
+    + "\n".join(f"<span class=n>{n}</span>{line}" for n, line in enumerate(SPANS, 1))
+    + "</pre>",
+    "numbers in a box beside": f'<div><pre>{NUMBERS}</pre><pre class="language-python">{LINES}</pre></div>',
+    "rows": '<table class="highlight language-python">'
+    + "".join(f"<tr><td class=line-number>{n}<td>{line}" for n, line in enumerate(SPANS, 1))
+    + "</table>",
+    "lines by their style": '<pre class="language-python">'
+    + "".join(f'<span style="display:block">{line}</span>' for line in SPANS)
+    + "</pre>",
     "lines as elements": (
         '<pre class="line-numbers language-python"><button>Copy</button>'
         + "".join(
@@ -222,6 +232,8 @@ MASKED = (
         ("3<sup>1</sup>/<sub>2</sub> cups of x<sup>2</sup>/<b>2</b>", "3 1/2 cups of x^2/**2**"),
         ('<h2><span class="kicker">Mills</span>The gate</h2>', "## Mills The gate"),
         ('Total<span style="display:block">12</span>due', "Total 12 due"),
+        ('Old (<span class="badge">v2</span>), unsafe', "Old (v2), unsafe"),
+        ('<span style="display:block;float:left">“T</span>he', "“The"),
         ('<span class="block">U</span><span class="block">p</span>', "Up"),
         ('A berth<span role="tooltip">a place to moor</span>.', "A berth (a place to moor)."),
         ("H<sub>2</sub>O, log<sub>2</sub>8 and 101<sub>2</sub>", "H2O, log₂8 and 101₂"),
@@ -304,6 +316,18 @@ def test_a_table_used_for_layout_gives_paragraphs():
 def test_a_layout_with_little_text_gives_paragraphs_too(cells):
     assert "It falls." in texts(parsed(convert(f"<table><tr>{cells}</table>")), "p")
     assert len(rows(convert(f"<table><tr><th>Tide<th>Wheel<tr>{cells}</table>"))) == 3
+
+
+def test_a_head_makes_a_table_of_data_unless_a_cell_holds_the_page():
+    head = "<table><thead><tr><td>Option<td>Meaning<tbody><tr><td>tries<td>"
+    assert len(rows(convert(f"{head}<p>How often.<p>It is 3."))) == 2
+    assert not rows(convert("<table><tr><th>Mills<th>Menu<tr><td><h1>Gates</h1><p>They shut."))
+
+
+@pytest.mark.parametrize("rest", ["", ",Eling", " Eling"])
+def test_numbers_that_are_data_stay_in_code(rest):
+    lines = "\n".join(f"<span class=m>{n}</span><span>{rest}</span><i></i>" for n in (1, 2, 3, 4))
+    assert convert(f"<pre>{lines}</pre>", format="text").split("\n")[1] == f"2{rest}"
 
 
 def test_a_tables_foot_comes_last():

@@ -94,6 +94,8 @@ def test_an_icons_title_is_not_the_pages():
                 "<figure><figcaption>By Mill Pictures</figure><p>By A. Miller": "A. Miller",
                 "<h2>By Train</h2>": None,
                 "<p>By-Laws": None,
+                "<p>Painted in 1889 by Al Miller": None,
+                "<html lang=en><p>Door Hinges and Locks": None,
                 "<p>It was built in 1887 by Al Miller at Eling.": None,
             }.items()
         ),
@@ -136,7 +138,7 @@ def test_published(head, body):
     "other",
     [
         "<p>31.02.2021</p><footer>© 2021</footer>",
-        "<p>The mill was opened on 3 May 1952.</p>",
+        "<p>The mill opened to the public on 3 May 1952.</p>",
         '<aside><time datetime="2021-05-03">Open day</time></aside>',
     ],
 )

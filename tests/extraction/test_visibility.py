@@ -27,6 +27,7 @@ CHOICES = pytest.mark.parametrize("options", [{}, {"whole_page": True}, {"select
         '<style>#y {{ display: none }}</style><p id="y">{}</p>',
         "<template><p>{}</p></template>",
         "<dialog><p>{}</p></dialog>",
+        '<p style="clip-path: inset(50%)">{}</p>',
         "<div popover><p>{}</p></div>",
         "<!-- {} -->",
         "<button>Subscribe to read more</button><div hidden><p>{}</p></div>",

@@ -56,6 +56,11 @@ class Block(Struct, gc=False, eq=False):
     linked: int = 0  # How many characters are in links.
 
 
+def announces(block: Block) -> bool:
+    """Whether it leads to what follows. A label such as "Share:" or "Tags:" leads to no content."""
+    return block.text.endswith((":", "：")) and len(block.text) > 10
+
+
 class Outline(Struct):
     blocks: list[Block]
     # The start, end and markup of each run of blocks that an element holds, inner ones first.

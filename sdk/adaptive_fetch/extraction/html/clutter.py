@@ -3,11 +3,12 @@
 The model goes much by a block's neighbours, so it keeps a short one between two paragraphs.
 """
 
-from itertools import compress
+import re
+from itertools import compress, islice
 
 from turbohtml import Element
 
-from adaptive_fetch.extraction.html.blocks import Outline
+from adaptive_fetch.extraction.html.blocks import Block, Outline, announces
 
 
 def _spellings(stems: str, endings: str) -> frozenset[str]:
@@ -18,28 +19,32 @@ def _spellings(stems: str, endings: str) -> frozenset[str]:
     )
 
 
-_OFFERS = _spellings(
-    "ad ads advert advertisement inline-ad sponsored newsletter",
-    "banner block box container cta form inline signup slot unit wrapper",
-)
+_ENDINGS = "banner block box container cta form inline signup slot unit wrapper"
+_ADVERTS = _spellings("ad ads advert advertisement inline-ad sponsored", _ENDINGS)
+_NEWSLETTERS = _spellings("newsletter", _ENDINGS)
 # These names have other uses, as in a company's share, so they count only for links.
 _LINKS = _spellings(
     "share sharing social-share related", "articles bar buttons links posts stories tools"
 ) | {"breadcrumb", "breadcrumbs", "pager", "pagination"}
-CLUTTER_CLASSES = _OFFERS | _LINKS | {"modal", "promo"}
+CLUTTER_CLASSES = _ADVERTS | _NEWSLETTERS | _LINKS | {"modal", "promo"}
+_INVITES = re.compile(r"(?i)subscri|sign.?up|newsletter|inbox|abonn|suscr")
 _BOXES = ("aside", "div", "form", "nav", "p", "section", "ul")
 _MARK = " xclutter"
 _LINK_MARK = _MARK + "links"
+_LEAST_SUBJECT = 70  # Characters.
 _MOST_STEPS = 4  # Links in a <nav>. One with more may be a table of contents.
-_MOST = 600  # Characters in one box.
+_MOST_BLOCKS, _MOST_CHARACTERS = 60, 600  # In one box.
 
 
 def clutter_mark(element: Element, classes: list[str]) -> str:
     """A word for the markup of the element's blocks. Ids are there too, but may name a subject."""
     if element.tag not in _BOXES or (element.tag != "nav" and CLUTTER_CLASSES.isdisjoint(classes)):
         return ""
-    if not _OFFERS.isdisjoint(classes) or element.matches("aside.promo, .modal[aria-hidden=true]"):
+    if not _ADVERTS.isdisjoint(classes) or element.matches("aside.promo, .modal[aria-hidden=true]"):
         return _MARK
+    if not _NEWSLETTERS.isdisjoint(classes):  # One that invites nobody is the letter itself.
+        opening = " ".join(islice(element.stripped_strings, 4))[:300]
+        return _MARK if element.select_one("button, input") or _INVITES.search(opening) else ""
     is_pager = element.tag == "nav" and len(element.select("a")) <= _MOST_STEPS
     return _LINK_MARK if is_pager or not _LINKS.isdisjoint(classes) else ""
 
@@ -50,14 +55,22 @@ def drop_clutter(outline: Outline, keep: list[bool]) -> None:
     lone = [(at, at + 1, blocks[at].markup) for at in kept if _MARK in blocks[at].markup]
     dropped: set[int] = set()
     for start, end, markup in (*lone, *outline.groups):
-        if _MARK in markup:
+        if _MARK in markup and end - start <= _MOST_BLOCKS:
             box = list(compress(blocks[start:end], keep[start:end]))
-            size = sum(len(block.text) for block in box)
-            fits = _LINK_MARK not in markup or 2 * sum(block.linked for block in box) > size
-            if fits and size <= _MOST and all(block.tag not in ("pre", "h1") for block in box):
+            if _is_clutter(box, blocks[start - 1], of_links=_LINK_MARK in markup):
                 dropped.update(compress(range(start, end), keep[start:end]))
     # On a page of small advertisements, they are the content.
     lost = sum(len(blocks[index].text) for index in dropped)
     if dropped and 2 * lost < sum(len(block.text) for block in compress(blocks, keep)):
         for index in dropped:
             keep[index] = False
+
+
+def _is_clutter(box: list[Block], before: Block, *, of_links: bool) -> bool:
+    size, linked = sum(len(it.text) for it in box), sum(it.linked for it in box)
+    if size > _MOST_CHARACTERS or any(it.tag in ("pre", "h1") for it in box):
+        return False
+    if of_links:
+        return 2 * linked > size and not announces(before)
+    # A long one right under the headline is the page's subject, such as a thing for sale.
+    return linked > 0 or size < _LEAST_SUBJECT or before.tag != "h1"

@@ -6,14 +6,16 @@ from itertools import islice
 from turbohtml import Element, Node, Text
 
 from adaptive_fetch.contract.text import printable
+from adaptive_fetch.extraction.html.gutters import (
+    GUTTER_CLASS,
+    is_gutter,
+    is_line_number,
+    without_numbers,
+)
 from adaptive_fetch.extraction.html.visibility import Visibility
 
 MASKED = "__cf_email__"  # The class of what reads "[email protected]" until a script has run.
 _MASK = re.compile(r"(?:[0-9a-f]{2}){2,320}")
-_GUTTER_CLASS = re.compile(
-    r"line-?n(?:um|o)|line_num|gutter|blob-num|hljs-ln-n|(?:^|\s)(?:ln|lnt|gl|line-count)(?:\s|$)"
-)
-_UNSELECTABLE = re.compile(r"user-select:\s*none")
 _MAY_HIDE = "[style], [hidden], [popover]"
 _LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)")
 _NOT_CODE = frozenset(
@@ -35,21 +37,12 @@ _WELL_KNOWN = frozenset(
 _NO_LANGUAGE = frozenset({"none", "default", "nohighlight", "undefined", "auto", "wrapper"})
 
 
-def is_gutter(element: Element) -> bool:
-    """Whether an element with a gutter's class is one. Some highlighters give it to the code."""
-    return all(text.replace(".", "").replace(":", "").isdigit() for text in _words(element))
-
-
 def unmasked(element: Element) -> str:
     """What stands behind Cloudflare's mask. In code it is mostly no address, as in `react@18.2`."""
     if not _MASK.fullmatch(mask := element.attr("data-cfemail") or ""):
         return ""
     key, *coded = bytes.fromhex(mask)
     return printable(bytes(byte ^ key for byte in coded).decode(errors="replace"))
-
-
-def _words(element: Element) -> list[str]:
-    return [word for text in islice(element.stripped_strings, 50) for word in text.split()]
 
 
 def source(pre: Element, visibility: Visibility) -> str:
@@ -88,7 +81,7 @@ def source(pre: Element, visibility: Visibility) -> str:
                 pass
             elif classes == MASKED and (text := unmasked(node)):
                 pending.append(Text(text))
-            elif tag not in _LINE_TAGS and not (classes and _LINE_CLASS.search(classes)):
+            elif not _is_a_line(node, tag, classes):
                 pending += _children(node, is_styled)
                 if classes not in tokens and _only_colours(classes or "", visibility):
                     tokens.add(classes)
@@ -96,7 +89,13 @@ def source(pre: Element, visibility: Visibility) -> str:
                 pieces.append(_empty_line(pieces))
             else:
                 pending += [None, *_children(node, is_styled), None]
-    return "".join(pieces).replace("\xa0", " ").strip("\n").rstrip()
+    return "".join(without_numbers(pieces)).replace("\xa0", " ").strip("\n").rstrip()
+
+
+def _is_a_line(element: Element, tag: str, classes: str | None) -> bool:
+    if tag in _LINE_TAGS or (classes and _LINE_CLASS.search(classes)):
+        return True
+    return element.matches("[style*='display:block'], [style*='display: block']")
 
 
 def _children(element: Element, is_styled: bool) -> list[Node]:
@@ -113,6 +112,8 @@ def _parts_rows(node: Node) -> bool:
 
 
 def _is_blank(line: Element) -> bool:
+    if line.tag == "tr" and (last := line.select_one("td + td:last-child")) and is_gutter(line):
+        line = last  # Its number is no text.
     return all(not text or (text[0] == "\n" and text.isspace()) for text in line.strings)
 
 
@@ -122,7 +123,7 @@ def _empty_line(pieces: list[str]) -> str:
 
 def _only_colours(classes: str, visibility: Visibility) -> bool:
     """Whether the classes of an element that was code make any other one code too."""
-    varies = classes == MASKED or _GUTTER_CLASS.search(classes.lower())  # With what it holds.
+    varies = classes == MASKED or GUTTER_CLASS.search(classes.lower())  # With what it holds.
     return not (varies or visibility.sheet_rules)
 
 
@@ -130,19 +131,7 @@ def _is_no_code(element: Element, classes: str, visibility: Visibility) -> bool:
     """Whether it is hidden, a line's number, or a tooltip of Doxygen's."""
     if classes == "ttc" or visibility.hides(element, classes.split()):
         return True
-    marked = _GUTTER_CLASS.search(classes.lower()) or _UNSELECTABLE.search(
-        element.attr("style") or ""
-    )
-    return bool(marked) and is_gutter(element)
-
-
-def numbers_the_next_cell(pre: Element, text: str) -> bool:
-    """Whether this is the gutter of a table that has the code in its other cell."""
-    if not text.lstrip().startswith("1") or not (cell := pre.closest("td:first-child")):
-        return False
-    numbers = text.split()
-    counts = numbers == [str(number + 1) for number in range(len(numbers))]
-    return counts and cell.matches(":has(+ td pre)")
+    return is_line_number(element, classes)
 
 
 def _is_next_to_a_line(line: Element) -> bool:

@@ -5,8 +5,9 @@ from turbohtml import Element
 from adaptive_fetch.extraction.html import listings
 from adaptive_fetch.extraction.html.blocks import BOLD, CODE, ITALIC, RAISED, STRUCK
 from adaptive_fetch.extraction.html.clutter import CLUTTER_CLASSES, clutter_mark
-from adaptive_fetch.extraction.html.code import MASKED, is_gutter, unmasked
+from adaptive_fetch.extraction.html.code import MASKED, unmasked
 from adaptive_fetch.extraction.html.formulas import formula
+from adaptive_fetch.extraction.html.gutters import is_gutter
 from adaptive_fetch.extraction.html.margins import MARGIN_CLASSES, MARGIN_ROLES
 from adaptive_fetch.extraction.html.restating import (
     STYLING_CLASSES,

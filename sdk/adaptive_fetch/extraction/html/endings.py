@@ -2,14 +2,13 @@
 
 import re
 
-from adaptive_fetch.extraction.html.blocks import Outline
+from adaptive_fetch.extraction.html.blocks import Outline, announces
 from adaptive_fetch.extraction.html.elements import HEADINGS
-from adaptive_fetch.extraction.html.gaps import is_one_piece, leads_on
+from adaptive_fetch.extraction.html.gaps import is_one_piece
 
 _SOURCES = re.compile(
     r"(?:sources?|references|bibliography|quellen|références|fuentes|참고 ?문헌|参考文献):?", re.I
 )
-_LEAST_LEAD = 13  # Characters. "Share:" or "Tags:" leads to no content.
 
 
 def add_ending(outline: Outline, keep: list[bool]) -> None:
@@ -26,10 +25,7 @@ def _add_last_list(outline: Outline, keep: list[bool], start: int) -> None:
         if not start <= whole.start <= start + 1:
             continue
         lead, listed = blocks[whole.start - 1], blocks[whole.start : whole.end]
-        if lead.tag in HEADINGS:
-            leads = not any(block.linked for block in listed)
-        else:
-            leads = len(lead.text) >= _LEAST_LEAD and leads_on(lead)
+        leads = not any(it.linked for it in listed) if lead.tag in HEADINGS else announces(lead)
         leads = leads and whole.start == start and is_one_piece(whole, blocks)
         if leads or _SOURCES.fullmatch(lead.text):
             keep[whole.start - 1 : whole.end] = [True] * (len(listed) + 1)

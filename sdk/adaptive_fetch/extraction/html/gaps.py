@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from adaptive_fetch.extraction.html.blocks import MENU, RAISED, Block, Frame, Outline
+from adaptive_fetch.extraction.html.blocks import MENU, RAISED, Block, Frame, Outline, announces
 from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.model.features import Array
 from adaptive_fetch.extraction.html.tables import holds_data
@@ -59,7 +59,7 @@ def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
             if all(_is_prose(it) and it.tag in _FLOW and it.depth == after.depth for it in gap):
                 keep[start:end] = [True] * len(gap)
         keep[end - 1] |= blocks[end - 1].tag == "dt" and after.tag in ("dd", "p")
-        keep[end - 1] |= after.tag == "pre" and leads_on(blocks[end - 1])
+        keep[end - 1] |= after.tag == "pre" and announces(blocks[end - 1])
         _add_headings(blocks, chance, keep, end)
 
 
@@ -104,13 +104,9 @@ def _gaps(keep: list[bool]) -> Iterator[tuple[int, int]]:
         start = marks.find(b"\1\0", end) if end > 0 else -1
 
 
-def leads_on(block: Block) -> bool:
-    return block.text.endswith((":", "："))
-
-
 def _is_announced(whole: Frame, before: Block, blocks: Sequence[Block]) -> bool:
     """Whether this is a list that a sentence leads to, or a table with a head after a paragraph."""
-    leads = leads_on(before) or blocks[whole.start].tag == "th"
+    leads = before.text.endswith((":", "：")) or blocks[whole.start].tag == "th"
     return leads and before.tag == "p" and is_one_piece(whole, blocks)
 
 

@@ -16,11 +16,13 @@ BOXES = _SURE_BOXES | {
     "code-block",
     "codeblock",
     "fragment",
+    "highlight",
     "hljs",
     "mermaid",
     "prettyprint",
 }
 _MONOSPACED = re.compile(r"(?i)font-family\s*:[^;]{0,200}(?:mono|consolas|courier|menlo|monaco)")
+_NUMBERED_ROW = "td:is(.gutter, .line-number, .linenumber, .lineno):first-child + td"
 _PROSE = "p, pre, img, table, ul, ol, h1, h2, h3, h4, h5, h6"
 
 
@@ -29,6 +31,10 @@ def is_box(element: Element, classes: list[str]) -> bool:
     if not _SURE_BOXES.isdisjoint(classes):
         return element.select_one("h1, h2, h3, p") is None
     if element.select_one(_PROSE):
+        return False
+    if element.select_one(_NUMBERED_ROW):
+        return True
+    if BOXES.intersection(classes) == {"highlight"}:  # Or it is prose that stands out.
         return False
     return element.select_one(":scope > div.line") is not None or (
         element.select_one("div") is None and "fragment" not in classes and _has_lines(element)

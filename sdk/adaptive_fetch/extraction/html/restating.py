@@ -7,7 +7,7 @@ from turbohtml import Element, Text
 _KEEPING = frozenset(f"whitespace-{how}" for how in ("pre", "pre-line", "pre-wrap"))
 # A style sheet puts these on a line of their own, or leaves a gap beside them.
 _SET_APART = frozenset(
-    """block d-block badge eyebrow kicker overline subtitle secno secnum section-number
+    """block d-block badge eyebrow kicker subtitle secno secnum section-number
     header-section-number""".split()  # noqa: SIM905
 )
 STYLING_CLASSES = _KEEPING | _SET_APART | {"line-through"}
@@ -16,6 +16,7 @@ _KEEPS_LINES = ",".join(
 )
 _AS_BLOCK = re.compile(r"display: ?(?:block|flex|grid)")
 _TOOLTIP = "[role=tooltip]:not([aria-label], :has(> *))"  # With a label, it holds the term.
+_OPENING, _CLOSING = tuple("([“‘«"), tuple(")]”’».,;:!?")
 _NOT_SHOWN = ("script", "style", "textarea")
 _CELLS = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _ANY_CELL = ",".join(f"[role={role}]" for role in _CELLS)
@@ -40,7 +41,7 @@ def restate_inline(element: Element, style: str, classes: list[str]) -> bool:
     tag = element.tag
     if tag in ("q", "sub"):
         _write_marks(element)
-    elif not _SET_APART.isdisjoint(classes) or ("display" in style and _AS_BLOCK.search(style)):
+    elif not _SET_APART.isdisjoint(classes) or _is_a_block(style):
         _set_apart(element, " ", " ")
     elif element.matches(_TOOLTIP):
         _set_apart(element, " (", ")")
@@ -71,9 +72,18 @@ def _set_apart(element: Element, before: str, after: str) -> None:
     """Part an inline element from the words that it touches and is not shown among."""
     text = next(element.stripped_strings, "")
     # An animation puts each letter of a word in a box.
-    if (len(text) > 1 or text.isdigit()) and not element.closest("code"):
+    if (len(text) < 2 and not text.isdigit()) or element.closest("code"):
+        return
+    left, right = element.previous_sibling, element.next_sibling
+    if before != " " or type(left) is not Text or not left.data.endswith(_OPENING):
         element.insert(0, Text(before))
+    if after != " " or type(right) is not Text or not right.data.startswith(_CLOSING):
         element.append(Text(after))
+
+
+def _is_a_block(style: str) -> bool:
+    """One that floats may be a paragraph's large first letter."""
+    return "display" in style and "float" not in style and bool(_AS_BLOCK.search(style))
 
 
 def restate_role(element: Element, role: str) -> bool:

@@ -42,6 +42,8 @@ def holds_data(table: Frame, blocks: Sequence[Block]) -> bool:
             size = sizes[cell] = sizes.get(cell, 0) + len(block.text)
             parts = cell.end - cell.start
             crowded |= block.tag == "pre" or size > 400 or (parts > 1 and size > 200)
+            if block.tag == "h1" and parts > 1:
+                return False  # The page's headline and text, whatever heads the table.
             if block.tag == "p" and block.text.endswith((".", "。")):
                 sentences.append(cell)
             crowded |= block.tag in HEADINGS and (parts > 1 or block.tag == "h1")
@@ -50,7 +52,7 @@ def holds_data(table: Frame, blocks: Sequence[Block]) -> bool:
         return False  # One column.
     if sum(cell.tag == "th" for cell in sizes) > 1:
         return max(sizes.values()) < 3000
-    if len(rows) <= _LAYOUT_ROWS and not any(cell.tag == "th" for cell in sizes):
+    if len(rows) <= _LAYOUT_ROWS and table.element.select_one("th, thead, caption") is None:
         crowded |= len(set(sentences)) < len(sentences) or len(sentences) == len(sizes)
     return len(rows) > 1 and not crowded and sum(sizes.values()) < 200 * len(sizes)
 

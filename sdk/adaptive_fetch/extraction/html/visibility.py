@@ -12,6 +12,7 @@ _HIDING_STYLE = re.compile(
         display\s*:\s*none | visibility\s*:\s*(?:hidden|collapse)
         | (?:left|top|right|text-indent|margin-left)\s*:\s*-\d{4,}(?:px|r?em)
         | clip\s*:\s*rect\(\s*[01](?:px)?[\s,]+[01](?:px)?[\s,]+[01](?:px)?[\s,]
+        | clip-path\s*:\s*inset\((?:50|100)%\)
         | color\s*:\s*transparent(?!.*background) (?=\s*;?\s*$)
     )""",
     re.VERBOSE,

@@ -52,6 +52,7 @@ from adaptive_fetch.extraction.html.elements import (
     tick_box,
 )
 from adaptive_fetch.extraction.html.formulas import formula
+from adaptive_fetch.extraction.html.gutters import numbers_the_next
 from adaptive_fetch.extraction.html.listings import stands_alone
 from adaptive_fetch.extraction.html.margins import Margins
 from adaptive_fetch.extraction.html.visibility import Visibility
@@ -246,7 +247,7 @@ def _lone_block(
     """The block of an element that is not entered: code, a rule or a folded menu."""
     is_code = kind in (PRE, SOURCE)
     text = code.source(element, visibility) if is_code else ""
-    if is_code and (not text or code.numbers_the_next_cell(element, text)):
+    if is_code and (not text or numbers_the_next(element, text)):
         return None
     tag = "pre" if is_code else "hr" if kind == RULE else MENU
     markup = f"{tag} {element.tag} {classes}"

@@ -25,7 +25,7 @@ _CREDIT = re.compile(
 )
 # After a date on the same line, or as Chinese and Korean papers put it.
 _LATER_CREDIT = re.compile(
-    r"(?:\d{4}\W{1,3}(?:[Bb]y|von|par|por) |作者[:：] ?)(.{2,40})"
+    r"(?:(?<! in )\d{4}\W{1,3}(?:[Bb]y|von|par|por) |作者[:：] ?)(.{2,40})"
     r"|(?<!\S)(\S{2,4}) 기자\b"
 )
 _JOINTS = ("and", "&", ",", ", and", "und", "et", "y")
@@ -69,7 +69,11 @@ def _stated(page: Statements) -> Iterator[str]:
 def _shown(page: Statements, byline: Byline) -> Iterator[str]:
     if page.is_product:  # Its authors are those of the reviews.
         return
+    root = page.document.root
+    is_english = root is not None and (root.attr("lang") or "").lower().startswith("en")
     for at, line in enumerate(byline.lines):
+        if is_english and line.startswith(("Door ", "Par ", "Von ")):  # Here they do not mean "by".
+            continue
         name = _credited(line, byline.lines[at + 1 :])
         if name and (" " in name or not _is_a_heading(line, page)):  # Such as "By Train".
             yield name

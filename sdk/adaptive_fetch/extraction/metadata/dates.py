@@ -38,7 +38,9 @@ _SPELLINGS = (
     r"(?<!\d)(?P<m>\d\d?)[/-](?P<d>\d\d?)[/-](?P<y>\d{4})",
     r"^(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)(?:\d{4,6}|T.*)?$",
 )
-_DATES_THE_PAGE = re.compile(r"(?i)publi|post|updated|written|ffentlicht|\bby\b|\d:\d\d|[ap]\.m\.")
+_DATES_THE_PAGE = re.compile(
+    r"(?i)published|publié|publicad|posted|appeared|updated|ffentlicht|\d:\d\d"
+)
 _NEVER = "body > footer, body > aside, #comments, .comments, .responses"  # Not even the only one.
 _IN_URL = re.compile(r"/((?:19|20)\d\d[/-]\d\d?[/-]\d\d?)(?!\d)")
 # Each search of all classes costs a pass over the page, so the rarer names count on few tags.
