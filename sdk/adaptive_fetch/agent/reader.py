@@ -16,7 +16,6 @@ from adaptive_fetch.agent.wording import marked
 from adaptive_fetch.contract.result import Result
 from adaptive_fetch.fetcher import Fetcher
 from adaptive_fetch.ladder.trace import shown
-from adaptive_fetch.safety.redaction import redact
 from adaptive_fetch.threads import in_thread
 
 PART_CHARS = 16_000
@@ -97,7 +96,7 @@ class PageReader:
         download = self._downloads[fetcher, key] = _Download(anyio.Event())
         try:
             result = await fetcher.fetch(url, **options)
-            asked, final = (shown(redact(it, is_url=True)) for it in (result.url, result.final_url))
+            asked, final = (shown(it, is_url=True) for it in (result.url, result.final_url))
             result = structs.replace(result, url=asked, final_url=final)
             result = without_credentials(result, options.get("headers", fetcher.options.headers))
             if result.ok:

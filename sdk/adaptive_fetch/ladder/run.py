@@ -19,7 +19,6 @@ from adaptive_fetch.ladder.scheduling.slots import Slot
 from adaptive_fetch.ladder.shared import Shared
 from adaptive_fetch.ladder.trace import Trace, log, shown
 from adaptive_fetch.options import Options
-from adaptive_fetch.safety.redaction import redact
 from adaptive_fetch.safety.urls import has_scheme, typed_url
 
 
@@ -101,7 +100,7 @@ async def _add(candidate: Candidate, choice: Choice, trace: Trace) -> None:
     judgement = candidate.judgement
     await trace.note(
         candidate.step or candidate.source,
-        redact(candidate.url, is_url=True),
+        candidate.url,
         f"{judgement.reason}: {judgement.detail}" if judgement.detail else judgement.reason,
         verdict=judgement.verdict,
         status=candidate.status,

@@ -15,9 +15,9 @@ log = logging.getLogger("adaptive_fetch")
 log.addHandler(logging.NullHandler())
 
 
-def shown(text: str) -> str:
+def shown(text: str, *, is_url: bool = False) -> str:
     """Text as it may appear in a trace, a summary or a log."""
-    return redact(one_line(text))
+    return redact(one_line(text), is_url=is_url)
 
 
 class Trace:
@@ -44,7 +44,7 @@ class Trace:
         attempt = Attempt(
             source=source,
             verdict=verdict,
-            url=shown(url),
+            url=shown(url, is_url=True),
             reason=shown(reason),
             at=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             status=status,
