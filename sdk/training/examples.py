@@ -77,7 +77,7 @@ def _read(page: Labelled) -> tuple[Outline, About]:
     title, metadata = read_metadata(document, url)
     outline = outline_to_choose_from(document)
     shown = "\n\n".join(block.text for block in outline.blocks)
-    embedded = embedded_html(document, metadata, title=title, content=shown)
+    embedded = embedded_html(document, metadata, url=url, title=title, content=shown)
     if embedded and embedded.is_page:
         outline = outline_to_choose_from(parse(embedded.html))
     for block in outline.blocks:  # These would keep every page's tree in memory.

@@ -200,6 +200,13 @@ def test_markdown_in_data_is_read_as_markdown(markdown):
     assert after_the_text(f"{TEXT}\n\n{markdown}") == markdown
 
 
+DAM = "https://example.com/dam"
+
+
+def paragraph(node):
+    return {"type": "paragraph", "children": [node]}
+
+
 def leaf(text, **more):
     return {"type": "text", "text": text, **more}
 
@@ -217,6 +224,13 @@ def leaf(text, **more):
         ({"style": "normal", "listItem": "bullet", "children": [leaf("a")]}, "- a"),
         ({"heading": "Gates", "body": "They shut."}, "## Gates\n\nThey shut."),
         ({"rows": [["a", "b"], ["1", "2"]]}, "| a | b |\n| --- | --- |\n| 1 | 2 |"),
+        (paragraph({"type": "link", "url": DAM, "children": [leaf("a")]}), f"[a]({DAM})"),
+        (paragraph(leaf("a", marks=[{"type": "link", "attrs": {"href": DAM}}])), f"[a]({DAM})"),
+        (
+            paragraph({"nodeType": "hyperlink", "data": {"uri": DAM}, "content": [leaf("a")]}),
+            f"[a]({DAM})",
+        ),
+        (paragraph({"type": "link", "url": "javascript:go()", "children": [leaf("a")]}), "a"),
         ({"root": {"children": [{"type": "paragraph", "children": [leaf("a")]}]}}, "a"),
     ],
 )
@@ -238,6 +252,18 @@ def test_the_record_with_the_fuller_title_is_the_page():
 def test_the_only_record_may_still_be_another_page(data):
     head = '<link rel="canonical" href="https://example.com/tide-mills">'
     assert text_of(ROOT + script(data), title="Acme", head=head) == ""
+
+
+@pytest.mark.parametrize(
+    "carrier",
+    [script({"post": POST | {"slug": "mills"}}), json_ld(url="https://example.com/blog/mills/")],
+    ids=["data", "json-ld"],
+)
+def test_a_shell_that_serves_every_address_gives_its_record_only_at_its_own(carrier):
+    head = '<link rel="canonical" href="https://example.com/blog/mills">'
+    shell = page(ROOT + carrier, title="Acme", head=head)
+    assert TEXT in extract(shell, url="https://example.com/blog/mills/?ref=feed").content
+    assert extract(shell, url="https://example.com/blog/dams").content == ""
 
 
 def test_a_list_leaves_the_other_lines_of_a_text_paragraphs():

@@ -175,6 +175,7 @@ def test_the_end_of_the_content(ending, stays):
         ('<div class="newsletter">Subscribe to our BOX.</div>', False),
         ('<div class="newsletter">Dear members, the BOX has moved.</div>', True),
         ('<h1>For sale</h1><div class="ad">A BOX of oak with iron bands, which has held flour for sixty years. Ten pounds.</div>', True),
+        ('<p class="related">The <a href="/b">BOX was rebuilt in that way</a> in 1982.</p>', True),
         ('<p>You need these files:</p><ul class="related-links"><li><a href="/b">BOX</a></ul>', True),
         ('<div class="share">The BOX has 12% of the market.</div>', True),
         ('<section id="newsletter"><h2>Newsletter</h2><p>The BOX sends it.</p></section>', True),

@@ -22,7 +22,7 @@ _MOST_PROSE = 200
 
 
 def embedded_html(
-    document: Document, metadata: Metadata, *, title: str | None, content: str
+    document: Document, metadata: Metadata, *, url: str | None, title: str | None, content: str
 ) -> "Embedded | None":
     """HTML to read in place of `content`, where the page carries more than its body shows."""
     if len(content) > 4 * _MOST_CONTENT or content_weight(content) > _MOST_CONTENT:
@@ -31,5 +31,8 @@ def embedded_html(
     if sum(map(weight, sentences)) > _MOST_PROSE:
         return None
     from adaptive_fetch.extraction.embedded.choice import choose  # Few pages get this far.
+    from adaptive_fetch.extraction.embedded.records import Wanted
 
-    return choose(document, metadata, title, sentences, content_weight(content))
+    # One shell may serve every address of an application, with one canonical link for them all.
+    wanted = Wanted(title or "", url or metadata.canonical_url or "")
+    return choose(document, metadata, wanted, sentences, content_weight(content))

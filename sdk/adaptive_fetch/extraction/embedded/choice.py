@@ -9,7 +9,7 @@ from turbohtml import Document
 from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.extraction.embedded.data import preloaded
 from adaptive_fetch.extraction.embedded.markup import as_html, is_prose
-from adaptive_fetch.extraction.embedded.records import Record, own_record
+from adaptive_fetch.extraction.embedded.records import Record, Wanted, own_record, path_of
 from adaptive_fetch.extraction.embedded.withheld import data_is_gated, shows_a_wall
 from adaptive_fetch.extraction.metadata.json_ld import items
 from adaptive_fetch.extraction.notices import find_notices, fold
@@ -25,11 +25,11 @@ class Embedded(NamedTuple):
 
 
 def choose(
-    document: Document, metadata: Metadata, title: str | None, sentences: list[str], shown: int
+    document: Document, metadata: Metadata, wanted: Wanted, sentences: list[str], shown: int
 ) -> Embedded | None:
-    sources = list(preloaded(document))
+    title, sources = wanted.title, list(preloaded(document))
     least = max(_LEAST, 2 * shown)
-    for fragment, is_page in _candidates(document, metadata, title, sources):
+    for fragment, is_page in _candidates(document, metadata, wanted, sources):
         tree = turbohtml.parse_fragment(fragment).remove("script, style")
         text = " ".join(tree.text.split())
         if weight(text) < least:
@@ -47,21 +47,31 @@ def choose(
 
 
 def _candidates(
-    document: Document, metadata: Metadata, title: str | None, sources: list[tuple[str, object]]
+    document: Document, metadata: Metadata, wanted: Wanted, sources: list[tuple[str, object]]
 ) -> list[Embedded]:
     """The best first: markup that was made to be read, then data that keeps its structure."""
     works = [
-        Record(str(item.get("headline") or item.get("name") or ""), "", body, listed=False)
+        Record(str(item.get("headline") or item.get("name") or ""), _slug(item), body, listed=False)
         for item in items(metadata.json_ld)
         if (body := _body_of(item))
     ]
     found = [Embedded(_noscript(document), True)]
-    for values in ([value for _, value in sources], works):
-        if record := own_record(values, title, metadata.canonical_url):
+    # The page's title may be taken from a work's headline, which would then vouch for itself.
+    tab = document.select_one("title")
+    by_tab = wanted._replace(title=tab.text[:1000]) if tab else wanted
+    for values, marks in (([value for _, value in sources], wanted), (works, by_tab)):
+        if record := own_record(values, marks):
             heading = f"<h1>{html.escape(record.title)}</h1>" if record.title else ""
             body = record.html
             found.append(Embedded(heading * ("<h1" not in body) + body, False))
     return [each for each in found if each.html]
+
+
+def _slug(work: dict[str, Any]) -> str:
+    """The last part of the address that a JSON-LD work gives as its own."""
+    address = work.get("url") or work.get("mainEntityOfPage")
+    address = address.get("@id") if isinstance(address, dict) else address
+    return path_of(address).rpartition("/")[2] if isinstance(address, str) else ""
 
 
 def _body_of(work: dict[str, Any]) -> str:

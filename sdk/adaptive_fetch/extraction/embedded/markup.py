@@ -29,6 +29,8 @@ _ELEMENTS = {
     **{"table": "table", "tablerow": "tr", "tablecell": "td", "tableheadercell": "th"},
     **{tag: tag for tag in ("tr", "td", "th")},
 }
+_LINKS = {"a", "link", "hyperlink", "autolink"}
+_LINK_FIELDS, _ADDRESSES = ("attrs", "data", "fields", "props"), ("href", "url", "uri")
 _DEEPEST = 120  # Of lists and nodes in turn.
 
 
@@ -98,11 +100,24 @@ def _element(node: dict[str, Any], depth: int, budget: list[int], within: str | 
     is_typed = within not in (None, "pre") and ("text" in kinds or "span" in kinds)
     inner = next((node[key] for key in _INSIDE if node.get(key)), None)
     text = _tree(inner, depth - 1, budget, tag or ("text" if is_typed else within))
+    if text and within not in (None, "pre") and (address := _address(node, kinds)):
+        text = f'<a href="{html.escape(address)}">{text}</a>'
     if tag and text:
         text = f"<{tag}>{text}</{tag}>"
     if within is None and isinstance(heading := node.get("heading"), str):
         return f"<h2>{html.escape(heading)}</h2>{text}"
     return f"<ul>{text}</ul>" if tag == "li" and within is None else text
+
+
+def _address(node: dict[str, Any], kinds: list[str]) -> str | None:
+    """Where a link leads. It is a node around its text, or one of that text's marks."""
+    marks = node.get("marks")
+    links = [node] * (not _LINKS.isdisjoint(kinds))
+    if isinstance(marks, list):
+        links += [it for it in marks[:8] if isinstance(it, dict) and it.get("type") == "link"]
+    holders = (it for link in links for it in (link, *map(link.get, _LINK_FIELDS)))
+    stated = (it.get(key) for it in holders if isinstance(it, dict) for key in _ADDRESSES)
+    return next((each for each in stated if isinstance(each, str)), None)
 
 
 def _row(row: Any, depth: int, budget: list[int]) -> str:

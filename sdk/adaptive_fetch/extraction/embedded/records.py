@@ -37,10 +37,21 @@ class Record(NamedTuple):
         return self.body if self.is_html else as_html(self.body)
 
 
-def own_record(values: Sequence[Any], title: str | None, url: str | None) -> Record | None:
+class Wanted(NamedTuple):
+    """What tells this page's record from another's. Either may be empty."""
+
+    title: str
+    url: str
+
+
+def path_of(url: str) -> str:
+    return unquote(re.sub(r"(?s)^\w+://[^/?#]*|[?#].*", "", url)).rstrip("/")
+
+
+def own_record(values: Sequence[Any], wanted: Wanted) -> Record | None:
     """The record with the page's title or address, or else the only one that there is."""
     records = list({each.body: each for each in _records(values)}.values())
-    name, path = _letters(title or ""), (url or "").rstrip("/")
+    name, path = _letters(wanted.title), path_of(wanted.url)
 
     def has_path(record: Record) -> bool:
         return bool(record.slug) and path.endswith(f"/{record.slug}")
@@ -58,10 +69,10 @@ def own_record(values: Sequence[Any], title: str | None, url: str | None) -> Rec
         # The title of a series' second part holds that of its first.
         return max(own, key=lambda each: (has_path(each), len(each.title), len(each.body)))
     if len(records) == 1 and not records[0].listed:
-        if path.count("/") > 2 and records[0].slug.strip("/") not in unquote(path):
+        if path and records[0].slug.strip("/") not in unquote(wanted.url):
             return None
         # A shell's title is often just the site's; a long one names some other text.
-        words = set(re.findall(r"\w{4,}", (title or "").lower()))
+        words = set(re.findall(r"\w{4,}", wanted.title.lower()))
         text = f"{records[0].title} {records[0].body}".lower()
         if len(words) < 4 or 2 * sum(word in text for word in words) >= len(words):
             return records[0]

@@ -71,6 +71,13 @@ def _is_clutter(box: list[Block], before: Block, *, of_links: bool) -> bool:
     if size > _MOST_CHARACTERS or any(it.tag in ("pre", "h1") for it in box):
         return False
     if of_links:
-        return 2 * linked > size and not announces(before)
+        return 2 * linked > size and not announces(before) and not any(map(_is_a_sentence, box))
     # A long one right under the headline is the page's subject, such as a thing for sale.
     return linked > 0 or size < _LEAST_SUBJECT or before.tag != "h1"
+
+
+def _is_a_sentence(block: Block) -> bool:
+    """Whether its own words stand on both sides of its links, unlike "Related: <a>...</a>."."""
+    if block.tag != "p" or not block.text.endswith(".") or ":" in block.text[:30]:
+        return False
+    return not {0, len(block.pieces) - 1} & block.styles.keys() and len(block.pieces[-1]) > 3

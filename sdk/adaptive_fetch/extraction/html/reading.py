@@ -59,7 +59,7 @@ def read_document(
         return write(outline.blocks, chosen, format, base), confidence
 
     content, confidence = read(document)
-    if embedded := embedded_html(document, metadata, title=title, content=content):
+    if embedded := embedded_html(document, metadata, url=url, title=title, content=content):
         content = read(parse(embedded.html))[0] if embedded.is_page else ""
         content = content or convert(embedded.html, url=base, format=format)
         confidence = EMBEDDED_CONFIDENCE
