@@ -317,3 +317,73 @@ def test_a_header_that_is_short_of_names_leaves_the_columns_in_doubt(body):
 @pytest.mark.parametrize("note", ["Mills, by county\n", "Updated,2024\n\n"])
 def test_a_note_with_a_comma_is_no_header(note):
     assert cells(read(f"{note}a,b,c\n1,2,3\n", "text/csv").content)[0] == ["a", "b", "c"]
+
+
+MILLS = 'mill,sacks,note\nEling,15,a<b\nCarew,20,"<p>Old,\nand big</p>"\n'
+
+
+@pytest.mark.parametrize("path", ["mills.csv", "export.php?format=csv"])
+@pytest.mark.parametrize("body", [MILLS, f"# Mills\n{MILLS}", "a\tb\n1\t2\n3\t4"])
+def test_csv_that_is_labelled_html(body, path):
+    page = read(body, "text/html", url=f"https://example.com/{path}")
+    assert page == read(body, "text/csv") and len(cells(page.content)) == 3
+
+
+def test_a_text_file_that_is_labelled_html_keeps_its_lines():
+    body = "Notes\n\n- shut the gate if x<y\n- open it\n"
+    assert read(body, "text/html", url="https://example.com/notes.txt").content == body
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        (article(), "html"),
+        (f"Notice: no cache\n{article()}", "html"),
+        ("Access denied", "text"),
+        ("Sorry, we are closed\nPlease, come back\nThanks, the team", "text"),
+    ],
+)
+def test_a_page_at_a_csv_files_url_is_no_table(body, kind):
+    assert read(body, "text/html", url="https://example.com/mills.csv").kind == kind
+
+
+@pytest.mark.parametrize(
+    "comments",
+    [
+        "# Source: survey, 2024, draft\n",
+        "#source: survey, 2024, draft\n",
+        "# a,b,c,d,e\n",
+        "# unit,kg,net\n\n",
+        "# Latitude,51\n#\n" * 7,
+    ],
+)
+def test_a_comment_is_no_header(comments):
+    content = read(f"{comments}a,b,c\n1,2,3\n", "text/csv").content
+    assert cells(content) == [["a", "b", "c"], ["1", "2", "3"]]
+    assert content.removeprefix("\\").startswith(comments.partition("\n")[0])
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["# Mills\n# x,y\na,b\n", "# x, y\n1,2\n", "#,y\n1,2\n", "#tag,y\n#a,2\nb,3", "# x,y\n# 1,2\n"],
+)
+def test_a_header_may_start_like_a_comment(body):
+    assert cells(read(body, "text/csv").content)[0][1] == "y"
+
+
+@pytest.mark.parametrize(
+    ("start", "root", "content_type"),
+    [
+        ("", "body", "text/xml"),
+        ('<?xml version="1.0"?>', "body", "text/plain"),
+        ('<?xml version="1.0"?>', "routes", "text/html"),
+    ],
+)
+def test_xml_that_could_pass_for_html(start, root, content_type):
+    xml = f'{start}<{root}><route tag="1" title="Ferry"/></{root}>'
+    assert read(xml, content_type).content == f"```xml\n{xml}\n```"
+
+
+@pytest.mark.parametrize(("root", "content_type"), [("body", "text/xml"), ("nav", "text/html")])
+def test_html_after_an_xml_declaration_is_html(root, content_type):
+    assert read(f'<?xml version="1.0"?><{root}><p>Mills</p></{root}>', content_type).kind == "html"

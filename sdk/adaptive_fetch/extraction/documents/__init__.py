@@ -26,10 +26,11 @@ def read_body(
         from adaptive_fetch.extraction.documents.pdf import read_pdf
 
         page = Page(kind="pdf") if selector else read_pdf(body, format)
-    elif family == "text":
+    elif family != "html":
         from adaptive_fetch.extraction.documents.textual import read_textual
 
-        page = read_textual(body, url, media_type, charset, format)
+        label = "application/xml" if family == "xml" else media_type
+        page = read_textual(body, url, label, charset, format)
     if page is None:
         from adaptive_fetch.extraction.html import read_html
 

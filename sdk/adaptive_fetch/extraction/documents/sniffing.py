@@ -17,6 +17,7 @@ _FIRST_TAG = re.compile(
 _HTML_STARTS = {b"html", b"head", b"body"}
 _HTML_TAGS = _HTML_STARTS | {*b"a b br center div font h1 h2 iframe link main meta p".split()}
 _HTML_TAGS |= {*b"article script section span style table title ul".split()}
+_HTML_INSIDE = re.compile(rb"<(?:html|div|p|h[1-6]|script|meta|a)[\s>]|/1999/xhtml", re.I)
 _FEED_ROOTS = {b"rss", b"feed", b"rdf:rdf"}
 _CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
 _SIGNATURES = {
@@ -46,7 +47,7 @@ def suffix_of(url: str) -> str:
 
 def sniff(
     body: bytes, media_type: str, charset: str | None, url: str = ""
-) -> Literal["html", "pdf", "text"]:
+) -> Literal["html", "pdf", "text", "xml"]:
     """Raises FetchError for an image, an archive or any other binary file."""
     head = body[:_HEAD].removeprefix(b"\xef\xbb\xbf")
     if head.startswith((b"\xff\xfe", b"\xfe\xff")) or (b"\0" in head and "16" in (charset or "")):
@@ -54,6 +55,8 @@ def sniff(
 
         head = decode(head, charset).encode()
     tag = found[1].lower() if (found := _FIRST_TAG.match(head)) else b""
+    if _is_xml(head, tag, media_type):
+        return "xml"
     if tag in _HTML_STARTS:
         return "html"
     if _is_pdf(head, body):
@@ -65,11 +68,23 @@ def sniff(
         _refuse_binary(head, media_type)
     if suffix_of(url) in MARKDOWN_SUFFIXES:
         return "text"
-    if labelled_html:  # The default of many servers, also for JSON and feeds.
-        return "text" if tag in _FEED_ROOTS or head.lstrip()[:1] in (b"{", b"[") else "html"
+    if labelled_html:  # The default of many servers, also for JSON, CSV and feeds.
+        first_line = head.lstrip().partition(b"\n")[0]
+        is_data = tag in _FEED_ROOTS or first_line[:1] in (b"{", b"[") or b"<" not in first_line
+        return "text" if is_data else "html"
     # Markdown may begin with a tag, and XML may use any name.
     vague = not media_type.startswith("text/") and "xml" not in media_type
     return "html" if vague and tag in _HTML_TAGS and not head.startswith(b"<?xml") else "text"
+
+
+def _is_xml(head: bytes, root: bytes, media_type: str) -> bool:
+    """XML that would pass for HTML: by its root's name, or by a server's default label."""
+    declared = head.lstrip().startswith(b"<?xml version")
+    if media_type in _HTML_TYPES:
+        suspect = declared and root not in {b"", b"svg", *_HTML_TAGS}
+    else:
+        suspect = root in (b"head", b"body") and (declared or media_type.endswith("xml"))
+    return suspect and not _HTML_INSIDE.search(head)
 
 
 def may_be_pdf(start: bytes) -> bool:

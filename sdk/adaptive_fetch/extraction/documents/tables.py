@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import islice
 
 from adaptive_fetch.contract.vocabulary import Format
@@ -13,6 +14,23 @@ from adaptive_fetch.extraction.page import Page
 
 _DELIMITERS = "\t;,|"  # On a tie the comma loses: "1,5;2,5" has two values.
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
+# Neither a column of row numbers nor a value such as "#ff0000".
+_COMMENTS = re.compile(r"(?:(?:#(?:[ #]|[\w ]{1,40}[:=])[^\n]*|#?)\n)*+")
+_NUMBER = re.compile(r"\s*[-+]?\.?\d")
+
+
+def is_table(text: str) -> bool:
+    """Whether a text that nothing calls CSV has three rows or more, all in the same columns."""
+    text = _split_comments(text)[1]
+    header = text.partition("\n")[0]
+    for delimiter in _DELIMITERS:
+        if delimiter in header and f"{delimiter} " not in header and "<" not in header:
+            with suppress(csv.Error):
+                rows = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
+                widths = [len(row) for row in islice(rows, 100) if row]
+                if len(widths) >= 3 and min(widths) == max(widths) > 1:
+                    return True
+    return False
 
 
 def read_table(text: str, format: Format) -> Page:
@@ -29,7 +47,10 @@ def read_table(text: str, format: Format) -> Page:
 def _table(text: str) -> str | None:
     if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() :]
+    comments, text = _split_comments(text)
     delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda each: _fit(text, each))
+    if comments and _heads(comments[-1], text.partition("\n")[0], delimiter):
+        text = f"{comments.pop()}\n{text}"
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     # Each row with its number and its width as written, both of which count what is empty.
     records = [(row, at, len(each)) for at, each in enumerate(reader) if (row := _trimmed(each))]
@@ -56,7 +77,21 @@ def _table(text: str) -> str | None:
         "| " + " | ".join(map(_cell, row + [""] * (width - len(row)))) + " |" for row in rows
     )
     table = "\n".join([header, "|" + " --- |" * width, *body])
-    return "\n\n".join([*(escape(f"{delimiter} ".join(note)) for note in notes), table])
+    remarks = [*filter(None, comments), *(f"{delimiter} ".join(note) for note in notes)]
+    return "\n\n".join([*map(escape, remarks), table])
+
+
+def _split_comments(text: str) -> tuple[list[str], str]:
+    """The `#` lines and the empty ones that a file starts with, and the rest of it."""
+    end = found.end() if (found := _COMMENTS.match(text)) else 0
+    return (text[:end].splitlines(), text[end:]) if text[end:].strip() else ([], text)
+
+
+def _heads(comment: str, below: str, delimiter: str) -> bool:
+    """Whether a comment names the columns, as numpy writes it, or is a remark with commas in it."""
+    names, cells = (next(csv.reader([line], delimiter=delimiter)) for line in (comment, below))
+    is_prose = f"{delimiter} " in comment and f"{delimiter} " not in below
+    return len(names) == len(cells) > 1 and (not is_prose or any(map(_NUMBER.match, cells)))
 
 
 def _fit(text: str, delimiter: str) -> int:

@@ -7,13 +7,14 @@ from adaptive_fetch.extraction.documents.feed_list import list_feed
 from adaptive_fetch.extraction.documents.feeds import parse_feed
 from adaptive_fetch.extraction.documents.markdown import read_markdown
 from adaptive_fetch.extraction.documents.sniffing import MARKDOWN_SUFFIXES, suffix_of
-from adaptive_fetch.extraction.documents.tables import read_table
+from adaptive_fetch.extraction.documents.tables import is_table, read_table
 from adaptive_fetch.extraction.documents.text import decode_text, fenced, json_extent
 from adaptive_fetch.extraction.documents.xml import is_cut_off
 from adaptive_fetch.extraction.page import Kind, Page
 
 _FEED_SIGN = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF)[\s>]|jsonfeed\.org")
 _CSV_TYPES = ("/csv", "/x-csv", "-separated-values")
+_MARKUP = re.compile(r"</[a-z]\w*>|<(?:!doctype|html|body|br|p|pre|meta)[\s/>]", re.I)
 _MARKDOWN_OR_PAGE = re.compile(
     r"^(#{1,6} |```|===)|<(?:!doctype|html|head|body|title|script|style|pre)[\s>]", re.I | re.M
 )
@@ -32,7 +33,7 @@ def read_textual(
         return _data(text if start else "", "json", cut=extent == "cut")
     suffix = suffix_of(url)
     if "html" in media_type and not (suffix in MARKDOWN_SUFFIXES and _is_markdown(text)):
-        return None
+        return read_table(text, format) if is_table(text) else _as_plain_file(text, suffix)
     if not start:
         return Page(kind="text")
     if media_type.endswith("markdown") or suffix in MARKDOWN_SUFFIXES:
@@ -44,6 +45,11 @@ def read_textual(
         content = fenced(text.strip(), "xml") if format == "markdown" else text
         return _data(content, "xml", cut=is_cut_off(text))
     return Page(content=text, kind="text")
+
+
+def _as_plain_file(text: str, suffix: str) -> Page | None:
+    is_plain = suffix in ("txt", "log", "csv", "tsv") and not _MARKUP.search(text)
+    return Page(content=text, kind="text") if is_plain and text.strip() else None
 
 
 def _is_markdown(text: str) -> bool:
