@@ -1,6 +1,7 @@
 """The reader and the archive, on recordings."""
 
 from types import SimpleNamespace
+from urllib.parse import quote
 
 import anyio
 import pytest
@@ -9,7 +10,7 @@ from adaptive_fetch import Fetcher
 from adaptive_fetch.ladder.apis import quota
 from adaptive_fetch.ladder.scheduling.clock import Clock
 from documents.reading import fetch
-from support.pages import CHALLENGE, PARAGRAPHS, PAYWALL, TITLE, article
+from support.pages import CHALLENGE, PARAGRAPHS, PAYWALL, SHELL, TITLE, article
 from support.replay import replay
 from support.server import resolver
 
@@ -269,3 +270,33 @@ async def test_a_429_from_the_reader_is_remembered():
     results, asked = await read_many(3, (429, "Slow down"))
     assert len(asked) == 1
     assert ["third_party_reader" in each.safety_flags for each in results] == [True, False, False]
+
+
+@pytest.mark.parametrize(("fragment", "asked"), [("#/item/7", 0), ("#!item/7", 0), ("#/", 1)])
+async def test_a_route_is_not_answered_with_the_applications_front_page(fragment, asked):
+    http = replay({URL: SHELL, READER: as_text(), NEWEST: index("20240305101500")})
+    result = await fetch(URL + fragment, http=http, **BOTH)
+    assert (len(outside(http)), result.ok) == (asked, bool(asked))
+    assert sum("fragment" in warning for warning in result.warnings) == (0 if asked else 2)
+
+
+@pytest.mark.parametrize(
+    ("content", "verdict"),
+    [
+        ("[![Image 1: logo](https://example.com/a.svg)](/)\n\nLoading...", "browser_required"),
+        ("All crossings are running on time.", "weak_ok"),
+    ],
+)
+async def test_a_placeholder_from_the_reader_is_no_content(content, verdict):
+    http = replay({URL: SHELL, READER: as_text(content, "Ferries")})
+    assert (await fetch(URL, http=http, allow_third_party_reader=True)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("query", "kept"), [("?utm_source=mail&fbclid=a1", ""), ("?ref=v2&utm_medium=x", "?ref=v2")]
+)
+async def test_a_shared_link_finds_the_pages_capture(query, kept):
+    newest = NEWEST.replace(URL, quote(URL + kept, safe=""))
+    answers = {URL + query: (404, ""), newest: index("20240305101500"), capture(): article()}
+    result = await fetch(URL + query, http=replay(answers), allow_archive=True)
+    assert (result.source, result.final_url) == ("archive", URL + query)

@@ -20,6 +20,7 @@ from adaptive_fetch.safety.urls import Url, parse_url
 LONGEST_WAIT = 120.0
 _UNSTATED_PAUSE = 60.0
 _RANDOM = re.compile(r"(?=[A-Za-z]{0,64}\d)[A-Za-z\d]{12}")
+_ROUTE = re.compile(r"#(?:!/?|/)[^/?]")
 _INVITES_A_SECRET = re.compile(r"reset|invit|verif|confirm|magic|unsubscribe|activat", re.I)
 
 
@@ -45,6 +46,8 @@ async def may_disclose(climb: Climb, step: str) -> bool:
         objection = "is private"
     elif climb.http.secrets or any(map(_has_secret_path, urls)):
         objection = "carries a secret"
+    elif _ROUTE.search(climb.url.href):  # Without its fragment, it is another page.
+        objection = "names its page in the fragment"
     else:
         return True
     await climb.trace.note(step, climb.url.href, f"skipped: the URL {objection}")

@@ -15,11 +15,13 @@ from adaptive_fetch.ladder.apis.third_party import Service, ask, may_disclose, s
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import Climb
 from adaptive_fetch.ladder.copies import page_key
+from adaptive_fetch.safety.urls import Url
 
 MOST_CAPTURES = 3
 _HOST = "web.archive.org"
 _INDEX = Service(f"{_HOST}/cdx", per_minute=30)
 _CAPTURES = Service(_HOST, per_minute=600)
+_CAMPAIGN = re.compile(r"(?:utm_\w+|mc_[ce]id|fbclid|gclid)=")
 _CAPTURE_URL = re.compile(r"/web/(\d{14})(?:id_)?/(.+)")
 
 
@@ -58,9 +60,15 @@ async def run(climb: Climb) -> AsyncIterator[Candidate]:
             captures = [each for each in await _from_index(climb, older) or () if each < capture]
 
 
+def _target(url: Url) -> str:
+    """The page as a look-up names it. The index matches the whole query, also a campaign's tags."""
+    kept = "&".join(pair for pair in url.query[1:].split("&") if not _CAMPAIGN.match(pair))
+    return quote(url.origin + url.path + (kept and f"?{kept}"), safe="")
+
+
 async def _from_index(climb: Climb, which: str) -> list[_Capture] | None:
     """The page's captures, oldest first, or None if the index gave no answer."""
-    target = quote(climb.url.address, safe="")
+    target = _target(climb.url)
     link = f"https://{_HOST}/cdx/search/cdx?url={target}&output=json&filter=statuscode:200&{which}"
     try:
         reply = await ask(climb, _INDEX, link)
@@ -86,7 +94,7 @@ async def _from_index(climb: Climb, which: str) -> list[_Capture] | None:
 
 async def _from_availability(climb: Climb) -> list[_Capture]:
     """The second choice, as it misses many captures."""
-    link = f"https://archive.org/wayback/available?url={quote(climb.url.address, safe='')}"
+    link = f"https://archive.org/wayback/available?url={_target(climb.url)}"
     reply = await ask(climb, _INDEX, link)
     with suppress(KeyError, ValueError, msgspec.DecodeError):
         closest = msgspec.json.decode(reply.body, type=_Availability).archived_snapshots["closest"]

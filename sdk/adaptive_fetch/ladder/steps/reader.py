@@ -12,6 +12,7 @@ from adaptive_fetch.extraction.documents.markdown import read_markdown
 from adaptive_fetch.extraction.documents.text import decode_text, load_json
 from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge import Judgement, judge
+from adaptive_fetch.judge.reading import Reading
 from adaptive_fetch.ladder.apis.third_party import Service, ask, may_disclose, second_hand
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import LONG_TEXT_BYTES, Climb
@@ -70,7 +71,11 @@ def _read(reply: Reply, requested: str, format: Format) -> tuple[Page, Judgement
     if "CAPTCHA" in warning:
         return page, Judgement("challenge", "the reader met it too")
     status = int(found[1]) if (found := _TARGET_STATUS.search(warning)) else 200
-    return page, judge(page, url=url, requested_url=requested, status=status, headers={})
+    judgement = judge(page, url=url, requested_url=requested, status=status, headers={})
+    # Markdown has no scripts by which the judge could tell a shell.
+    if judgement.reason == "thin" and Reading(page, url).has_placeholder:
+        return page, Judgement("script_shell", "the reader saw only a placeholder")
+    return page, judgement
 
 
 def _fields(text: str) -> dict[str, str]:
