@@ -24,14 +24,20 @@ async def run(climb: Climb) -> AsyncIterator[Candidate]:
             # While the host serves other URLs, this one has only lost a race: it is not refused.
             before, served = served, climb.shared.pacer.served(climb.reply.url.site)
             tries = 1 if served > before else tries
-        if climb.scheme_guessed and climb.url.port == 443 and candidate.reason == "connection":
-            # As in an address bar. A bad certificate is never a reason to go without TLS.
-            climb.url, climb.scheme_guessed = parse_url(f"http{climb.url.href[5:]}"), False
+        if fall_back_to_http(climb, candidate.reason):
             continue
         pause = _pause_before_retry(candidate, tries)
         if pause is None or pause > min(LONGEST_WAIT, climb.clock.remaining):
             return
         await climb.clock.wait(pause)
+
+
+def fall_back_to_http(climb: Climb, reason: str) -> bool:
+    """As in an address bar. A bad certificate is never a reason to go without TLS."""
+    if not (climb.scheme_guessed and climb.url.port == 443 and reason == "connection"):
+        return False
+    climb.url, climb.scheme_guessed = parse_url(f"http{climb.url.href[5:]}"), False
+    return True
 
 
 def _pause_before_retry(candidate: Candidate, tries: int) -> float | None:
