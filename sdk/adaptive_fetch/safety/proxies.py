@@ -1,6 +1,8 @@
 """Which proxy a URL goes through: the `proxy` option, or else the standard variables."""
 
 import os
+from contextlib import suppress
+from ipaddress import ip_address, ip_network
 from urllib.parse import quote, unquote
 
 import can_ada
@@ -40,9 +42,17 @@ class EnvironmentProxies:
             return None
         from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
-        if proxy_bypass_environment(url.site, self._proxies):
+        if proxy_bypass_environment(url.site, self._proxies) or self._is_exempt(url.host):
             return None
         try:
             return normalise_proxy(proxy)
         except ValueError as error:  # Going direct instead would give the caller's address away.
             raise FetchError("proxy", f"a proxy variable is malformed ({error})") from None
+
+    def _is_exempt(self, host: str) -> bool:
+        """Whether NO_PROXY has an address's range, or its IPv6 form, which urllib does not read."""
+        for entry in self._proxies.get("no", "").split(","):
+            with suppress(ValueError):
+                if ip_address(host) in ip_network(entry.strip(), strict=False):
+                    return True
+        return False
