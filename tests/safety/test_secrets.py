@@ -194,3 +194,30 @@ def test_a_cookie_of_ordinary_words_is_not_hunted_in_text(cookie):
     assert remembered.text(f"Open in {value}.") == f"Open in {value}."
     remembered.headers([("Cookie", f"session={value}")])
     assert remembered.text(f"Open in {value}.") == "Open in [redacted]."
+
+
+KEY = "3f9a1c77b2e4f6a8d0c1b2a3948576ab"
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *((name, KEY) for name in ("appid", "APPID", "app_id", "sas", "sign", "tkn")),
+        ("hdnts", f"st=1700000000~exp=1700000600~acl=/*~hmac={KEY}"),
+        ("hdnea", f"exp%3D1700000600%7Eacl%3D%2F*%7Ehmac%3D{KEY}"),
+    ],
+)
+def test_a_key_under_a_name_that_does_not_say_so(name, value):
+    url = f"https://example.com/?{name}={value}&q=1"
+    assert redact(url) == url.replace(value, "[redacted]")
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        *("appid=440", "appId=com.example.tides2", "appid=0b5f1c2e-7a41-4c8d-9e55-1f0a6b3d2c77"),
+        *("sign=leo", "sas=1", f"commit={KEY}"),
+    ],
+)
+def test_a_public_id_under_such_a_name_stays(pair):
+    assert redact(url := f"https://example.com/?{pair}") == url

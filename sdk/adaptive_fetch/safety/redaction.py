@@ -23,7 +23,11 @@ _SECRET_NAME = re.compile(
 _SECRET_VALUE = re.compile(
     r"eyJ[\w-]{8,}\.[\w-]{8,}|(gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk[-_]|AIza)[\w-]{20,}"
     r"|A[KS]IA[A-Z0-9]{16}$"
+    r"|(st|exp|ip)(=|%3[Dd])[^?]*?(~|%7[Ee])hmac(=|%3[Dd])"  # Akamai's token, as in `hdnts`.
 )
+# These also hold public ids and words, as in `appid=440` and `sign=leo`, so the value decides.
+_DOUBTFUL_NAME = re.compile(r"app[_-]?id|sas|sign|tok|tkn|psk", re.I)
+_RANDOM = re.compile(r"(?=[A-Za-z]{0,19}\d)(?=\d{0,19}[A-Za-z])[A-Za-z\d]{20}")
 # The same in a path, less the prefixes that an article's slug could start with.
 _SECRET_SEGMENT = re.compile(
     r"/(eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?|(?:gh[pousr]_|AIza)[\w-]{30,}|github_pat_\d\w{30,})"
@@ -108,6 +112,10 @@ def _secret_spans(
         if end > position and (
             is_secret_name(found[1])
             or _SECRET_VALUE.match(text, position, min(end, position + 512))
+            or (
+                _DOUBTFUL_NAME.fullmatch(found[1])
+                and _RANDOM.search(text, position, min(end, position + 512))
+            )
             or (not nested and _encodes_a_secret(text[position:end], depth))
         ):
             yield found[1], position, end
