@@ -141,3 +141,35 @@ async def test_the_front_matter_of_a_file_is_not_a_heading():
     answers = {raw: "---\ntitle: Kiln\ntags: [a]\n---\n\nIt cracks."}
     result, _ = await read("https://github.com/acme/kiln/blob/main/a.md", answers)
     assert result.content.endswith("```yaml\ntitle: Kiln\ntags: [a]\n```\n\nIt cracks.")
+
+
+NOTEBOOK = "https://github.com/acme/kiln/blob/main/a.ipynb"
+RAW_NOTEBOOK = "https://raw.githubusercontent.com/acme/kiln/main/a.ipynb"
+
+
+async def test_a_notebook_is_its_cells():
+    outputs = [
+        {"output_type": "stream", "text": ["\x1b[31m900\x1b[0m", " degrees\n"]},
+        {"data": {"image/png": "iVBORw0KGgo=", "text/plain": ["<Figure>"]}},
+        {"ename": "KeyError", "evalue": "'cone'", "traceback": ["..."]},
+    ]
+    cells = [
+        {"cell_type": "markdown", "source": ["## Firing\n", "See [the log](log.md).\n```\nopen"]},
+        {"cell_type": "code", "source": "fire()", "execution_count": None, "outputs": outputs},
+        {"cell_type": "code", "source": [], "outputs": []},
+    ]
+    notebook = {"cells": cells, "metadata": {"language_info": {"name": "python"}}}
+    result, _ = await read(NOTEBOOK, {RAW_NOTEBOOK: notebook})
+    assert result.content.split("\n\n")[1:] == [
+        "## Firing",
+        "See [the log](https://github.com/acme/kiln/blob/main/log.md).",
+        "```\nopen\n```",
+        "```python\nfire()\n```",
+        "```output\n900 degrees\n<Figure>\nKeyError: 'cone'\n```",
+    ]
+
+
+@pytest.mark.parametrize("text", ['{"worksheets": []}', '{"cells": [', '{"cells": [1]}'])
+async def test_a_notebook_of_another_shape_is_kept_as_it_is(text):
+    result, _ = await read(NOTEBOOK, {RAW_NOTEBOOK: text})
+    assert result.content.endswith(f"```json\n{text}\n```")

@@ -4,9 +4,17 @@ import re
 from collections.abc import Callable
 
 from adaptive_fetch.endpoints.document import Code, Markdown, Part, Rst
+from adaptive_fetch.endpoints.notebooks import notebook_parts
 
 # As Markdown, front matter would be a rule and one long heading.
 _FRONT_MATTER = re.compile(r"\A---\r?\n([\w-]+:.*?\n)---\r?$", re.S | re.M)
+
+
+def file_parts(
+    name: str, text: str, base: str = "", relink: Callable[[str], str] | None = None
+) -> list[Part]:
+    cells = notebook_parts(text, base, relink) if name.lower().endswith(".ipynb") else []
+    return cells or [file_part(name, text, base, relink)]
 
 
 def file_part(
@@ -23,6 +31,7 @@ def file_part(
 
 _LANGUAGES = {
     "h": "c",
+    "ipynb": "json",
     "js": "javascript",
     "kt": "kotlin",
     "py": "python",

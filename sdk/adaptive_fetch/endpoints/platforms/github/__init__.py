@@ -21,7 +21,7 @@ from adaptive_fetch.endpoints.exchange import (
     Unavailable,
     get_json,
 )
-from adaptive_fetch.endpoints.files import file_part
+from adaptive_fetch.endpoints.files import file_parts
 from adaptive_fetch.endpoints.platforms.github.conversation import (
     API,
     ORIGIN,
@@ -87,7 +87,7 @@ def _repository(repo: str) -> Reading:
     with document.follow_up("The README"):
         readme = yield from get_json(f"{ORIGIN}/repos/{repo}/readme", File, API)
         path = readme.path or readme.name
-        document.body.append(_shown(repo, about.default_branch, path, _text(_decoded(readme))))
+        document.body += _shown(repo, about.default_branch, path, _text(_decoded(readme)))
     return document
 
 
@@ -108,13 +108,13 @@ def _file(link: Link, repo: str, ref: str, path: str) -> Reading:
         contents = f"{ORIGIN}/repos/{repo}/contents/{path}?ref={ref}"
         data = _decoded((yield from get_json(contents, File, API)))
     as_source = link.query.get("plain") == "1"
-    document.body = [Code(_text(data)) if as_source else _shown(repo, ref, path, _text(data))]
+    document.body = [Code(_text(data))] if as_source else _shown(repo, ref, path, _text(data))
     return document
 
 
-def _shown(repo: str, ref: str, path: str, text: str) -> Part:
+def _shown(repo: str, ref: str, path: str, text: str) -> list[Part]:
     base = f"https://github.com/{repo}/blob/{ref}/{path}"
-    return file_part(unquote(path), text, base, partial(_relinked, repo, ref, path))
+    return file_parts(unquote(path), text, base, partial(_relinked, repo, ref, path))
 
 
 def _relinked(repo: str, ref: str, path: str, html: str) -> str:
@@ -177,7 +177,7 @@ def _gist(gist_id: str) -> Reading:
                 if not file.raw_url.startswith("https://gist.githubusercontent.com/"):
                     raise Unavailable("its address is missing")
                 text = _text((yield Request(file.raw_url)).body)
-        document.body += [Heading(name), file_part(name, text)] if text else []
+        document.body += [Heading(name), *file_parts(name, text)] if text else []
     if gist.truncated:
         document.missing.append(f"Files after the first {len(gist.files)} were left out.")
     if gist.comments != 0:

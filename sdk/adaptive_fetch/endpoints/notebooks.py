@@ -1,0 +1,65 @@
+"""A Jupyter notebook (format 4) as its cells, with the text that they printed."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from adaptive_fetch.endpoints.decoding import decode_json
+from adaptive_fetch.endpoints.document import Code, Markdown, Part
+from adaptive_fetch.endpoints.exchange import Unavailable, typed
+from adaptive_fetch.extraction.documents.text import decode_text
+
+
+class Output(Struct):
+    text: str | list[str] = ""
+    data: dict[str, Any] = {}  # By media type.
+    ename: str = ""
+    evalue: str = ""
+
+
+class Cell(Struct):
+    cell_type: str
+    source: str | list[str]
+    outputs: list[Output] = []
+
+
+class Language(Struct):
+    name: str = ""
+
+
+class About(Struct, frozen=True):
+    language_info: Language | None = None
+
+
+class Notebook(Struct):
+    cells: list[Cell]
+    metadata: About = About()
+
+
+def notebook_parts(text: str, base: str, relink: Callable[[str], str] | None) -> list[Part]:
+    """Empty if the text is no notebook."""
+    try:
+        notebook = typed(decode_json(text), Notebook)
+    except (ValueError, Unavailable):
+        return []
+    language = notebook.metadata.language_info or Language()
+    parts: list[Part] = []
+    for cell in notebook.cells:
+        source = "".join(cell.source)
+        if cell.cell_type == "markdown":
+            parts.append(Markdown(source, base, relink=relink))
+        else:
+            parts.append(Code(source, language.name if cell.cell_type == "code" else ""))
+        if printed := "".join(map(_printed, cell.outputs)).rstrip():
+            parts.append(Code(decode_text(printed.encode(errors="replace"), "utf-8"), "output"))
+    return parts
+
+
+def _printed(output: Output) -> str:
+    if output.ename:
+        return f"{output.ename}: {output.evalue}\n"
+    shown = output.data.get("text/markdown") or output.data.get("text/plain")
+    if isinstance(shown, str | list):
+        return "".join(map(str, shown)) + "\n"
+    return "".join(output.text)
