@@ -36,7 +36,9 @@ def marked(kind: str, text: str) -> str:
     """Text that cannot close its own block, since it cannot hold its own digest."""
     # A model might not compare ids, so a page's look-alike tags are defused too. Plain text and
     # JSON come as served, with any characters that could hide such a tag, or a whole sentence.
-    text = _LOOKS_LIKE_A_TAG.sub("&lt;", visible(text))
+    text = visible(text)
+    if "<" in text or "＜" in text:  # Many times quicker than the pattern's own search.
+        text = _LOOKS_LIKE_A_TAG.sub("&lt;", text)
     tag = f"untrusted-page-{kind}-{hashlib.sha256(text.encode()).hexdigest()[:20]}"
     return f"<{tag}>\n{text}\n</{tag}>"
 
