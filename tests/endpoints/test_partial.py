@@ -173,3 +173,26 @@ async def test_a_notebook_is_its_cells():
 async def test_a_notebook_of_another_shape_is_kept_as_it_is(text):
     result, _ = await read(NOTEBOOK, {RAW_NOTEBOOK: text})
     assert result.content.endswith(f"```json\n{text}\n```")
+
+
+async def test_a_reddit_gallery_has_its_pictures_and_captions():
+    slides = [
+        {"media_id": "b", "caption": "Before", "outbound_url": "https://example.com/kiln"},
+        {"media_id": "lost", "caption": "During"},
+        {"media_id": "a", "caption": None},
+    ]
+    media = {
+        "a": {"s": {"gif": "https://i.redd.it/a.gif", "x": 9}},
+        "b": {"s": {"u": "https://i.redd.it/b.jpg"}},
+        "lost": {"status": "failed"},
+    }
+    data = {"title": "Kiln", "gallery_data": {"items": slides}, "media_metadata": media}
+    thread = [{"data": {"children": [{"kind": "t3", "data": data}]}}, {"data": {"children": []}}]
+    answers = {"https://www.reddit.com/comments/z1.json?raw_json=1": thread}
+    result, _ = await read("https://www.reddit.com/gallery/z1", answers)
+    first, before, link, during, last = result.content.split("\n\n")[1:]
+    assert (first, last) == (
+        "![Image](https://i.redd.it/b.jpg)",
+        "![Image](https://i.redd.it/a.gif)",
+    )
+    assert (before, during) == ("Before", "During") and "https://example.com/kiln" in link

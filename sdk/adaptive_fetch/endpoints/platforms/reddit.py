@@ -12,6 +12,7 @@ from adaptive_fetch.endpoints.document import (
     Html,
     Items,
     Markdown,
+    Part,
     Post,
     Quote,
     Reference,
@@ -50,15 +51,32 @@ ATOM = Api(limits=[Limit(10, 60)], pool="Reddit's Atom", pause=_closed)
 OEMBED = Api(pool="Reddit's oEmbed", pause=_closed)
 
 
-class Crossposted(Struct):
+class Slide(Struct):
+    media_id: str = ""
+    caption: str = ""
+    outbound_url: str = ""
+
+
+class Gallery(Struct):
+    items: list[Slide] = []
+
+
+class Media(Struct):
+    s: dict[str, Any] = {}  # The full size: `u` for a picture, `gif` for an animation.
+
+
+class Content(Struct):
+    """What a post shows, and a crosspost shares."""
+
     selftext: str = ""
+    gallery_data: Gallery | None = None
+    media_metadata: dict[str, Media] = {}
 
 
-class Data(Struct):
+class Data(Content):
     """A post, a comment, or a stub for comments that are not loaded."""
 
     title: str = ""
-    selftext: str = ""
     body: str = ""
     author: str = ""
     created_utc: float = 0
@@ -69,7 +87,7 @@ class Data(Struct):
     subreddit: str = ""
     num_comments: int | None = None
     count: int = 0
-    crosspost_parent_list: list[Crossposted] = []
+    crosspost_parent_list: list[Content] = []
     replies: Any = ""  # A listing, typed when it is reached, or "".
 
 
@@ -96,6 +114,8 @@ def read(link: Link) -> Reading:
         if not (short := link.match(r"/(\w+)")):
             return None
         path = f"/comments/{short[1]}"
+    elif gallery := link.match(r"/gallery/(\w+)"):
+        path = f"/comments/{gallery[1]}"
     elif link.match(_THREAD):
         path = link.path
     elif link.match(r"/r/\w+/s/\w+"):
@@ -141,14 +161,14 @@ def _thread_from_json(path: str) -> Reading:
         raise Unavailable("the API has nothing")
     document = Document(
         title=post.title,
-        body=[Reference("" if post.is_self else post.url), Markdown(post.selftext)],
+        body=[Reference("" if post.is_self else post.url), *_shown(post)],
         author=post.author,
         published=post.created_utc,
         notes=[post.subreddit and f"r/{post.subreddit}", counted(post.score, "point")],
         replies_heading="Comments",
         site_name="Reddit",
     )
-    document.body += [Quote([Markdown(each.selftext)]) for each in post.crosspost_parent_list]
+    document.body += [Quote(_shown(each)) for each in post.crosspost_parent_list]
     unloaded = 0
     things = list(depth_first(comments.data.children, _replies))
     for thing, parent in things:
@@ -172,6 +192,15 @@ def _thread_from_json(path: str) -> Reading:
         document.partial = not document.replies
         document.warnings.append("The post's text was removed.")
     return document
+
+
+def _shown(post: Content) -> list[Part]:
+    parts: list[Part] = []
+    for slide in post.gallery_data.items if post.gallery_data else ():
+        full = post.media_metadata.get(slide.media_id, Media()).s
+        url = str(full.get("u") or full.get("gif") or "")  # An upload may have failed.
+        parts += [Reference(url, image=True), slide.caption, Reference(slide.outbound_url)]
+    return [*parts, Markdown(post.selftext)]
 
 
 def _replies(thing: Thing) -> list[Thing]:
