@@ -12,6 +12,8 @@ from adaptive_fetch_cli.flags import Parser, add_fetcher_flags, fetcher_options
 from adaptive_fetch_cli.startup import load_for_the_request
 from adaptive_fetch_cli.url_list import read_list
 
+_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".list", ".json", ".jsonl", ".md")
+
 _DESCRIPTION = """\
 Read known URLs as clean Markdown, with an honest verdict on each.
 
@@ -90,7 +92,7 @@ def _urls(parser: Parser, flags: argparse.Namespace) -> tuple[list[str], bool]:
         lists.append("-")
     for url in urls:
         # "urls.txt" is a well-formed host name, and must not be looked up by mistake.
-        if url.lower().endswith((".txt", ".csv", ".tsv", ".list")) and os.path.isfile(url):  # noqa: PTH113
+        if url.lower().endswith(_LIST_SUFFIXES) and os.path.isfile(url):  # noqa: PTH113
             parser.error(f"{url} is a file; to read the URLs in it, use --input {url}")
     for name in lists:
         shown = "standard input" if name == "-" else name

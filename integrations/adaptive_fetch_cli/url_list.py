@@ -8,7 +8,7 @@ from contextlib import suppress
 from adaptive_fetch_cli.url_table import url_column
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-_BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
+_BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
 # A URL may hold a typed space or a comma, so only a scheme after a gap starts another.
 _BETWEEN_URLS = re.compile(r"""(?<=[^\s,;])[,;]?\s+(?=[^\w\s\[]{0,3}https?://)""", re.I)
 # A Markdown link, or a quoted URL with the comma that a list in JSON or Python puts after it.
@@ -28,9 +28,8 @@ def read_list(data: bytes, warn: Callable[[str], object]) -> list[str]:
     text = data.decode(json.detect_encoding(data), errors="surrogateescape")
     if "\0" in text:
         raise ValueError("this is not a text file; save the list as text or CSV")
-    with suppress(ValueError, RecursionError):
-        if isinstance(array := json.loads(text), list) and all(isinstance(u, str) for u in array):
-            return array
+    if (listed := _from_json(text)) is not None:
+        return listed
     lines = [
         (number, line.lstrip("\ufeff"))
         for number, line in enumerate(text.splitlines(), 1)
@@ -49,6 +48,19 @@ def read_list(data: bytes, warn: Callable[[str], object]) -> list[str]:
                 warn(f"line {number} is read as one URL, spaces and all; head a table with 'url'")
             urls.append(url)
     return urls
+
+
+def _from_json(text: str) -> list[str] | None:
+    """An array of URLs or of records with a `url`, or such a record on each line."""
+    with suppress(ValueError, RecursionError):
+        if text.lstrip().startswith("{"):
+            items = [json.loads(line) for line in text.split("\n") if line.strip()]
+        elif not isinstance(items := json.loads(text), list):
+            return None
+        values = [item.get("url") if isinstance(item, dict) else item for item in items]
+        urls = [value for value in values if isinstance(value, str)]
+        return urls if len(urls) == len(values) else None
+    return None
 
 
 def _urls_on(line: str) -> list[str]:

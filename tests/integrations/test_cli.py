@@ -171,6 +171,8 @@ def test_a_list_given_as_a_url_is_not_looked_up(cli, tmp_path, monkeypatch):
     (tmp_path / "urls.txt").write_text("# nothing yet\n")
     assert "use --input urls.txt" in cli("urls.txt").stderr
     assert "holds no URL" in cli("--input", "urls.txt").stderr
+    (tmp_path / "urls.json").write_text("[]")
+    assert "use --input urls.json" in cli("urls.json").stderr
 
 
 def test_help_says_what_this_is_not_for_and_loads_nothing_heavy():
