@@ -8,6 +8,7 @@ from adaptive_fetch.extraction.notices.measure import weight
 from adaptive_fetch.extraction.page import Page
 from adaptive_fetch.judge import content, signatures, walls
 from adaptive_fetch.judge.consent import consent
+from adaptive_fetch.judge.crashes import crash
 from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.landing import landing
 from adaptive_fetch.judge.products import Product
@@ -79,6 +80,8 @@ def judge(
         return _with_product(wall, reading, headers)
     if landed == "home":
         return Judgement("not_found", "it redirects to the home page", evidence=("redirect:home",))
+    if rendered and (crashed := crash(reading)):
+        return crashed
     if not page.selector_matched and (shell := content.shell(reading, rendered=rendered)):
         return shell
     if page.selector_matched is False:

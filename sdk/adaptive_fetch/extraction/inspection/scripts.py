@@ -29,15 +29,25 @@ _MOUNTS = (
 )
 _WAITING = (
     "[aria-busy=true], [class*=keleton], [class*=spinner], [class*=shimmer], [v-cloak], [ng-cloak],"
-    " [hx-trigger*=load], turbo-frame[src], include-fragment"
+    " [hx-trigger*=load], [hx-trigger^=revealed], [hx-trigger^=intersect], turbo-frame[src],"
+    " include-fragment"
 )
+# In an article, these stand for a part of it that is still to come.
+_PROMISED = (
+    ":is(div, p, span)[class*=keleton]:empty, turbo-frame[src],"
+    " [hx-get]:is([hx-trigger^=load], [hx-trigger^=revealed], [hx-trigger^=intersect])"
+)
+# Chrome reads a frame of the page's own origin in place.
+_OWN_FRAME = "iframe[src]:not([src=''], [src*=':'], [src^='//'], noscript *)"
 _WRITERS = ("innerHTML", "insertAdjacentHTML", "textContent", ".append")
 _WIDGET = (
     r"(?i)(?<![a-z])ads?(?![a-z])|advert|banner|comment|disqus|related|recommend|share|social|chat"
     r"|cookie|consent|newsletter|widget|toc|menu|nav|modal|popup|toast|clock|count|status|error"
 )
+_NO_TEXT = ("a", "button", "figure", "picture", "form", "header", "li", "td")
 _MEDIA = "img, video, canvas, iframe, input, object, embed"
 _MOST_MARKUP = 24_000
+_INTRODUCTION = 450  # So much text may only lead up to a frame.
 
 
 @cache
@@ -63,7 +73,8 @@ class Scripts:
                 self.any = True
                 if self.app < 3:
                     self._count(source, head, external=bool(address))
-        self.app += document.select_one("frame[src], iframe[src]") is not None and size < 100
+        frames = "frame[src], iframe[src]" if size < 100 else _OWN_FRAME
+        self.app += size < _INTRODUCTION and document.select_one(frames) is not None
         self.markup = f"{_addresses(document)}\n{' '.join(heads)[:_MOST_MARKUP]}"
 
     @property
@@ -77,8 +88,8 @@ class Scripts:
         return any("document.cookie" in it and re.search(_RELOADS, it) for it in self.inline[:3])
 
     def fills_a_gap(self, body: Element) -> bool:
-        """Whether an inline script writes into an empty part of the page that is no widget."""
-        if body.select_one(":is(main, article) [aria-busy=true]:empty"):
+        """Whether a script is to fill an empty part of the page that is no widget."""
+        if body.select_one(":is(main, article) [aria-busy=true]:empty") or _promises_more(body):
             return True
         writers = [each for each in self.inline if len(each) < 5000 and _writes(each)]
         gaps = body.select(":is(div, section, article, ul, ol, tbody)[id]")[:200] if writers else ()
@@ -106,6 +117,25 @@ def injected(document: Document) -> str:
     sources = (each.text for each in document.select("script:not([src], [type*=json])")[-3:])
     writers = (it for it in sources if len(it) < 3000 and _writes(it))
     return "\n".join(text for it in writers for text in re.findall(_WORDS, it))
+
+
+def _promises_more(body: Element) -> bool:
+    heading = body.select_one(":is(main, article) h1")
+    story = heading.closest("main, article") if heading else None
+    return story is not None and any(
+        len(gap.text.strip()) < 40 and not _is_in_widget(gap, story)
+        for gap in story.select(_PROMISED)[:20]
+    )
+
+
+def _is_in_widget(gap: Element, story: Element) -> bool:
+    for each in (gap, *gap.ancestors):
+        if each == story or not isinstance(each, Element):
+            break
+        names = " ".join(each.attr(name) or "" for name in ("id", "class", "src", "hx-get"))
+        if each.tag in _NO_TEXT or re.search(_WIDGET, names[:500]):
+            return True
+    return False
 
 
 def _writes(source: str) -> bool:

@@ -1,0 +1,84 @@
+"""Applications that failed, and pages whose scripts have a part still to bring."""
+
+import pytest
+
+from support.pages import FOOTER, NAVIGATION, PARAGRAPHS, article, page
+
+APP = '<script src="/assets/app.3f9c.js"></script>'
+
+
+def shown(body):
+    return page(f"{NAVIGATION}<main>{body}</main>{FOOTER}{APP}", "Mill Journal")
+
+
+def stack(origin):
+    lines = "".join(f"\n    at Wf ({origin}/assets/app.3f9c.js:8:{n}4959)" for n in range(9))
+    return f"<pre>TypeError: n.map is not a function{lines}</pre>"
+
+
+def test_an_application_that_shows_its_own_stack_trace_has_failed(verdict):
+    html = shown(f"<h2>n.map is not a function</h2>{stack('https://example.com')}")
+    assert verdict(html, rendered=True).evidence == ("crash:stack_trace",)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        shown(f"<h1>Paste 7</h1>{stack('https://example.com.test')}"),
+        article(extra=stack("https://example.com")),
+    ],
+    ids=["of another site", "beside an article"],
+)
+def test_a_stack_trace_may_be_content(verdict, html):
+    assert verdict(html, rendered=True).ok
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["<h1>undefined</h1><p>By undefined on Invalid Date</p>", "<h1>Story</h1>[object Object]"],
+)
+def test_missing_values_are_no_content(verdict, body):
+    assert verdict(shown(body), rendered=True).reason == "empty"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<h1>undefined</h1><p>A variable that has no value yet is undefined in JavaScript.</p>",
+        f"<h1>Tide mills</h1><p>By undefined</p><p>{PARAGRAPHS[0]}</p>",
+    ],
+)
+def test_a_missing_value_among_words_is_no_failure(verdict, body):
+    assert verdict(shown(body), rendered=True).ok
+
+
+@pytest.mark.parametrize(
+    ("gap", "reason"),
+    [
+        ('<div class="MuiSkeleton-root"></div>', "uncertain"),
+        ('<div hx-get="/rest" hx-trigger="load"></div>', "uncertain"),
+        ('<div hx-get="/rest" hx-trigger="revealed"><img src="/bars.svg"></div>', "uncertain"),
+        ('<turbo-frame id="rest" src="/rest"></turbo-frame>', "uncertain"),
+        ('<div hx-get="/rest" hx-trigger="click"></div>', "ok"),
+        ('<div hx-get="/comments/7" hx-trigger="load"></div>', "ok"),
+        ('<div class="related"><div class="skeleton"></div></div>', "ok"),
+        ('<figure><div class="skeleton"></div></figure>', "ok"),
+    ],
+)
+def test_an_article_with_a_part_still_to_come(verdict, gap, reason):
+    html = article(paragraphs=PARAGRAPHS[:4], extra=gap, after=APP)
+    assert verdict(html).reason == reason
+    assert verdict(html, rendered=True).reason == "ok"
+
+
+@pytest.mark.parametrize(
+    ("frame", "complete"),
+    [
+        ('<iframe src="/report"></iframe>', False),
+        ('<iframe src="https://video.example/7"></iframe>', True),
+        ('<iframe src="about:blank"></iframe>', True),
+    ],
+)
+def test_an_introduction_to_a_frame_of_the_same_origin_needs_chrome(verdict, frame, complete):
+    judgement = verdict(page(f"<h1>Report</h1><p>{PARAGRAPHS[0]}</p>{frame}"))
+    assert (judgement.reason, judgement.complete) == ("thin", complete)
