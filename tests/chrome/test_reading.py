@@ -57,6 +57,13 @@ def test_closed_shadow_roots_are_read_in_place_and_stay_closed(fetcher, site):
     assert "Unseen" not in result.content
 
 
+def test_a_declared_closed_root_is_read_once_its_element_takes_it_up(fetcher, site):
+    body = f"<x-story><template shadowrootmode=closed>{STORY}</template></x-story>"
+    script = """customElements.define('x-story', class extends HTMLElement {
+        internals = this.attachInternals() })"""
+    assert has_story(fetcher.fetch(site.add("/", app(script, body))))
+
+
 def test_a_formula_that_is_only_drawn_is_read(fetcher, site):
     glyph = '<g data-mml-node="mi"><path data-c="1D465" d="M0 0L9 9H0Z"></path></g>'
     drawn = f'<svg width="20" height="20"><g data-mml-node="math">{glyph}</g></svg>'
@@ -334,10 +341,16 @@ def test_a_late_frame_is_not_the_end_of_a_feed(fetcher, site):
     assert drawing and "Entry 6." in result.content
 
 
-def test_a_list_that_recycles_its_rows_keeps_its_start(fetcher, site):
-    script = """story.style.minHeight = '9000px'; const draw = () => {
+@pytest.mark.parametrize(
+    "row",
+    ["add(`Row ${n}. ${LATE}`)", "{ add('Row '); story.lastChild.append(n, '. ', LATE) }"],
+    ids=["whole", "in pieces"],
+)
+def test_a_list_that_recycles_its_rows_keeps_its_start(fetcher, site, row):
+    script = f"const row = (n) => {row};"
+    script += """story.style.minHeight = '9000px'; const draw = () => {
         story.replaceChildren(); const first = Math.floor(scrollY / 100);
-        for (let n = first; n < first + 10; n++) add(`Row ${n}. ${LATE}`) };
+        for (let n = first; n < first + 10; n++) row(n) };
         draw(); addEventListener('scroll', draw)"""
     result = fetcher.fetch(site.add("/", app(script)), whole_page=True)
     assert "Row 0." in result.content

@@ -21,9 +21,10 @@
   };
 
   const textsIn = (root) => {
-    const found = [], walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    const found = new Set(), walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     for (let node; (node = walker.nextNode());) {
-      if (hasWords(node)) found.push(node.data);
+      // A template may leave a line in pieces, of which only a number differs from row to row.
+      if (hasWords(node)) found.add(node.wholeText);
     }
     return found;
   };
@@ -42,7 +43,7 @@
     const atEnd = () => box.scrollTop + box.clientHeight >= height - 1;
     // A smaller window could have scrolled it.
     if (atEnd()) document.dispatchEvent(new Event("scroll", {bubbles: true}));
-    const before = changes(), had = atEnd() ? [] : textsIn(box);
+    const before = changes(), had = atEnd() ? [] : [...textsIn(box)];
     let steps = 0;
     for (let from = -1; steps < SCROLL_STEPS && !atEnd() && box.scrollTop > from; steps++) {
       from = box.scrollTop;
@@ -58,7 +59,7 @@
     // These showed as they passed, and may have faded again. See showing.js.
     if (steps) for (const element of fading) element.toggleAttribute("data-shows-in-view", true);
     if (changes() !== before) {
-      const left = new Set(textsIn(box)), lost = had.filter((text) => !left.has(text));
+      const left = textsIn(box), lost = had.filter((text) => !left.has(text));
       if (lost.length >= 5 && lost.length > had.length / 4) return "recycled";
     }
     return steps === SCROLL_STEPS ? "more" : "end";

@@ -102,6 +102,12 @@
       followRoot(root);
       return root;
     });
+    // The only way that a script has to a closed root which was declared in the HTML.
+    wrap(win.HTMLElement.prototype, "attachInternals", (native, self, values) => {
+      const internals = apply(native, self, values);
+      if (internals.shadowRoot) followRoot(internals.shadowRoot);
+      return internals;
+    });
 
     const parsed = () => {
       followDocument(win.document);
