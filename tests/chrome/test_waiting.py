@@ -54,6 +54,9 @@ ARRIVALS = {
         story.lastChild.innerText = text })()""",
     "long timer behind a spinner": """story.innerHTML += '<p role=progressbar style="height: 9px">';
         setTimeout(() => { story.lastChild.remove(); add(LATE) }, 3600)""",
+    "long timer behind a skeleton": """add(''); story.lastChild.className = 'MuiSkeleton-root';
+        story.lastChild.style.height = '9px';
+        setTimeout(() => { story.lastChild.remove(); add(LATE) }, 3600)""",
     "script": "load('/s.js')",
     "typed letter by letter": """let n = 0; add(''); const typing = setInterval(() => {
         story.lastChild.textContent = LATE.slice(0, n += 4);

@@ -8,13 +8,15 @@ import anyio
 from msgspec import Struct, structs
 
 from adaptive_fetch.contract.reasons import FetchError
+from adaptive_fetch.ladder.browser.frames import is_only_a_caption, says_little, unread_frame
 from adaptive_fetch.ladder.browser.grading import grade
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import Climb
 from adaptive_fetch.ladder.http.identity import page_headers
 from adaptive_fetch.ladder.reading import CUT_BEFORE_ITS_TEXT
 from adaptive_fetch.ladder.scheduling.slots import Slot
-from adaptive_fetch.safety.urls import parse_url
+from adaptive_fetch.safety.redaction import secret_pairs
+from adaptive_fetch.safety.urls import Url, parse_url
 from adaptive_fetch.transport import CUT_OFF, BrowserRequest, BrowserResponse, Wait
 
 MOST_TABS = 8
@@ -22,6 +24,9 @@ MOST_TABS = 8
 PATIENCE = {"script_shell": 10.0, "selector_no_match": 10.0, "challenge": 10.0}
 PATIENCE |= {"empty": 3.5, "thin": 3.5}
 IDLE_PATIENCE = 2.0  # Where no timer, request or socket is left that could change it.
+
+FRAME_READ = "The page is only a frame around another, which was read in its place."
+FRAME_UNREAD = "Most of the page is a frame, which was not read: {}"
 
 _NO_RENDER = {"chrome_missing", "chrome_unreachable", "not_recorded"}
 
@@ -54,13 +59,36 @@ class Render:
         tab = Slot(climb.shared.slots, "tabs", MOST_TABS)
         try:
             await climb.clock.queue_for(tab)
-            await climb.http.take_turn(climb.url)
-            reading = await self._read(await self._render())
+            reading = await self._load(climb.url)
+            if (frame := unread_frame(reading.response, reading.candidate)) is None:
+                return reading
+            climb.http.secrets += secret_pairs(frame.href)
+            # In the user's Chrome, any site could have a private page read by framing it.
+            follows = self._session == "isolated" and is_only_a_caption(reading.candidate)
+            if follows and (framed := await self._load_frame(frame)):
+                return _warned(framed, FRAME_READ)
+            return _warned(reading, FRAME_UNREAD.format(frame.href))
         finally:
             tab.release()
-        return _final(reading)
 
-    async def _render(self) -> BrowserResponse:
+    async def _load(self, url: Url) -> Reading:
+        await self._climb.http.take_turn(url)
+        return _final(await self._read(await self._render(url)))
+
+    async def _load_frame(self, url: Url) -> Reading | None:
+        """A frame's page in a tab of its own, unless it fails or has as little to say."""
+        climb = self._climb
+        try:
+            climb.guard.check(url.host, url.port)
+            if climb.options.respect_robots:
+                await climb.http.check_robots(url)
+            reading = await Render(climb, "isolated")._load(url)
+        except FetchError as error:
+            await climb.trace.note("browser_isolated", url.href, error.reason)
+            return None
+        return None if says_little(reading.candidate) else reading
+
+    async def _render(self, url: Url) -> BrowserResponse:
         climb = self._climb
         # The margin lets a transport hand over what it has before the deadline cancels it.
         margin = min(0.5, climb.clock.remaining / 10)
@@ -69,7 +97,7 @@ class Render:
         happened = True
         try:
             with self._limit:
-                return await climb.shared.chrome(climb.options).render(self._request(seconds))
+                return await climb.shared.chrome(climb.options).render(self._request(url, seconds))
         except FetchError as error:
             happened = error.reason not in _NO_RENDER
             raise
@@ -81,13 +109,13 @@ class Render:
             raise FetchError("timeout", f"Chrome showed no page in {seconds:.3g} s")
         return self._latest.response
 
-    def _request(self, seconds: float) -> BrowserRequest:
+    def _request(self, url: Url, seconds: float) -> BrowserRequest:
         climb, options = self._climb, self._climb.options
         request = BrowserRequest(
-            url=climb.url.href,
+            url=url.href,
             session=self._session,
             resolve=climb.guard.resolve_remotely,
-            headers=list(climb.http.caller_headers(climb.url).items()),
+            headers=list(climb.http.caller_headers(url).items()) if url is climb.url else [],
             limit=climb.http.limit,
             timeout=seconds,
             review=self._review,
@@ -119,11 +147,19 @@ class Render:
         patience = PATIENCE.get(judgement.reason)
         if patience is None or reading.response.file is not None:
             return None
+        if unread_frame(reading.response, reading.candidate):
+            busy = False  # Any frame counts as alive, but this one is what the page had to show.
         if judgement.ok and not busy:
             return None
         now = anyio.current_time()
         left = self._waiting_since.setdefault(judgement.reason, now) + patience - now
         return Wait(left if busy else min(left, IDLE_PATIENCE)) if left > 0 else None
+
+
+def _warned(reading: Reading, warning: str) -> Reading:
+    candidate = reading.candidate
+    page = structs.replace(candidate.page, warnings=(*candidate.page.warnings, warning))
+    return Reading(reading.response, structs.replace(candidate, page=page))
 
 
 def _final(reading: Reading) -> Reading:

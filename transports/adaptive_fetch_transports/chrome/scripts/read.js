@@ -8,7 +8,7 @@
   const DROPPED = set("style noscript template noembed noframes path defs plaintext");
   const UNSTYLED = set("head title meta link base script source track option optgroup br wbr");
   const LOADING = /^\s*(loading|please wait|fetching|wird geladen|chargement|cargando|로딩|불러오는|加载中|読み込み中)[^.…]{0,30}[.…]*\s*$/i;
-  const PLACEHOLDER = /(^|[\s_-])(skeleton|shimmer|spinner)([\s_-]|$)/i;
+  const PLACEHOLDER = /(skeleton|shimmer|spinner)([\s_-]|$)/i;
 
   const out = [], blending = [], texts = [];
   let size = 0, shownLetters = 0, loading = false;
@@ -79,9 +79,21 @@
     }
   };
 
+  // Such a frame may be all that the page is for. See ladder/browser/frames.py.
+  const fillsWindow = (frame) => {
+    const {left, right, top, bottom} = frame.getBoundingClientRect();
+    const width = Math.min(right, innerWidth) - Math.max(left, 0);
+    return width * Math.min(bottom - top, innerHeight) > innerWidth * innerHeight / 2;
+  };
+
+  // Until its page comes, even another origin's frame holds a blank document of ours.
+  const isUnloaded = ({contentDocument: inner, src}) =>
+    inner?.URL === "about:blank" && !inner.body?.firstChild && /^https?:/.test(src);
+
   const writeFrame = (frame, around) => {
-    const body = frame.contentDocument?.body, name = body || frame.srcdoc ? "div" : "iframe";
-    openTag(frame, name, around);
+    const body = isUnloaded(frame) ? null : frame.contentDocument?.body, name = body || frame.srcdoc ? "div" : "iframe";
+    const large = name === "iframe" && around.legible && !around.faded && fillsWindow(frame);
+    openTag(frame, name, large ? {...around, framed: true} : around, large ? " data-fills-window" : "");
     if (body) write(body, {...around, framed: true, clippedBelow: Infinity, background: null});
     else if (frame.srcdoc) emit(sourceOf(frame));
     emit(`</${name}>`);

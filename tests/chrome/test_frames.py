@@ -1,0 +1,85 @@
+"""Pages that are little more than a frame."""
+
+import pytest
+
+from adaptive_fetch import SyncFetcher
+from adaptive_fetch.ladder.browser.render import FRAME_READ, FRAME_UNREAD
+from chrome.kit import REQUIRED, STORY, app, has_story
+from support.pages import LOGIN, NAVIGATION, PARAGRAPHS, article, page
+from support.server import Reply, Site
+
+
+def frame(url, style="width: 100%; height: 95vh"):
+    return f'<iframe title="a > b" src="{url}" style="{style}"></iframe>'
+
+
+@pytest.mark.parametrize(
+    "outer",
+    [page("%s"), page(f"{NAVIGATION}<h1>Our report</h1>%s")],
+    ids=["alone", "under a heading"],
+)
+def test_the_page_of_another_origin_is_read_in_place_of_its_frame(fetcher, site, other_site, outer):
+    inner = other_site.add("/story?a=1&copy=2", app("setTimeout(show, 100)"))
+    url = site.add("/", outer % frame(inner.replace("&", "&amp;")))
+    result = fetcher.fetch(url, browser="auto", headers={"X-Key": "for the first site"})
+    assert has_story(result)
+    assert (result.verdict, result.final_url, result.warnings) == ("strong_ok", inner, [FRAME_READ])
+    assert not any("X-Key" in request.headers for request in other_site.requests)
+
+
+def test_a_frame_that_has_not_loaded_yet_is_followed(fetcher, site, other_site):
+    def slow(request):
+        other_site.closing.wait(1)
+        return Reply(article())
+
+    assert has_story(fetcher.fetch(site.add("/", page(frame(other_site.add("/", slow))))))
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"), [(Reply(LOGIN), "login"), (Reply("<h1>Gone</h1>", 404), "not_found")]
+)
+def test_a_wall_in_the_frame_is_the_verdict(fetcher, site, other_site, reply, reason):
+    url = site.add("/", page(frame(other_site.add("/", lambda _: reply))))
+    assert fetcher.fetch(url).reason == reason
+
+
+@pytest.mark.parametrize(
+    "style", ["width: 300px; height: 250px", "width: 100%; height: 95vh; visibility: hidden"]
+)
+def test_a_small_or_hidden_frame_is_not_the_page(fetcher, site, other_site, style):
+    result = fetcher.fetch(site.add("/", page(frame(other_site.add("/", article()), style))))
+    assert (result.reason, result.warnings) == ("empty", [])
+
+
+def test_a_page_with_words_of_its_own_stays_the_page(fetcher, site, other_site):
+    inner = other_site.add("/", article())
+    short = fetcher.fetch(site.add("/short", page(f"<p>{PARAGRAPHS[0]}</p>{frame(inner)}")))
+    assert (short.content.strip(), short.warnings) == (PARAGRAPHS[0], [FRAME_UNREAD.format(inner)])
+    whole = fetcher.fetch(site.add("/whole", page(STORY + frame(inner))))
+    assert has_story(whole) and whole.warnings == []
+
+
+def test_only_one_frame_is_followed(fetcher, site, other_site):
+    inner = other_site.add("/", page(frame(f"{site.url}/")))
+    result = fetcher.fetch(site.add("/", page(frame(inner))))
+    assert (result.reason, result.warnings) == ("empty", [FRAME_UNREAD.format(inner)])
+
+
+def test_a_frame_meets_the_guard(fetcher, site):
+    with Site("127.0.0.2") as refused:
+        result = fetcher.fetch(site.add("/", page(frame(refused.add("/", article())))))
+    assert (result.reason, refused.connections) == ("empty", 0)
+
+
+def test_a_frame_meets_its_own_robots_txt(fetcher, site, other_site):
+    other_site.add("/robots.txt", "User-agent: *\nDisallow: /", content_type="text/plain")
+    url = site.add("/", page(frame(other_site.add("/", article()))))
+    result = fetcher.fetch(url, respect_robots=True)
+    assert result.reason == "empty" and "robots" in [each.reason for each in result.attempts]
+
+
+def test_the_users_chrome_follows_no_frame(hands, site, other_site):
+    inner = other_site.add("/", article())
+    with SyncFetcher(**REQUIRED, browser_session="user", cdp_url=hands.url) as fetcher:
+        result = fetcher.fetch(site.add("/", page(frame(inner))))
+    assert (result.reason, result.warnings) == ("empty", [FRAME_UNREAD.format(inner)])
