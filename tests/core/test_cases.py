@@ -184,8 +184,8 @@ async def test_links_belong_to_a_redirects_target(fetcher, site, reply):
     assert f"[others]({site.url}/mills/wind)" in result.content
 
 
-@pytest.mark.parametrize("as_date", [False, True])
-async def test_a_whole_host_waits_out_retry_after(fetcher, site, as_date):
+@pytest.mark.parametrize("form", ["seconds", "date", "epoch"])
+async def test_a_whole_host_waits_out_retry_after(fetcher, site, form):
     opens = int(time.time()) + 2
     early = []
 
@@ -193,7 +193,8 @@ async def test_a_whole_host_waits_out_retry_after(fetcher, site, as_date):
         if (now := time.time()) >= opens:
             return Reply(article())
         early.append(request.path)
-        wait = formatdate(opens, usegmt=True) if as_date else f"{opens - now + 0.1:.1f}"
+        stated = {"date": formatdate(opens, usegmt=True), "epoch": str(opens)}
+        wait = stated.get(form, f"{opens - now + 0.1:.1f}")
         return Reply("Slow down", 429, {"Retry-After": wait, "Date": formatdate(now, usegmt=True)})
 
     results = await fetcher.fetch_all([site.add(f"/{n}", limited) for n in range(10)])

@@ -62,7 +62,7 @@ async def _read(url: Url, get: _Get) -> tuple[str, float]:
             raise
         raise FetchError("too_large", f"the site's robots.txt: {error.detail}") from None
     if status >= 500:  # Section 2.3.1.4.
-        raise FetchError("robots", f"it answered {status}, which disallows everything")
+        raise FetchError("robots", f"it answered {status}, which disallows everything for now")
     if status >= 300:  # Section 2.3.1.3. Behind a 429 there may well be rules.
         return "", _KEEP_SECONDS_AFTER_429 if status == 429 else _KEEP_SECONDS
     if len(body) > _MOST_BYTES:  # Half a rule would say something else: "Allow: /" of "Allow: /a".

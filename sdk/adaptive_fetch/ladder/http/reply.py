@@ -8,6 +8,7 @@ from msgspec import Struct
 from adaptive_fetch.safety.urls import Url
 
 _LONGEST_RETRY_AFTER = 365 * 86_400.0
+_EPOCH_TIMES = 1.6e9, 4e9  # Some servers send the time itself. As a wait it would be 50 years.
 
 
 class Reply(Struct, frozen=True, kw_only=True):
@@ -23,9 +24,10 @@ class Reply(Struct, frozen=True, kw_only=True):
     def retry_after(self) -> float | None:
         """The Retry-After header in seconds, from either of its forms (RFC 9110, 10.2.3)."""
         value = self.headers.get("retry-after", "").strip()
-        if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
-            return min(float(value), _LONGEST_RETRY_AFTER)
-        if (then := _timestamp(value)) is None:
+        number = float(value) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value) else None
+        if number is not None and not _EPOCH_TIMES[0] < number < _EPOCH_TIMES[1]:
+            return min(number, _LONGEST_RETRY_AFTER)
+        if (then := number or _timestamp(value)) is None:
             return None
         # The server's own clock, where it shows it, makes a wrong clock here harmless.
         now = _timestamp(self.headers.get("date", "")) or time.time()

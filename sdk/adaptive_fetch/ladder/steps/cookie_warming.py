@@ -16,8 +16,10 @@ async def run(climb: Climb) -> AsyncIterator[Candidate]:
     page = climb.reply.url
     home = parse_url("/", page.href)
     if home.address != page.address:
-        climb.trace.flags.add("cookie_warming_used")
         try:
+            if climb.options.respect_robots:
+                await climb.http.check_robots(home)
+            climb.trace.flags.add("cookie_warming_used")
             reply = await climb.http.get(home)
         except FetchError as error:
             yield Candidate.failed("fetch", home.href, error, _STEP)
