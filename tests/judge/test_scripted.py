@@ -2,6 +2,7 @@
 
 import pytest
 
+from adaptive_fetch.judge.landing import landing
 from support.pages import FOOTER, NAVIGATION, PARAGRAPHS, article, page
 
 APP = '<script src="/assets/app.3f9c.js"></script>'
@@ -50,6 +51,23 @@ def test_missing_values_are_no_content(verdict, body):
 )
 def test_a_missing_value_among_words_is_no_failure(verdict, body):
     assert verdict(shown(body), rendered=True).ok
+
+
+@pytest.mark.parametrize(
+    ("asked", "final", "landed"),
+    [
+        ("#/stories/tide-mills", "#/", "home"),
+        ("#!/stories/tide-mills", "#!/404", "not_found"),
+        ("", "#/login?next=/", "login"),
+        ("", "#/", None),
+        ("#/docs/getting-started", "#/?id=getting-started", None),
+        ("#/stories/tide-mills", "#/stories/7", None),
+        ("#how-to-start", "#/", None),
+    ],
+)
+def test_a_route_in_the_fragment_redirects_as_a_path_does(asked, final, landed):
+    address = "https://example.com/my/app.html"
+    assert landing(address + asked, address + final) == landed
 
 
 @pytest.mark.parametrize(

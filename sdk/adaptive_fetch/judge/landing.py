@@ -25,6 +25,8 @@ def landing(requested_url: str, url: str) -> str | None:
         asked, final = urlsplit(requested_url), urlsplit(url)
     except ValueError:
         return None
+    if _has_route(final) and (asked.netloc, asked.path) == (final.netloc, final.path):
+        asked, final = _by_route(asked), _by_route(final)
     for reason, names in _PLACES.items():
         if _is_named(final, names) and not _is_named(asked, names):
             return reason
@@ -32,6 +34,17 @@ def landing(requested_url: str, url: str) -> str | None:
         deep = re.search(_DEEP, asked.path[:500]) and not re.search(_LEAVES, asked.path)
         return "home" if deep and "=/" not in unquote(asked.query) else None
     return None
+
+
+def _has_route(address: SplitResult) -> bool:
+    return address.fragment.startswith(("/", "!"))
+
+
+def _by_route(address: SplitResult) -> SplitResult:
+    """The address as an application that keeps its routes in the fragment reads it."""
+    route = address.fragment.removeprefix("!") if _has_route(address) else "/"
+    path, _, query = route.partition("?")
+    return address._replace(path=path, query=f"{address.query}&{query}", fragment="")
 
 
 def _is_named(address: SplitResult, names: str) -> bool:
@@ -43,7 +56,7 @@ def _is_named(address: SplitResult, names: str) -> bool:
 def _is_home(address: SplitResult) -> bool:
     # A query such as ?p=12, or a route in the fragment, names a page of its own.
     names_a_page = re.search(r"(?:^|&)(?:p|id|page|page_id|title|q|v)=", address.query)
-    routed = address.fragment.startswith(("/", "!"))
+    routed = _has_route(address)
     return not names_a_page and not routed and re.fullmatch(_HOME, address.path) is not None
 
 
