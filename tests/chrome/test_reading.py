@@ -13,7 +13,7 @@ from adaptive_fetch import SyncFetcher
 from adaptive_fetch_transports.chrome import render
 from chrome.kit import AUTO, BINARIES, LATE, STORY, app, data, descendants, has_story
 from support.pages import LOGIN, PARAGRAPHS, PAYWALL, TITLE, article, page
-from support.server import Reply
+from support.server import Reply, in_turn
 
 
 def in_order(content, texts):
@@ -89,6 +89,8 @@ UNSEEN = [
     "filter: blur(5px); transition: filter 1s",
     "transform: scale(0)",
     "content-visibility: hidden",
+    "position: fixed; bottom: 0; opacity: 0; transition: opacity 1s",
+    "position: fixed; top: 0; right: 0; transform: translateX(100%)",
 ]
 
 
@@ -119,6 +121,7 @@ SEEN = {
     "overridden": '<p hidden style="display: block">%s</p>',
     "contents": '<div style="display: contents"><p>%s</p></div>',
     "fades in": '<p style="opacity: 0; transition: opacity 1s">%s</p>',
+    "next slide": '<p style="position: fixed; inset: 0; opacity: 0; transition: opacity 1s">%s</p>',
     "sharpens": "<style>@keyframes in { from { filter: blur(9px) } }</style>"
     '<p style="animation: in 60s">%s</p>',
     "on a picture": '<div style="position: relative"><p style="color: white">%s</p></div>',
@@ -207,6 +210,23 @@ def test_text_that_a_paywall_covers_is_not_returned(fetcher, site, cover):
     assert not any(paragraph in result.content for paragraph in paid)
 
 
+def test_a_paywall_that_is_not_open_is_no_wall(fetcher, site):
+    style = "position: fixed; inset: 0; opacity: 0; transition: opacity 1s"
+    closed = f'<div class="modal" style="{style}">{OFFER}</div>'
+    result = fetcher.fetch(site.add("/", article(paragraphs=PARAGRAPHS[:3], extra=closed)))
+    assert result.ok and "Subscribe" not in result.content
+
+
+@pytest.mark.parametrize(
+    ("statuses", "warnings"), [([500], [render.DATA_FAILED]), ([500, 200], []), ([401], [])]
+)
+def test_a_skeleton_that_stays_after_a_servers_error(fetcher, site, statuses, warnings):
+    site.add("/rest", in_turn(*(Reply("", status) for status in statuses)))
+    body = f'{STORY}<div class="skeleton" style="height: 99px"></div>'
+    result = fetcher.fetch(site.add("/", app("fetch('/rest').then(() => fetch('/rest'))", body)))
+    assert has_story(result) and result.warnings == warnings
+
+
 def test_text_that_a_cookie_notice_covers_is_kept(fetcher, site):
     notice = '<div style="position: fixed; inset: 0; background: white">We use cookies.</div>'
     assert has_story(fetcher.fetch(site.add("/", app("", STORY + notice))))
@@ -275,6 +295,9 @@ LAZY = {
     "listener": """addEventListener('scroll', () => { const {top} = mark.getBoundingClientRect();
         if (top > 0 && top < innerHeight) fill() })""",
     "pane": """Object.assign(story.style, {height: '90vh', overflow: 'auto'});
+        story.addEventListener('scroll', () => story.scrollTop > 3000 && fill())""",
+    "pane in a page that scrolls too": """
+        Object.assign(story.style, {height: '110vh', overflow: 'auto'});
         story.addEventListener('scroll', () => story.scrollTop > 3000 && fill())""",
     "pane's property": """Object.assign(story.style, {height: '90vh', overflow: 'auto'});
         story.onscroll = () => story.scrollTop > 3000 && fill()""",

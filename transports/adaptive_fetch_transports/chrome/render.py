@@ -27,6 +27,7 @@ SCROLL_SECONDS = 8.0
 ENDLESS = "The page keeps loading more as it is scrolled, and the rest was not read."
 RECYCLED = "The page shows only a part of its list at a time, and the rest was not read."
 HUNG = "A script of the page never ended, and was stopped."
+DATA_FAILED = "A request for the page's data failed, and it still shows a sign of loading."
 HELD_BACK = "The page was kept from another host without TLS, and could not safely be loaded again."
 
 
@@ -132,6 +133,8 @@ class Render:
                 shown = shown if changes == page.state.changes else await self._read()
             if shown and scroll and not missing and page.state.scrolls:
                 shown, missing = await self._scroll(shown)
+            if shown and shown.loading and tab.traffic.failed and page.state.letters in _UNFINISHED:
+                missing = missing or DATA_FAILED
             tab.raise_failure()
             if shown and document is tab.frame.document:
                 return await self._response(document, shown, missing)
@@ -208,6 +211,8 @@ class Render:
         return tuple(found)
 
 
+# With fewer letters a page is a shell anyway, and with more it is a widget that has failed.
+_UNFINISHED = range(200, 2500)
 _STRAY_LETTERS = 20  # Such as a "Back to top" button, or a status line.
 
 

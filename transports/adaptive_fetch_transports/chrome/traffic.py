@@ -51,6 +51,7 @@ class Traffic:
         self.activity = 0  # Counts the starts and ends of requests that are waited for.
         self.novelty = 0  # The same for new requests only, which show that a chain goes on.
         self.json: dict[str, str] = {}  # Request ids to URLs.
+        self.failed: set[str] = set()  # Data whose latest answer was a server's error.
         self._pending: dict[str, _Request] = {}
         self._sockets: dict[str, float] = {}  # Until when a message is expected.
         self._same: dict[int, int] = {}
@@ -79,6 +80,7 @@ class Traffic:
         self._page_host = urlsplit(url).netloc
         self._sockets.clear()
         self.json.clear()
+        self.failed.clear()
         self.text_grew()
 
     def text_grew(self) -> None:
@@ -121,6 +123,10 @@ class Traffic:
             headers = {name.lower(): value for name, value in response["headers"].items()}
             loaded = event["type"] in ("XHR", "Fetch")
             failed = response["status"] >= 500 or response["status"] == 429
+            if not failed:
+                self.failed.discard(request.similar)
+            elif loaded and not request.is_noise:
+                self.failed.add(request.similar)
             if failed and not _is_background(request) and self._retries < _RETRIES:
                 self._retries += 1
                 self._same[request.same] = request.same_round - 1

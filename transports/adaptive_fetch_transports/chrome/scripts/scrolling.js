@@ -1,14 +1,18 @@
 // Scrolls a page as a reader would, so that it loads the rest. A part of watch.js.
-({now, later, nextFrame, fading, veiled, hasWords, changes, noteProgress}) => {
+({now, later, nextFrame, fading, veiled, panes, hasWords, changes, noteProgress}) => {
   const SCROLL_STEPS = 30, LATE_FRAME = 2000;
   const {Promise, Set, Event} = window;  // Pages replace these, so keep Chrome's own.
 
   const elementsIn = (root) => [...root.querySelectorAll("*")]
     .flatMap((element) => element.shadowRoot ? [element, ...elementsIn(element.shadowRoot)] : element);
 
+  const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
+  // Larger than any sidebar or menu.
+  const isMainPane = (pane) => overflows(pane) && /auto|scroll/.test(getComputedStyle(pane).overflowY)
+    && pane.clientWidth > innerWidth / 2 && pane.clientHeight > innerHeight / 3;
+
   // The page itself, or in an application its largest pane.
   const scroller = () => {
-    const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
     let best = document.scrollingElement, area = innerWidth * innerHeight / 20;
     if (!best || overflows(best)) return best;
     for (const element of elementsIn(document.documentElement)) {
@@ -30,9 +34,7 @@
   };
 
   // Goes down a screen at a time. Answers "end", "more", or "recycled" where rows gave way to others.
-  return async () => {
-    const box = scroller();
-    if (!box) return null;
+  const goDown = async (box) => {
     // A page hears of a scroll only in a frame, which a busy machine may be late to draw.
     const patience = now() + LATE_FRAME;
     const frame = () => new Promise((resolve) => {
@@ -63,5 +65,14 @@
       if (lost.length >= 5 && lost.length > had.length / 4) return "recycled";
     }
     return steps === SCROLL_STEPS ? "more" : "end";
+  };
+
+  return async () => {
+    const box = scroller();
+    if (!box) return null;
+    const moved = await goDown(box);
+    // A page that scrolls may still keep its content in a pane, which listens by itself.
+    const pane = moved === "end" && [...panes].find((each) => each !== box && isMainPane(each));
+    return pane ? goDown(pane) : moved;
   };
 }

@@ -53,6 +53,13 @@
   const finalFilter = (element, style) => element.getAnimations()
     .map((each) => each.effect.getKeyframes().at(-1)?.filter).findLast(Boolean) ?? style.filter;
 
+  // A closed dialog, toast or drawer. It is fixed, so no scrolling brings it into view.
+  const isPutAway = (element, style, box) =>
+    style.position === "fixed" && (style.opacity === "0" || box.left >= innerWidth || box.right <= 0)
+    && box.width > 0 && !element.getAnimations().length
+    && (box.width * box.height < innerWidth * innerHeight / 2  // A larger one may be a slide.
+      || OVERLAY.test(attribute(element, "class")) || /dialog/.test(attribute(element, "role")));
+
   const isHidden = (element, style, around) => {
     if (style.display === "none" || style.contentVisibility === "hidden") return true;
     if (style.display === "contents" || element === element.ownerDocument.body) return false;
@@ -63,6 +70,7 @@
     if (blurs(animated ? finalFilter(element, style) : style.filter) && style.opacity !== "0") return true;
     const box = element.getBoundingClientRect();
     if (!box.width && !box.height && around.revealed) return false;  // It has no layout yet.
+    if (isPutAway(element, style, box)) return true;
     if (!box.width && element.offsetWidth && !animated) return true;  // It is scaled to nothing.
     const placed = style.position === "absolute" || style.position === "fixed";
     if (!placed && box.height && box.top >= around.clippedBelow) return true;

@@ -21,7 +21,7 @@
 
   // `grewAt` is when text last grew. `progressAt` also counts a new request and a scroll.
   const progress = {growth: 0, changes: 0, letters: 0, grewAt: -Infinity, progressAt: 0};
-  const hurried = new WeakSet(), fading = new Set(), veiled = new Set();
+  const hurried = new WeakSet(), fading = new Set(), veiled = new Set(), panes = new Set();
   let parsedAt = null, wantsLoad = false, scrolls = false, workers = 0, wake = () => {};
 
   const {followTimers, briefly, done, heard, setByNoise, awaitsWork, hasTimers} =
@@ -29,6 +29,11 @@
   const {followDocument, followRoot, hasWords, hasClosedRoots, closedHosts} = text({now, progress, heard});
 
   // ---- Hooks
+
+  const noteScrolling = (listener) => {
+    scrolls = true;
+    if (listener?.nodeType === 1) panes.add(listener);
+  };
 
   const hook = (win) => {
     followTimers(win);
@@ -84,12 +89,12 @@
     constructed("Worker", (worker) => { workers++; if (!setByNoise()) awaitAnswer(worker); });
     constructed("IntersectionObserver", () => { scrolls = true; briefly(2 * FRAME); });
     wrap(win.EventTarget.prototype, "addEventListener", (native, self, values) => {
-      if (values[0] === "scroll" || values[0] === "scrollend") scrolls = true;
+      if (values[0] === "scroll" || values[0] === "scrollend") noteScrolling(self);
       if (values[0] === "load" && (self ?? win) === window) wantsLoad = true;
       return apply(native, self, values);
     });
     const onscroll = Object.getOwnPropertyDescriptor(win.HTMLElement.prototype, "onscroll");
-    wrap(onscroll, "set", (native, self, values) => { scrolls = true; apply(native, self, values); });
+    wrap(onscroll, "set", (native, self, values) => { noteScrolling(self); apply(native, self, values); });
     Object.defineProperty(win.HTMLElement.prototype, "onscroll", onscroll);
     wrap(win.IntersectionObserver.prototype, "observe", (native, self, values) => {
       const style = values[0]?.style && getComputedStyle(values[0]);
@@ -171,7 +176,7 @@
   };
 
   const scroll = scrolling({
-    now, later, nextFrame, fading, veiled, hasWords,
+    now, later, nextFrame, fading, veiled, panes, hasWords,
     changes: () => progress.changes,
     noteProgress: () => { progress.progressAt = now(); },
   });
