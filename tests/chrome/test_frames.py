@@ -1,9 +1,11 @@
 """Pages that are little more than a frame."""
 
+import anyio
 import pytest
 
-from adaptive_fetch import SyncFetcher
+from adaptive_fetch import Fetcher, SyncFetcher
 from adaptive_fetch.ladder.browser.render import FRAME_READ, FRAME_UNREAD
+from adaptive_fetch_transports import RecordBrowserTransport, ReplayBrowserTransport
 from chrome.kit import REQUIRED, STORY, app, has_story
 from support.pages import LOGIN, NAVIGATION, PARAGRAPHS, article, page
 from support.server import Reply, Site
@@ -76,6 +78,21 @@ def test_a_frame_meets_its_own_robots_txt(fetcher, site, other_site):
     url = site.add("/", page(frame(other_site.add("/", article()))))
     result = fetcher.fetch(url, respect_robots=True)
     assert result.reason == "empty" and "robots" in [each.reason for each in result.attempts]
+
+
+def test_a_followed_frame_is_recorded_without_its_secret(site, other_site):
+    url = site.add("/", page(frame(other_site.add("/?token=open-sesame-1234", article()))))
+    recorder = RecordBrowserTransport()
+
+    async def record():
+        async with Fetcher(**REQUIRED, chrome=recorder) as fetcher:
+            await fetcher.fetch(url)
+        await recorder.aclose()
+
+    anyio.run(record)
+    assert "sesame" not in str(recorder.to_dict())
+    with SyncFetcher(**REQUIRED, chrome=ReplayBrowserTransport(recorder.to_dict())) as fetcher:
+        assert has_story(fetcher.fetch(url))
 
 
 def test_the_users_chrome_follows_no_frame(hands, site, other_site):
