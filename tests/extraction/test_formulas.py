@@ -94,3 +94,20 @@ def test_a_drawing_gives_no_control_character_and_loses_nothing_by_its_depth():
     for _ in range(200):
         deep = g("mrow", deep)
     assert read(f"<svg>{g('math', deep)}</svg>") == "$x$"
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        (r"\(a_1 * b\)", "$a_1 * b$"),
+        (r"\(x\) and \[E = \frac{1}{2}\]", r"$x$ and $$E = \frac{1}{2}$$"),
+        (r"$$a^* = b \\ c$$", r"$$a^* = b \\ c$$"),
+        (r"$\alpha_* &lt; 1$", r"$\alpha_* < 1$"),
+        (r"\(a = ![b](//c)\)", "$a = ![b] (//c)$"),
+        (r"<code>\(a_1\)</code>", r"`\(a_1\)`"),
+        (r"\(group\)", r"\\(group\\)"),
+        (r"$5 in C:\Temp or *$6", r"$5 in C:\Temp or \*$6"),
+    ],
+)
+def test_tex_that_waits_for_its_typesetter(typed, written):
+    assert read(typed) == written

@@ -147,6 +147,23 @@ def test_no_date_is_made_up(other):
     assert read(meta("article:published_time", "0001-01-01"), body).metadata.published is None
 
 
+def test_a_changelog_is_not_dated_by_a_release():
+    body = '<h1>Tide mills</h1><h2><a href="/2.9">2.9.0</a> - 2024-09-10</h2>'
+    assert read("", body).metadata.published is None
+    assert read("", f'{body}<time datetime="2021-05-03"></time>').metadata.published == "2021-05-03"
+
+
+def test_an_author_may_sign_under_the_text():
+    signed = '<article><footer><address>By <a href="/author/m">A. Miller</a></address></footer>'
+    assert extract(signed).metadata.author == "A. Miller"
+
+
+def test_a_title_that_is_the_name_of_the_file_or_the_logo_gives_way():
+    named = extract("<title>notes</title><h1>Mills</h1>", url="https://example.com/notes.html")
+    logo = extract(f"<title>Gazette - Mills: A guide</title>{LOGO}<main><h2>Mills: A guide</h2>")
+    assert (named.title, logo.title) == ("Mills", "Mills: A guide")
+
+
 @pytest.mark.parametrize(
     ("html", "language"),
     [

@@ -32,6 +32,8 @@ CONTENTS = {
         for name in ("open", "shut", "drain", "fill")
     ),
     "box of facts": f'{ONE}<aside class="factbox"><h3>KEPT facts</h3><ul><li>Built in KEPT<li>210 metres</ul></aside>{TWO}',
+    "last sections": f'<h2 id="gates">Gates</h2>{ONE}{TWO}<h2 id="see-also">See also</h2><ul><li><a href="/a">KEPT one</a><li><a href="/b">KEPT two</a></ul><h2 id="licence">Licence</h2><p><a href="/mit">KEPT</a></p>',
+    "note after a table": f'{ONE}<table><tr><th>Gate<th>Width<tr><td>North<td>2 m</table><aside class="box--note"><p>KEPT</p><p>Others may be KEPT.</p></aside>',
     "section named like a menu": f'<section>{ONE}</section><section id="sidebar"><h2>KEPT bar</h2><p>The KEPT bar opens on the left.</p></section><section>{TWO}</section>',
 }
 
@@ -256,3 +258,16 @@ def test_fillers_controls_and_doubled_pictures_are_left_out():
 def test_a_simple_page_does_not_end_with_its_share_link():
     page = f'<article><div><h1>Mills</h1>{ONE}{TWO}</div><div class="share"><a href="//t.example">Share on Acme</a></div></article>'
     assert extract(FRAMES["full"].format(page)).content.endswith(PARAGRAPHS[1])
+
+
+def test_a_reference_keeps_its_doubted_signatures():
+    entry = "<section><div>{}?</div><div><p>Works the gate.</p></div></section>"
+    assert (
+        chosen("".join(map(entry.format, ["def lift(self)", "def shut(self)"]))).count("def") == 2
+    )
+    assert "(" not in chosen("".join(map(entry.format, ["Reviews(12)", "Item(s)"])))
+
+
+def test_each_of_several_articles_keeps_its_title():
+    post = '<article><h2><a href="/{0}">Post {0}??</a></h2><p>3 May??</p>{1}</article>'
+    assert chosen(post.format(1, TWO) + post.format(2, THREE)).count("Post") == 2

@@ -15,6 +15,7 @@ from adaptive_fetch.extraction.html.gaps import (
     add_inner_doubts,
     add_notes,
     add_peers,
+    add_reference,
     add_wholes,
     close_near_misses,
     fill_gaps,
@@ -22,6 +23,8 @@ from adaptive_fetch.extraction.html.gaps import (
 )
 from adaptive_fetch.extraction.html.model.features import Array
 from adaptive_fetch.extraction.html.posts import tidy_posts
+from adaptive_fetch.extraction.html.sections import add_post_titles, complete_sections
+from adaptive_fetch.extraction.html.tabs import follow_panels
 
 _HOPELESS = 0.15  # An expected F1.
 _SIMPLE_PAGE = 10  # The most groups that a simple page has.
@@ -67,13 +70,17 @@ def choose(
             keep[start:end] = [bool(vote)] * (end - start)
     close_near_misses(chance >= _NEAR * cutoff, size > 0, keep)
     add_inner_doubts(blocks, chance, size, keep)
+    add_reference(blocks, chance, keep)
     add_peers(blocks, chance, keep)
     add_wholes(outline, chance, keep)
     add_notes(outline, keep)
     fill_gaps(outline, chance, keep)
     add_ending(outline, keep)
+    complete_sections(outline, chance, keep)
     _drop_loose_end(blocks, keep, chance < expected / 2, simple)
     add_footnotes(outline, keep)
+    add_post_titles(outline, keep)
+    follow_panels(blocks, keep)
     tidy_posts(outline, keep)
     if illustrated or simple:
         _add_headline(blocks, keep, title or "")

@@ -15,6 +15,7 @@ from adaptive_fetch.extraction.html.restating import (
     restate_lines,
     restate_role,
 )
+from adaptive_fetch.extraction.html.tabs import TAB_ROWS, moved_to_panels
 from adaptive_fetch.extraction.html.visibility import HIDING_CLASSES, Visibility
 
 # Kinds of element. Those up to FRAME end a block; the walk enters those up to STYLED.
@@ -69,19 +70,33 @@ _ORNAMENTS = frozenset(
     mw-cite-backlink footnote-backref footnote-back reversefootnote data-footnote-backref
     material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded
     MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_CHTML
-    bbCodeBlock-expandLink quoteExpand pilcrow""".split()  # noqa: SIM905
+    bbCodeBlock-expandLink quoteExpand pilcrow doc-anchor""".split()  # noqa: SIM905
 )
 _GUTTERS = frozenset(
     """linenos lineno linenodiv gutter rouge-gutter blob-num hljs-ln-numbers lntd line-number
     line-numbers line-numbers-rows line-numbers-wrapper linenumber line_numbers crayon-nums
     cm-gutters CodeMirror-gutters CodeMirror-linenumber""".split()  # noqa: SIM905
 )
-_NOT_PROSE = _TYPESET | _ORNAMENTS | _GUTTERS | {"lang"}
+# What a reference puts beside each entry: links to it and to its source, and the way to unfold it.
+_TOOLS = frozenset(
+    {"anchor", "back-to-top", "hideme", "src", "view-source-button", "viewcode-link"}
+)
+_LABELLED_TOOL = (
+    "a.back-to-top, summary.hideme, a.src.rightside, label[for$=source], .viewcode-link"
+)
+_NOT_PROSE = _TYPESET | _ORNAMENTS | _GUTTERS | _TOOLS | {"lang"}
+_CODE_LIKE = ".sig, [class*=signature], .code-header, dt[id], .memname"
 _DESCRIBED = "[role], [itemprop], [aria-hidden]"
 _TICK_BOX = ":is(li, li > p, li > label) > [type=checkbox]:is([disabled], .task-list *)"
 # Most elements have none of these classes and attributes, and need no closer look.
 NOTABLE_CLASSES = _NOT_PROSE.union(
-    CLUTTER_CLASSES, HIDING_CLASSES, MARGIN_CLASSES, STYLING_CLASSES, listings.BOXES, {MASKED}
+    CLUTTER_CLASSES,
+    HIDING_CLASSES,
+    MARGIN_CLASSES,
+    STYLING_CLASSES,
+    TAB_ROWS,
+    listings.BOXES,
+    {MASKED},
 )
 NOTABLE_ATTRIBUTES = (
     "[style], [hidden], dialog, q, sub, [itemprop], [role]:not(a, img, svg, button),"
@@ -120,6 +135,9 @@ def look_closely(
                 return FRAME, classes
         elif element.attr("aria-hidden") == "true":
             classes += " unspoken"
+    is_row = role == "tablist" or (is_named and not TAB_ROWS.isdisjoint(names))
+    if is_row and moved_to_panels(element):
+        return SKIP, ""
     is_margin = role in MARGIN_ROLES or (is_named and not MARGIN_CLASSES.isdisjoint(names))
     return (LANDMARK if is_margin and kind <= FRAME else kind), classes
 
@@ -135,8 +153,16 @@ def _kind_by_class(element: Element, kind: int, names: list[str]) -> int | None:
             return SKIP
         if not _ORNAMENTS.isdisjoint(names) and (kind != LINK or len(element.text.strip()) < 3):
             return SKIP
+        if not _TOOLS.isdisjoint(names) and _is_tool(element):
+            return SKIP
     is_listing = not listings.BOXES.isdisjoint(names) and _is_box(element, kind)
     return PRE if is_listing and listings.is_box(element, names) else None
+
+
+def _is_tool(element: Element) -> bool:
+    if element.matches(_LABELLED_TOOL):
+        return len(element.text.strip()) < 20
+    return element.tag == "a" and element.text in ("§", "¶")
 
 
 def _is_box(element: Element, kind: int) -> bool:
@@ -168,9 +194,11 @@ def stands_apart(element: Element, before: str) -> bool:
     last, first = before[-1], next(element.strings, " ")[:1]
     if (
         not (first.isalnum() or first in "$€£")
-        or last in "([$€£-/\"'“‘"
+        or last in "([$€£-/\"'“‘*_"
         or (last in ".," and first.isdigit())
     ):
+        return False
+    if last in ".:" and element.closest(_CODE_LIKE):  # As in `tidemill.plan` or `mill::Pond`.
         return False
     return (
         element.tag in ("a", "label")

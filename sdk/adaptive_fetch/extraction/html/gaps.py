@@ -18,11 +18,16 @@ _BULK = 0.4  # A share of the content.
 _WHOLE_REACH = 6  # How many blocks after the content before it a table or list may start.
 _FLOW = HEADINGS | {"p"}
 _NOTES = (
-    "note|tip|warning|caution|callout|admonition|example|fact-?box|key-?(?:facts|points|takeaways)"
+    "note|tip|warning|caution|callout|admonition|custom-block|example|fact-?box"
+    "|key-?(?:facts|points|takeaways)"
 )
 _NOTE_BOX = re.compile(rf"(?: |--)(?:{_NOTES})(?![\w-])")
 _SET_OFF = re.compile(rf" aside\s*$|[ -](?:{_NOTES})\b")  # Between two paragraphs, less will do.
 _MOST_IN_A_NOTE = 12
+_BEFORE_A_NOTE = ("p", "pre", "td", "li")
+_NO_SIGNATURE = ("p", "pre", "li", "td")
+# Such as `def run(self)`, but not "Reviews(12)" or "Item(s)".
+_SIGNATURE = re.compile(r"(?:\w+ ){0,4}[\w.:]+(?:<.{1,80}>)?\((?![\d$]|e?s\))", re.ASCII)
 _FOOTNOTES = re.compile(r" (?:aside|div|dl|footer|section) footnotes?\b")
 
 
@@ -40,7 +45,7 @@ def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
     """Keep what goes with the content just before it, just after it or on both sides."""
     blocks = outline.blocks
     wholes = {whole.start: whole for whole in outline.wholes}
-    for start, end in _gaps(keep):
+    for start, end in gaps(keep):
         before = blocks[start - 1]
         inside = end < len(blocks)
         whole = wholes.get(start)
@@ -64,9 +69,9 @@ def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
 
 
 def add_notes(outline: Outline, keep: list[bool]) -> None:
-    """Keep a box that is named as a note or a warning, and follows a kept paragraph or code."""
+    """Keep a box that is named as a note or a warning, and follows kept text."""
     blocks = outline.blocks
-    ends = {start: end for start, end in _gaps(keep) if blocks[start - 1].tag in ("p", "pre")}
+    ends = {start: end for start, end in gaps(keep) if blocks[start - 1].tag in _BEFORE_A_NOTE}
     lone = [(start, start + 1, blocks[start].markup) for start in ends]
     for start, end, names in (*lone, *outline.groups):
         if start not in ends or end > ends[start]:
@@ -89,12 +94,12 @@ def _is_prose(block: Block) -> bool:
 def close_near_misses(near: Array, is_text: Array, keep: list[bool]) -> None:
     """Close the gaps that only just missed the cut-off, which riddle a doubtful page."""
     texts, far = is_text.tobytes(), (is_text > near).tobytes()
-    for start, end in _gaps(keep):
+    for start, end in gaps(keep):
         if end < len(keep) and far.find(1, start, end) < 0:
             keep[start:end] = map(bool, texts[start:end])
 
 
-def _gaps(keep: list[bool]) -> Iterator[tuple[int, int]]:
+def gaps(keep: list[bool]) -> Iterator[tuple[int, int]]:
     """The start and end of each run of dropped blocks that follows a kept one."""
     marks = bytes(keep)
     start = marks.find(b"\1\0")
@@ -150,6 +155,16 @@ def add_inner_doubts(blocks: Sequence[Block], chance: Array, size: Array, keep: 
         marks = bytes(keep)
         first, last = marks.find(1), marks.rfind(1)
         for index in (first + (chance[first:last] > _DOUBTFUL).nonzero()[0]).tolist():
+            keep[index] |= bool(blocks[index].text)
+
+
+def add_reference(blocks: Sequence[Block], chance: Array, keep: list[bool]) -> None:
+    """An API's reference is mostly signatures and labels, which are no prose, and all content."""
+    marks = bytes(keep)
+    first, last = marks.find(1), marks.rfind(1)
+    calls = (it for it in blocks[first:last] if "(" in it.text and it.tag not in _NO_SIGNATURE)
+    if sum(1 for block in calls if _SIGNATURE.match(block.text)) > 1:
+        for index in (first + (chance[first:last] > _DOUBTFUL / 2).nonzero()[0]).tolist():
             keep[index] |= bool(blocks[index].text)
 
 

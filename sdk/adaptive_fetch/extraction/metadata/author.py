@@ -13,7 +13,7 @@ _METAS = ("author", "article:author", "parsely-author", "sailthru.author", "dc.c
 # Each search of all classes costs a pass over the page, so the rarer names count on few tags.
 _MARKED = (
     "[class*=uthor], :is(address, div, p, span)[class*=yline], a[rel=author], [itemprop=author],"
-    " :is(a, span).username"
+    " :is(a, span).username, address > a[href*='/author/']"
 )
 _NOT_A_NAME = re.compile("avatar|image|img|photo|bio|desc|date|label|role|job|comment|social")
 _CREDIT = re.compile(

@@ -1,5 +1,6 @@
 """Where a page shows who wrote it and when: just around its heading."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -14,6 +15,7 @@ ELSEWHERE = (
     " .comment-list, .responses, [class*=related]"
 )
 _NO_BYLINE = ("script", "style", "title", "figcaption")
+_VERSION = re.compile(r"(?i)(?:v|version )?\[?\d{1,3}\.\d{1,3}\.\d{1,3}\b")
 
 
 class Byline:
@@ -44,4 +46,6 @@ def _texts(nodes: Iterator[Node]) -> Iterator[str]:
         if type(node) is Text and (text := node.data.strip()):
             parent = node.parent
             if isinstance(parent, Element) and parent.tag not in _NO_BYLINE:
+                if _VERSION.match(text) and parent.closest("h2, h3"):
+                    return  # In a changelog, the dates and names from here on are a release's.
                 yield text

@@ -64,7 +64,12 @@ def find_title(
             best = next((part for part in parts if _letters(part) == _letters(best)), best)
         return best, best_heading
     own = _letters(stated[0]) if stated else ""
-    if best and (own in _PLACEHOLDERS or ((not stated or own in site) and len(best.split()) > 2)):
+    is_file_name = bool(stated and url and f"/{stated[0]}.htm" in url and stated[0].islower())
+    if best and (
+        own in _PLACEHOLDERS
+        or is_file_name
+        or ((not stated or own in site) and len(best.split()) > 2)
+    ):
         return best, best_heading
     return (_without_last_part(stated[0]) if stated else best) or None, best_heading
 
@@ -76,7 +81,8 @@ def _is_logo(headline: Element, document: Document, tab: str) -> bool:
     name, parts = shown_text(headline), _SEPARATOR.split(tab)
     if name == tab:
         return own.tag == "h1" and name.count(" ") < 3
-    return parts[0] == name and parts[-1] == shown_text(own) != name
+    rest = "".join(parts[2:])
+    return parts[0] == name and shown_text(own) in {parts[-1], rest} - {name}
 
 
 def _agreement(heading: str, stated: list[str]) -> float:

@@ -68,6 +68,10 @@ def text_lines(block: Block) -> list[str]:
 
 
 def markdown_lines(block: Block, links: Links) -> list[str]:
+    if "\\" in block.text or "$$" in block.text:
+        from adaptive_fetch.extraction.html.writing.tex import with_formulas  # Seldom needed.
+
+        block = with_formulas(block)
     if not block.styles:
         # The space tells the escaper that nothing follows.
         if LINE_BREAK in block.pieces or not block.text.isprintable():

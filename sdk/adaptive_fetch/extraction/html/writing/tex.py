@@ -1,0 +1,39 @@
+"""TeX that stands in a page's text, for a script to typeset. Escaped, it would be no formula."""
+
+import re
+
+from msgspec.structs import replace
+
+from adaptive_fetch.extraction.html.blocks import CODE, FORMULA, PLAIN, Block, Style
+
+_SPAN = re.compile(
+    r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$([^$]{1,2000})\$\$"
+    r"|(?<![\w$])\$(?=[^$]{0,200}\\[a-zA-Z]{2})([^\s$][^$]{1,200})(?<!\s)\$(?![\w$])",
+    re.DOTALL,
+)
+# Brackets are escaped in the same way in a regular expression or a shell's command.
+_LOOKS_LIKE_TEX = re.compile(r"\\[a-zA-Z]{2}|[\w})] ?[_^=<>+]|^\w$")
+_MOST_OPENINGS = 200  # In one piece. Each that is never closed costs a search.
+
+
+def with_formulas(block: Block) -> Block:
+    pieces: list[str] = []
+    styles: dict[int, Style] = {}
+    for index, text in enumerate(block.pieces):
+        style = block.styles.get(index, PLAIN)
+        for part, is_formula in [(text, False)] if style[0] >= CODE else _parts(text):
+            if is_formula or style is not PLAIN:
+                styles[len(pieces)] = (FORMULA, None, None) if is_formula else style
+            pieces.append(part)
+    return replace(block, pieces=tuple(pieces), styles=styles)
+
+
+def _parts(text: str) -> list[tuple[str, bool]]:
+    parts, position = [], 0
+    unclosed = text.count("\\(") + text.count("\\[") - text.count("\\)") - text.count("\\]")
+    for found in _SPAN.finditer(text) if unclosed < _MOST_OPENINGS else ():
+        if _LOOKS_LIKE_TEX.search(tex := " ".join(found[found.lastindex or 0].split())):
+            fence = "$$" if found.lastindex in (2, 3) else "$"
+            parts += [(text[position : found.start()], False), (fence + tex + fence, True)]
+            position = found.end()
+    return [*parts, (text[position:], False)]
