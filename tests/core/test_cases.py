@@ -211,6 +211,27 @@ async def test_a_long_retry_after_returns_at_once(fetcher, site):
     assert len(site.requests) <= 6
 
 
+@pytest.mark.parametrize(
+    ("text", "codec", "reason"),
+    [
+        ("The mill is old. " * 600 + "Café, " * 6, "cp1252", "ok"),
+        ("Le meunier a réparé la roue à marée basse, dès l’été. " * 30, "cp1252", "partial"),
+        (
+            "밀물 때 바닷물을 가두었다가 썰물 때 내보내어 물레방아를 돌렸다. " * 30,
+            "euc-kr",
+            "bad_response",
+        ),
+    ],
+    ids=["a few letters", "every accent", "all of it"],
+)
+async def test_a_page_that_is_not_in_its_encoding_says_so(fetcher, site, text, codec, reason):
+    body = f"<title>Mills</title><h1>Mills</h1><p>{text}</p>".encode(codec)
+    reply = Reply(body, content_type="text/html; charset=utf-8")
+    result = await fetcher.fetch(site.add("/a", lambda _: reply))
+    assert result.reason == reason
+    assert "not in the encoding that it names" in result.warnings[0]
+
+
 async def test_control_bytes_and_lone_surrogates_never_reach_a_result(fetcher, site):
     head = '<script type="application/ld+json">{"@type": "Article", "name": "a\\ud83d"}</script>'
     body = article("Mi\x00ll\x1b[2J\x07s", head, "<p>The bell\x07 rang\x00 at\x1b[31m dawn.</p>")

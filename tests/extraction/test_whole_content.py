@@ -271,3 +271,9 @@ def test_a_reference_keeps_its_doubted_signatures():
 def test_each_of_several_articles_keeps_its_title():
     post = '<article><h2><a href="/{0}">Post {0}??</a></h2><p>3 May??</p>{1}</article>'
     assert chosen(post.format(1, TWO) + post.format(2, THREE)).count("Post") == 2
+
+
+def test_the_routes_of_a_web_api_are_kept_to_the_last():
+    route = "<div><div>GET /mills/{0}?</div><div>Gets mill {0}?</div></div>"
+    content = chosen("".join(map(route.format, range(3))) + "<div>Made by Acme??</div>")
+    assert content.endswith("GET /mills/2?\n\nGets mill 2?")

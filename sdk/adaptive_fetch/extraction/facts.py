@@ -37,6 +37,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     locked: bool = False  # The password is asked for alone, so it is the page's own.
     captcha: bool = False  # A CAPTCHA that guards no form with a purpose of its own.
     links: int = 0  # Outside the margins.
+    samples: bool = False  # It has a block marked up as code, or a table and code in a sentence.
     homeward: bool = False  # The last of a few links leads to the home page.
     teasers: int = 0  # Summaries of other pages, each under a linked heading.
     scripted: bool = False

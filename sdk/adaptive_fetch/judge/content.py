@@ -58,6 +58,8 @@ def asks_for_scripts(reading: Reading, rendered: bool) -> bool:
     if "script" in reading.topics and not reading.is_about:
         return not reading.unexplained or "script" in reading.headlines
     little = reading.prose < (120 if reading.facts.app_scripts > 1 else 40) and reading.size < 150
+    if reading.facts.in_article and _has_sentence(reading):  # The plea is its comments' or theme's.
+        return False
     return little and not rendered and "script" in topics_in(reading.facts.noscript)
 
 

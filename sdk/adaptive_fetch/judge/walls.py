@@ -4,6 +4,8 @@ Each independent sign of one kind of wall gives points, and the more points ther
 text the page may have and still be that wall. An article on the subject has too much to say.
 """
 
+import re
+
 from adaptive_fetch.extraction.notices.measure import weight
 from adaptive_fetch.extraction.notices.vocabulary import concepts_in
 from adaptive_fetch.judge.gist import gist
@@ -27,6 +29,9 @@ _TELLING = {
     "login": {"password_field"},
 }
 _SURE = {"headline", "wording", "template", "redirect", "captcha", "retry", "password_field"}
+_EXPLAINED = ("login", "forbidden", "rate_limited")  # A manual has a short page on each.
+# A wall sets the visitor's address or the request's id as code.
+_VISITOR = r"\b\d{1,3}(?:\.\d{1,3}){3}\b|[0-9a-f]{8}[-0-9a-f]{8}"
 _TALK = {"wording", "advice"}
 
 Signs = dict[str, int]
@@ -41,6 +46,8 @@ def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | 
             continue
         if signs := _main_signs(reading, kind, landed, sounds.get(kind, 0)):
             signs |= _supporting_signs(reading, kind, status, signs)
+            if status < 300 and kind in _EXPLAINED and landed is None and _is_a_manual(reading):
+                continue
             points = min(sum(signs.values()) - _doubt(reading, signs), len(_ALLOWANCE) - 1)
             # Without a headline, a list of links may be what the page is for.
             announced = signs.keys() & {"headline", "redirect", "template"} or reading.facts.teasers
@@ -60,6 +67,14 @@ def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | 
         told = (each for each, signs in _TELLING.items() if found.get(each, {}).keys() & signs)
         kind = next(told, kind)
     return Judgement(kind, evidence=tuple(f"{kind}:{sign}" for sign in found[kind]))
+
+
+def _is_a_manual(reading: Reading) -> bool:
+    """Whether the page shows code to type, or a table of values beside some."""
+    facts, content = reading.facts, reading.page.content
+    if not facts.headings or facts.password or facts.captcha or facts.noindex:
+        return False
+    return facts.samples and not re.search(_VISITOR, content[:5000])
 
 
 def _trouble_is_over(reading: Reading) -> bool:

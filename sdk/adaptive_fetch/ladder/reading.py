@@ -14,6 +14,8 @@ from adaptive_fetch.transport import CUT_OFF
 # Chrome has decoded the page, so neither its header nor a <meta charset> applies any more.
 _RENDERED = "text/html; charset=utf-8"
 CUT_BEFORE_ITS_TEXT = Judgement("bad_response", "its body was cut off")
+_LEAST_GARBLED = 5
+_DAMAGED, _UNREADABLE = 0.005, 0.3  # Shares of the content.
 
 
 class Wanted(Struct, frozen=True):
@@ -46,6 +48,8 @@ def read_reply(reply: Reply, url: str, requested: str, wanted: Wanted) -> tuple[
         headers=reply.headers,
         rendered=reply.rendered,
     )
+    if judgement.ok and page.kind != "pdf" and "\ufffd" in page.content:
+        page, judgement = _garbled(page, judgement)
     return (page, judgement) if reply.complete else _cut_off(page, judgement)
 
 
@@ -58,6 +62,22 @@ def is_unreadable(content_type: str | None, start: bytes) -> bool:
     except FetchError as error:
         return error.reason == "unsupported_type"
     return False
+
+
+def _garbled(page: Page, judgement: Judgement) -> tuple[Page, Judgement]:
+    """Each byte that could not be decoded is a replacement character. A few are no great loss."""
+    lost = page.content.count("\ufffd")
+    if lost < _LEAST_GARBLED:
+        return page, judgement
+    warning = f"{lost:,} characters are unreadable: the page is not in the encoding that it names."
+    page = structs.replace(page, warnings=(*page.warnings, warning))
+    share = lost / len(page.content)
+    if share > _UNREADABLE:
+        return page, Judgement("bad_response", "its text is not in the encoding that it names")
+    if share > _DAMAGED and judgement.reason == "ok":
+        score = judgement.score / 2
+        return page, structs.replace(judgement, reason="partial", score=score, complete=True)
+    return page, judgement
 
 
 def _cut_off(page: Page, judgement: Judgement) -> tuple[Page, Judgement]:

@@ -28,6 +28,10 @@ _BEFORE_A_NOTE = ("p", "pre", "td", "li")
 _NO_SIGNATURE = ("p", "pre", "li", "td")
 # Such as `def run(self)`, but not "Reviews(12)" or "Item(s)".
 _SIGNATURE = re.compile(r"(?:\w+ ){0,4}[\w.:]+(?:<.{1,80}>)?\((?![\d$]|e?s\))", re.ASCII)
+# Such as `GET /mills`, which may be two blocks.
+_ROUTE = re.compile(r"(?i)(?:GET|POST|PUT|PATCH|DELETE) /")
+_METHODS = {"GET", "GET ", "POST", "PUT", "PUT ", "PATC", "DELE", "get ", "post", "put ", "dele"}
+_LEAST_ROUTE = 0.03  # A chance.
 _FOOTNOTES = re.compile(r" (?:aside|div|dl|footer|section) footnotes?\b")
 
 
@@ -163,9 +167,20 @@ def add_reference(blocks: Sequence[Block], chance: Array, keep: list[bool]) -> N
     marks = bytes(keep)
     first, last = marks.find(1), marks.rfind(1)
     calls = (it for it in blocks[first:last] if "(" in it.text and it.tag not in _NO_SIGNATURE)
-    if sum(1 for block in calls if _SIGNATURE.match(block.text)) > 1:
-        for index in (first + (chance[first:last] > _DOUBTFUL / 2).nonzero()[0]).tolist():
-            keep[index] |= bool(blocks[index].text)
+    routes = [
+        index
+        for index, block in enumerate(blocks[first:-1], first)
+        if block.text[:4] in _METHODS and chance[index] > _LEAST_ROUTE
+        if _ROUTE.match(f"{block.text[:9]} {blocks[index + 1].text[:1]}")
+    ]
+    if len(routes) > 1:
+        last, least = max(last, routes[-1] + 3), _LEAST_ROUTE
+    elif sum(1 for block in calls if _SIGNATURE.match(block.text)) > 1:
+        least = _DOUBTFUL / 2
+    else:
+        return
+    for index in (first + (chance[first:last] > least).nonzero()[0]).tolist():
+        keep[index] |= bool(blocks[index].text)
 
 
 def add_peers(blocks: Sequence[Block], chance: Array, keep: list[bool]) -> None:

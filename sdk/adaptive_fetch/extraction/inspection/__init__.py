@@ -80,6 +80,7 @@ def _look_closely(
     captcha = forms.has_bare_captcha(body)
     locked = forms.has_lock(document)
     retries = code.retries and len(document.select("a")) < 5
+    samples = texts.has_samples(body)
     texts.drop_unseen(body)
     gate = texts.of_gates(gate_elements(document, thorough=True))
     everything = weight(texts.shown(body))
@@ -114,6 +115,7 @@ def _look_closely(
         locked=password and locked,
         captcha=captcha,
         links=links,
+        samples=samples,
         homeward=0 < len(exits) < 4 and exits[-1].attr("href") == "/",
         teasers=teasers,
         scripted=code.any,

@@ -22,6 +22,7 @@ _BESIDE = (
 )
 _AWAY = "a[href]:not([href*='#'])"
 _LINKED_HEADINGS = f":is(h2, h3, h4, h5) > {_AWAY}, {_AWAY} :is(h2, h3, h4, h5)"
+_CARDS = f"{_AWAY}:has(> div)"  # A link that holds a summary.
 _MOST_TEASER = 700
 _COMPACT = PlainText(layout="strict", bullet="")
 
@@ -49,6 +50,13 @@ def headings(root: Node) -> tuple[str, ...]:
         if texts := [text for each in found if (text := " ".join(shown(each)[:300].split()))]:
             return tuple(texts[:3])
     return ()
+
+
+def has_samples(body: Element) -> bool:
+    """A server's own message comes in a bare <pre>."""
+    if body.select_one("pre > code, pre[class*=code], [class*=highlight] pre"):
+        return True
+    return bool(body.select_one("p > code") and body.select_one("th"))
 
 
 def of_gates(gates: list[Element]) -> str | None:
@@ -102,7 +110,11 @@ def drop_teasers(body: Element) -> int:
         if shared[box] == 1 < shared[parent]  # The largest box around just one of the headings.
         if not box.select_one("h1") and len(" ".join(box.text.split())) < _MOST_TEASER
     ]
-    return len([box.extract() for box in teasers]) if len(teasers) > 2 else 0
+    teasers = teasers if len(teasers) > 2 else []
+    cards = [it for it in body.select(_CARDS)[:100] if 60 < len(it.text.strip()) < _MOST_TEASER]
+    if len(cards) > 1:
+        teasers += [card for card in cards if not card.select_one("h1, h2, h3, h4, h5")]
+    return len([box.extract() for box in teasers])
 
 
 def prose(body: Element) -> str:
