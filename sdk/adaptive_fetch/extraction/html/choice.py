@@ -70,7 +70,7 @@ def choose(
             keep[start:end] = [bool(vote)] * (end - start)
     close_near_misses(chance >= _NEAR * cutoff, size > 0, keep)
     add_inner_doubts(blocks, chance, size, keep)
-    add_reference(blocks, chance, keep)
+    add_reference(blocks, chance, size, keep)
     add_peers(blocks, chance, keep)
     add_wholes(outline, chance, keep)
     add_notes(outline, keep)

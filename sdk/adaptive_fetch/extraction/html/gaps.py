@@ -31,6 +31,7 @@ _SIGNATURE = re.compile(r"(?:\w+ ){0,4}[\w.:]+(?:<.{1,80}>)?\((?![\d$]|e?s\))", 
 # Such as `GET /mills`, which may be two blocks.
 _ROUTE = re.compile(r"(?i)(?:GET|POST|PUT|PATCH|DELETE) /")
 _METHODS = {"GET", "GET ", "POST", "PUT", "PUT ", "PATC", "DELE", "get ", "post", "put ", "dele"}
+_LONGEST_SIGNATURE = 200  # Characters.
 _LEAST_ROUTE = 0.03  # A chance.
 _FOOTNOTES = re.compile(r" (?:aside|div|dl|footer|section) footnotes?\b")
 
@@ -162,20 +163,21 @@ def add_inner_doubts(blocks: Sequence[Block], chance: Array, size: Array, keep: 
             keep[index] |= bool(blocks[index].text)
 
 
-def add_reference(blocks: Sequence[Block], chance: Array, keep: list[bool]) -> None:
+def add_reference(blocks: Sequence[Block], chance: Array, size: Array, keep: list[bool]) -> None:
     """An API's reference is mostly signatures and labels, which are no prose, and all content."""
     marks = bytes(keep)
     first, last = marks.find(1), marks.rfind(1)
-    calls = (it for it in blocks[first:last] if "(" in it.text and it.tag not in _NO_SIGNATURE)
+    places = ((chance > _LEAST_ROUTE) & (size < _LONGEST_SIGNATURE))[:-1].nonzero()[0].tolist()
+    labels = [(at, blocks[at].text) for at in places if blocks[at].tag not in _NO_SIGNATURE]
     routes = [
-        index
-        for index, block in enumerate(blocks[first:-1], first)
-        if block.text[:4] in _METHODS and chance[index] > _LEAST_ROUTE
-        if _ROUTE.match(f"{block.text[:9]} {blocks[index + 1].text[:1]}")
+        at
+        for at, text in labels
+        if text[:4] in _METHODS and at >= first
+        if _ROUTE.match(f"{text[:9]} {blocks[at + 1].text[:1]}")
     ]
     if len(routes) > 1:
         last, least = max(last, routes[-1] + 3), _LEAST_ROUTE
-    elif sum(1 for block in calls if _SIGNATURE.match(block.text)) > 1:
+    elif len([at for at, text in labels if "(" in text and _SIGNATURE.match(text)]) > 1:
         least = _DOUBTFUL / 2
     else:
         return

@@ -4,7 +4,6 @@ Generators of manuals give each heading an id made of its words. A site's own bo
 """
 
 import re
-from bisect import bisect_left
 
 from turbohtml import Element
 
@@ -22,37 +21,34 @@ _TITLE_REACH = 4  # Blocks.
 
 def complete_sections(outline: Outline, chance: Array, keep: list[bool]) -> None:
     blocks = outline.blocks
-    headings = [index for index, block in enumerate(blocks) if block.tag in HEADINGS]
-    named = {at for at in headings if keep[at] and _has_its_id(blocks[at])}
-    settings = {(blocks[at].tag, blocks[at].depth) for at in named}
-    boxes: dict[int, int] = {}
+    is_heading = bytes([block.tag in HEADINGS for block in blocks])
+    opened = {start: names for start, _, names in outline.groups}  # By the outermost element.
 
     def keep_text(heading: int, start: int, end: int, least: float) -> int:
         """Keep a heading's plain text from `start` on, and say where that ends."""
-        if not boxes:
-            boxes.update((first, last) for first, last, it in outline.groups if _BOX.search(it))
-        depth = blocks[heading].depth
         for index in range(start, end):
             block = blocks[index]
-            is_plain = block.tag in _TEXT and index not in boxes and not _BOX.search(block.markup)
             goes_on = index > start and block.frame is not None  # No list is cut in half.
-            if not is_plain or block.depth < depth or (chance[index] < least and not goes_on):
+            if block.tag not in _TEXT or (chance[index] < least and not goes_on):
+                return index
+            is_boxed = _BOX.search(block.markup + opened.get(index, ""))
+            if is_boxed or block.depth < blocks[heading].depth:
                 return index
             keep[index] = bool(block.text)
         return end
 
-    def is_next(index: int) -> bool:
-        block = blocks[index]
-        is_peer = (block.tag, block.depth) in settings or chance[index] > _LEAST_WITHOUT_ID
-        return block.tag in HEADINGS and is_peer and _has_its_id(block)
-
+    searched, heading, is_named = 0, -1, False
     for start, end in gaps(keep):
-        heading = headings[at - 1] if (at := bisect_left(headings, start)) else -1
-        if heading in named:
-            start = keep_text(heading, start, end, _LEAST)
-        elif heading == start - 1:
-            start = keep_text(heading, start, end, _LEAST_WITHOUT_ID)
-        while start < end and is_next(start):
+        if not (is_heading[start] or blocks[start].tag in _TEXT):
+            continue
+        if (found := is_heading.rfind(1, searched, start)) >= 0:
+            heading, is_named = found, keep[found] and _has_its_id(blocks[found])
+        searched = start
+        if is_named or heading == start - 1:
+            start = keep_text(heading, start, end, _LEAST if is_named else _LEAST_WITHOUT_ID)
+        while start < end and is_heading[start] and _has_its_id(blocks[start]):
+            if not is_named and chance[start] < _LEAST_WITHOUT_ID:
+                break
             reached = keep_text(start, start + 1, end, _LEAST)
             keep[start] = reached > start + 1
             start = reached if keep[start] else end
@@ -69,7 +65,9 @@ def _has_its_id(heading: Block) -> bool:
         return False
     own, words = (_NOT_LETTERS.sub("", each[:200].lower()) for each in (name, heading.text))
     # Some leave out or respell what is not ASCII.
-    return own.endswith(words) if words.isascii() else own[:2] in (words[:2], "id")
+    return bool(words) and (
+        own.endswith(words) if words.isascii() else own[:2] in (words[:2], "id")
+    )
 
 
 def add_post_titles(outline: Outline, keep: list[bool]) -> None:

@@ -13,8 +13,9 @@ _METAS = ("author", "article:author", "parsely-author", "sailthru.author", "dc.c
 # Each search of all classes costs a pass over the page, so the rarer names count on few tags.
 _MARKED = (
     "[class*=uthor], :is(address, div, p, span)[class*=yline], a[rel=author], [itemprop=author],"
-    " :is(a, span).username, address > a[href*='/author/']"
+    " :is(a, span).username"
 )
+_SIGNED = "address > a[href*='/author/']"
 _NOT_A_NAME = re.compile("avatar|image|img|photo|bio|desc|date|label|role|job|comment|social")
 _CREDIT = re.compile(
     r"(?:(?:(?:written|posted|published|words|story|text|article|geschrieben|[eé]crit|escrito) )?"
@@ -77,7 +78,7 @@ def _shown(page: Statements, byline: Byline) -> Iterator[str]:
         name = _credited(line, byline.lines[at + 1 :])
         if name and (" " in name or not _is_a_heading(line, page)):  # Such as "By Train".
             yield name
-    for element in page.document.select(_MARKED)[:12]:
+    for element in page.document.select(_MARKED)[:12] or page.document.select(_SIGNED)[:1]:
         if name := _marked_name(element):
             yield name
 
