@@ -9,6 +9,7 @@ from adaptive_fetch.extraction.html.code import MASKED, unmasked
 from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.gutters import is_gutter
 from adaptive_fetch.extraction.html.margins import MARGIN_CLASSES, MARGIN_ROLES
+from adaptive_fetch.extraction.html.ornaments import ORNAMENT_CLASSES, is_ornament
 from adaptive_fetch.extraction.html.restating import (
     STYLING_CLASSES,
     restate_inline,
@@ -63,28 +64,12 @@ _TYPESET = frozenset(
     """katex katex-display mwe-math-element math math-container arithmatex
     mjx-math latex ql-img-inline-formula ql-img-displayed-equation""".split()  # noqa: SIM905
 )
-_ORNAMENTS = frozenset(
-    # Links back from a heading or footnote, icons drawn by a font, MathJax's copies, and the
-    # control that unfolds a forum's quotation.
-    """headerlink hash-link anchor-link header-anchor anchorjs-link mw-editsection
-    mw-cite-backlink footnote-backref footnote-back reversefootnote data-footnote-backref
-    material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded
-    MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_CHTML
-    bbCodeBlock-expandLink quoteExpand pilcrow doc-anchor""".split()  # noqa: SIM905
-)
 _GUTTERS = frozenset(
     """linenos lineno linenodiv gutter rouge-gutter blob-num hljs-ln-numbers lntd line-number
     line-numbers line-numbers-rows line-numbers-wrapper linenumber line_numbers crayon-nums
     cm-gutters CodeMirror-gutters CodeMirror-linenumber""".split()  # noqa: SIM905
 )
-# What a reference puts beside each entry: links to it and to its source, and the way to unfold it.
-_TOOLS = frozenset(
-    {"anchor", "back-to-top", "hideme", "src", "view-source-button", "viewcode-link"}
-)
-_LABELLED_TOOL = (
-    "a.back-to-top, summary.hideme, a.src.rightside, label[for$=source], .viewcode-link"
-)
-_NOT_PROSE = _TYPESET | _ORNAMENTS | _GUTTERS | _TOOLS | {"lang"}
+_NOT_PROSE = _TYPESET | ORNAMENT_CLASSES | _GUTTERS | {"lang"}
 _CODE_LIKE = ".sig, [class*=signature], .code-header, dt[id], .memname"
 _DESCRIBED = "[role], [itemprop], [aria-hidden]"
 _TICK_BOX = ":is(li, li > p, li > label) > [type=checkbox]:is([disabled], .task-list *)"
@@ -151,18 +136,10 @@ def _kind_by_class(element: Element, kind: int, names: list[str]) -> int | None:
             return kind if formula(element) is None else MATH
         if not _GUTTERS.isdisjoint(names) and is_gutter(element):
             return SKIP
-        if not _ORNAMENTS.isdisjoint(names) and (kind != LINK or len(element.text.strip()) < 3):
-            return SKIP
-        if not _TOOLS.isdisjoint(names) and _is_tool(element):
+        if is_ornament(element, names):
             return SKIP
     is_listing = not listings.BOXES.isdisjoint(names) and _is_box(element, kind)
     return PRE if is_listing and listings.is_box(element, names) else None
-
-
-def _is_tool(element: Element) -> bool:
-    if element.matches(_LABELLED_TOOL):
-        return len(element.text.strip()) < 20
-    return element.tag == "a" and element.text in ("§", "¶")
 
 
 def _is_box(element: Element, kind: int) -> bool:

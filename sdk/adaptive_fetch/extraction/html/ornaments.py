@@ -1,0 +1,31 @@
+"""What a page sets in and beside its text that is no part of it, known by its class."""
+
+from turbohtml import Element
+
+_MARKS = frozenset(
+    # Links back from a heading or footnote, icons drawn by a font, MathJax's copies, and the
+    # control that unfolds a forum's quotation.
+    """headerlink hash-link anchor-link header-anchor anchorjs-link mw-editsection
+    mw-cite-backlink footnote-backref footnote-back reversefootnote data-footnote-backref
+    material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded
+    MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_CHTML
+    bbCodeBlock-expandLink quoteExpand pilcrow doc-anchor""".split()  # noqa: SIM905
+)
+# What a reference puts beside each entry: a link to its source, and the way to unfold it.
+_TOOLS = {
+    "back-to-top": "a",
+    "hideme": "summary",
+    "rightside": "a",
+    "view-source-button": "label",
+    "viewcode-link": "span",
+}
+ORNAMENT_CLASSES = _MARKS.union(_TOOLS, {"anchor"})
+
+
+def is_ornament(element: Element, classes: list[str]) -> bool:
+    tag = element.tag
+    if not _MARKS.isdisjoint(classes):  # Such a link may hold its heading's words.
+        return tag != "a" or len(element.text.strip()) < 3
+    if "anchor" in classes:
+        return tag == "a" and element.text in ("§", "¶")
+    return tag in map(_TOOLS.get, classes) and len(element.text.strip()) < 20
