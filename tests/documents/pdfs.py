@@ -21,10 +21,12 @@ def wrapped(paragraphs, width):
     return [row for each in paragraphs for row in [*textwrap.wrap(each, width), ""]][:-1]
 
 
-def pdf(*pages, info="", trailer="", page_entries=""):
+def pdf(*pages, info="", trailer="", page_entries="", to_unicode=b""):
     """Each page is a list of drawing operations, or None for a page that is missing."""
+    mapping = f"/ToUnicode {5 + 2 * len(pages)} 0 R " if to_unicode else ""
     fonts = " ".join(
-        f"/{name} << /Type /Font /Subtype /Type1 /BaseFont /{font} /Encoding /WinAnsiEncoding >>"
+        f"/{name} << /Type /Font /Subtype /Type1 /BaseFont /{font} "
+        f"/Encoding /WinAnsiEncoding {mapping}>>"
         for name, font in FONTS.items()
     )
     kids = " ".join(f"{5 + 2 * n} 0 R" for n in range(len(pages)))
@@ -40,6 +42,7 @@ def pdf(*pages, info="", trailer="", page_entries=""):
         entry = f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R {page_entries} >>"
         objects.append(b"null" if page is None else entry.encode())
         objects.append(_stream("\n".join(page or []).encode()))
+    objects += [_stream(to_unicode)] if to_unicode else []
     body, offsets = bytearray(b"%PDF-1.4\n"), []
     for number, each in enumerate(objects, 1):
         offsets.append(len(body))

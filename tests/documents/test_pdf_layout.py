@@ -347,3 +347,61 @@ def test_an_arabic_word_that_names_its_text_as_a_whole_is_left_alone():
     name = "\ufeffطاحونة".encode("utf-16-be").hex()
     word = f"/Span << /ActualText <{name}> >> BDC {text('nnnnnn', 300, 730)} EMC"
     assert content([word, *lines(wrapped(PARAGRAPHS, 90))]).startswith("طاحونة")
+
+
+@pytest.mark.parametrize(("markers", "shown"), [("••", ("-", "-")), (("1.", "2."), ("1.", "2."))])
+def test_list_markers_drawn_last_go_to_their_items(markers, shown):
+    items = lines(["Open the gates.", "Wait for the ebb."], x=92, y=730)
+    drawn = [*items, *lines(wrapped(PARAGRAPHS, 90), y=690), *lines(markers, x=80, y=730)]
+    assert content(drawn) == "{} Open the gates.\n\n{} Wait for the ebb.\n\n{}".format(
+        *shown, WHOLE
+    )
+
+
+def test_words_drawn_last_go_back_into_their_line():
+    line = [text("The mill", y=730), text("on the", 138, 730)]
+    late = [text("stood", 110.5, 730), text("creek.", 168.5, 730)]
+    drawn = [*line, *lines(wrapped(PARAGRAPHS, 90)), *late]
+    assert content(drawn) == f"The mill stood on the creek.\n\n{WHOLE}"
+
+
+def test_a_date_that_floats_right_stays_with_its_line():
+    dates = [text("2019", 420, 700), text("2015", 420, 500)]
+    first = lines(["Miller", "", *wrapped(PARAGRAPHS[:1], 90)])
+    second = lines(["Apprentice", "", *wrapped(PARAGRAPHS[1:2], 90)], y=500)
+    assert content([*dates, *first, *second]).split("\n\n") == [
+        "Miller 2019",
+        PARAGRAPHS[0],
+        "Apprentice 2015",
+        PARAGRAPHS[1],
+    ]
+
+
+def test_a_rows_last_cell_does_not_run_into_the_next_row():
+    first = [text("oats"), *lines(wrapped(PARAGRAPHS[:1], 25), x=150), text("10", 450)]
+    assert "10 rye" not in content([*first, text("rye", y=500), text("20", 450, 500)])
+
+
+def test_a_caption_with_a_no_break_space_does_not_cut_a_paragraph():
+    rows = wrapped(PARAGRAPHS[:1], 40)
+    caption = "BT /plain 10 Tf 320 700 Td /Span << /ActualText <FEFF{}> >> BDC (A wheel) Tj EMC ET"
+    caption = caption.format("Figure\xa01: A wheel.".encode("utf-16-be").hex())
+    assert PARAGRAPHS[0] in content([*lines(rows[:3]), caption, *lines(rows[3:], x=320, y=670)])
+
+
+def test_a_page_count_right_under_the_text_is_dropped():
+    rows = wrapped(PARAGRAPHS[:1], 40)
+    first = [*lines(rows[:3], y=67), text("1 of 2", y=31)]
+    assert content(first, [*lines(rows[3:]), text("2 of 2", y=31)]) == PARAGRAPHS[0]
+
+
+@pytest.mark.parametrize(
+    ("drawn", "shown"),
+    [("1850\xb2", "1850^2"), ("1850.\xb2\xb2", "1850.^22"), ("all\xb2", "all^2"), ("2", "2")],
+)
+def test_a_fonts_own_raised_figure_stays_apart(drawn, shown):
+    as_two = (
+        b"1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfchar <B2> <0032> endbfchar"
+    )
+    body = pdf([text(f"It is in {drawn} they say.")], to_unicode=as_two)
+    assert read(body).content == f"It is in {shown} they say."

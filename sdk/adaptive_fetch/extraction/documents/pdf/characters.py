@@ -22,6 +22,7 @@ def _quick(function: Any, returns: Any = ctypes.c_int) -> Any:
 _count_chars = _quick(raw.FPDFText_CountChars)
 _get_text = _quick(raw.FPDFText_GetText)
 _char_box = _quick(raw.FPDFText_GetLooseCharBox)
+_ink_box = _quick(raw.FPDFText_GetCharBox)
 _char_matrix = _quick(raw.FPDFText_GetMatrix)
 _char_index = _quick(raw.FPDFText_GetCharIndexFromTextIndex)
 _font_size = _quick(raw.FPDFText_GetFontSize, ctypes.c_double)
@@ -81,6 +82,13 @@ class Characters:
         index = _char_index(self._handle, at) if self._shifted else at
         _char_box(self._handle, index, self._buffer)
         return _BOX(self._buffer)
+
+    def foot(self, at: int) -> float:
+        """The height at which a character's ink starts."""
+        index = _char_index(self._handle, at) if self._shifted else at
+        bottom, ignored = ctypes.c_double(), ctypes.byref(ctypes.c_double())
+        _ink_box(self._handle, index, ignored, ignored, ctypes.byref(bottom), ignored)
+        return bottom.value
 
     def measure(self, index: int) -> tuple[float, float, int]:
         """A character's size, baseline and direction."""

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from statistics import median, median_low
 
-from adaptive_fetch.extraction.documents.pdf.lines import CELL_GAP_EMS, HYPHEN, RIGHT_TO_LEFT, Line
+from adaptive_fetch.extraction.documents.pdf.lines import RIGHT_TO_LEFT, Line, joined
 
 _COLUMN_EMS = 7  # Narrower lines are a table's cells.
 _MOST_RUNS = 200
@@ -127,7 +127,7 @@ def _runs(lines: list[Line]) -> list[list[Line]]:
         if last is None or not -0.8 * line.size < line.y - last.y < 6 * line.size:
             runs.append([])
         elif abs(line.y - last.y) < 0.6 * max(line.size, last.size) and line.left > last.left:
-            runs[-1][-1] = last = _joined(last, line)
+            runs[-1][-1] = last = joined(last, line)
             continue
         runs[-1].append(last := line)
     if len(runs) > _MOST_RUNS:
@@ -149,13 +149,3 @@ def _overlap(one: list[Line], other: list[Line]) -> bool:
         min(line.left for line in a) < max(line.right for line in b)
         for a, b in ((one, other), (other, one))
     )
-
-
-def _joined(first: Line, second: Line) -> Line:
-    """PDFium starts a new line after a superscript, and a table's row was cut at its gaps."""
-    main = first if first.size >= second.size else second
-    gap = (second.left - first.right) / main.size
-    text = first.text.replace(HYPHEN, "-") + ("" if gap < 0.12 else " ") + second.text
-    face = first.face if first.face == second.face else "plain"
-    gapped = first.gapped or second.gapped or gap > CELL_GAP_EMS
-    return Line(text, first.left, max(first.right, second.right), main.y, main.size, face, gapped)

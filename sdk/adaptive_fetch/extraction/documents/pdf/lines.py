@@ -34,3 +34,13 @@ class Sheet(Struct):
     bottom: float
     pictured: bool  # Hardly any text, and an image that fills most of the page.
     jumbled: bool = False  # PDFium gave the parts of a right-to-left line out of order.
+
+
+def joined(first: Line, second: Line) -> Line:
+    """Two pieces of one line, such as PDFium makes at a superscript, or two cells of a row."""
+    main = first if first.size >= second.size else second
+    gap = (second.left - first.right) / main.size
+    text = first.text.replace(HYPHEN, "-") + ("" if gap < 0.12 else " ") + second.text
+    face = first.face if first.face == second.face else "plain"
+    gapped = first.gapped or second.gapped or gap > CELL_GAP_EMS
+    return Line(text, first.left, max(first.right, second.right), main.y, main.size, face, gapped)

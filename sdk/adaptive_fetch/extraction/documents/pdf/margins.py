@@ -55,10 +55,21 @@ def drop_running_text(sheets: Sequence[Sheet], body_size: float) -> None:
         if not (row.large and row is alike[row.place, row.text][0]):  # A title, the first time.
             dropped, sheet = set(map(id, row.lines)), sheets[row.page]
             sheet.lines = [line for line in sheet.lines if id(line) not in dropped]
+    _drop_page_counts(sheets)
     stamps = Counter(text for sheet in sheets for text in {line.text for line in sheet.sideways})
     for sheet in sheets:
         most = max(enough, len(sheets) / 2)
         sheet.sideways = [line for line in sheet.sideways if stamps[line.text] < most]
+
+
+def _drop_page_counts(sheets: Sequence[Sheet]) -> None:
+    """A "2 of 7" at the foot of that page needs no gap to tell it from the text above."""
+    for page, sheet in enumerate(sheets, 1):
+        last = max(sheet.lines, key=attrgetter("y"), default=None)
+        if last is None or sheet.bottom - last.y > _EDGE * (sheet.bottom - sheet.top):
+            continue
+        if last.text.lower().removeprefix("page ") == f"{page} of {len(sheets)}":
+            sheet.lines.remove(last)
 
 
 def _likenesses(row: _Row, pages: int) -> Iterator[Hashable]:

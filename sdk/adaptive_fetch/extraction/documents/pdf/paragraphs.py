@@ -12,7 +12,7 @@ from adaptive_fetch.extraction.documents.pdf.lines import BULLETS, HYPHEN, Face,
 
 _BULLET = re.compile(f"[{BULLETS}]")
 _ITEM = re.compile(rf"[{BULLETS}]|(?:[-–*]|\(?\d{{1,3}}[.)]|\(?[a-z]\)|\[\d{{1,3}}\]) ")
-_CAPTION = re.compile(r"(?:fig(?:ure|\.)|table|listing|algorithm) ?[\dIVX]+(?:\.\d+)?[.:] ", re.I)
+_CAPTION = re.compile(r"(?:fig(?:ure|\.)|table|listing|algorithm)\s?[\dIVX]+(?:\.\d+)?[.:] ", re.I)
 _URL_END = re.compile(r"(?:https?:/|www\.)\S*$")
 _URL_REST = re.compile(r"[a-z\d~/][\w%~-]*(?:[./=_#-]\w|/)")
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)\]」]*$")
@@ -237,6 +237,8 @@ def _continue(earlier: list[Block], block: Block, body_size: float) -> bool:
             and (block.pieces[1:2] == [" "] or _SENTENCE_END.search(start.text[-4:]))
         )
         goes_on = before.room < 0.4 if start.text[0].islower() else prose and before.room < 0.25
+        if before.first is end and end.right - end.left < _NARROWEST_EMS * end.size:
+            goes_on = False  # A table's cell or a label, which fills no column.
         if not goes_on and end.text[-1] != HYPHEN:
             return False
         before.pieces += [_space(end.text, start.text), *block.pieces]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from adaptive_fetch.extraction.documents.pdf.characters import Characters
+from adaptive_fetch.extraction.documents.pdf.lines import HYPHEN
 
 _FIGURE = re.compile(r"[-−+\d](?:[-−+.,]?\d)*(?<=\d)")
 
@@ -17,8 +18,24 @@ def superscripts(page: Characters) -> Iterator[int]:
         before = start - 3 if text.endswith("\r\n", 0, start) else start - 1
         if before >= 0 and not text[before].isspace() and _is_raised(page, before, start):
             yield start
+        elif _is_superior(page, end - 1):
+            while end > start and (text[end - 1] in "-−+.," or _is_superior(page, end - 1)):
+                end -= 1
+            while text[end] in ".,":  # The full stop between a year and its footnote's mark.
+                end += 1
+            if end and not text[end - 1].isspace() and text[end - 1] != HYPHEN:
+                yield end
+            continue
         if end - start > 1 and page.origin(start)[1] != page.origin(end - 1)[1]:
             yield from (at for at in range(start + 1, end) if _is_raised(page, at - 1, at))
+
+
+def _is_superior(page: Characters, at: int) -> bool:
+    """A font's own raised figure, as Typst uses, has the size and baseline of the text."""
+    if (height := page.foot(at) - page.origin(at)[1]) < 1:
+        return False
+    size, _, turn = page.measure(page.letter(at))
+    return not turn and 0.25 * size < height < 0.6 * size
 
 
 def _is_raised(page: Characters, before: int, at: int) -> bool:

@@ -19,6 +19,7 @@ from adaptive_fetch.extraction.documents.pdf.lines import (
     Sheet,
 )
 from adaptive_fetch.extraction.documents.pdf.right_to_left import in_pieces, order_arabic
+from adaptive_fetch.extraction.documents.pdf.strays import with_strays_in_place
 from adaptive_fetch.extraction.documents.pdf.superscripts import superscripts
 
 _Span = tuple[Line, int, int]  # A line, and where it starts and ends in the page's text.
@@ -35,6 +36,7 @@ class TextLayer:
     def __init__(self, chars: Characters) -> None:
         self._chars = chars
         self._raised = list(superscripts(chars))
+        self._drawn: dict[int, _Span] = {}  # By the id of each upright line.
 
     def sheet(self, page: Box) -> Sheet:
         right_to_left = RIGHT_TO_LEFT.search(self._chars.text) is not None
@@ -44,6 +46,8 @@ class TextLayer:
         turn = max(spans, key=lambda turn: sum(end - start for _, start, end in spans[turn]))
         upright = spans.pop(turn)
         lines = [line for line, _, _ in upright] if turn else self._parted(upright)
+        if not (turn or right_to_left):
+            lines = with_strays_in_place(lines, self)
         _, top, _, bottom = turned(page, turn % 4)
         sideways = [line for others in spans.values() for line, _, _ in others]
         jumbled = jumbled or (right_to_left and any(starmap(in_pieces, pairwise(lines))))
@@ -89,6 +93,7 @@ class TextLayer:
 
     def _parted(self, spans: list[_Span]) -> list[Line]:
         """Cut the lines that PDFium joined across a gutter, where columns are drawn row by row."""
+        self._drawn.update((id(span[0]), span) for span in spans)
         if not any(map(self._gaps, spans[1::3])):
             return [line for line, _, _ in spans]
         gaps = [self._gaps(span) for span in spans]
@@ -99,12 +104,24 @@ class TextLayer:
             for x in each if len(each) <= 3 else ():
                 aligned = len(edges) <= 3 or sum(edges[x // 4 + near] for near in (-1, 0, 1)) > 1
                 if aligned and begins < x and (cut := self._cut(start, end, x)):
-                    lines.append(
-                        self._part(start, start + len(self._chars.text[start:cut].rstrip()))
-                    )
+                    lines.append(self._part(start, cut))
                     line, start = self._part(cut, end), cut
             lines.append(line)
         return lines
+
+    def around(self, line: Line, stray: Line) -> tuple[Line, Line] | None:
+        """A line's words on either side of a stray, if that fills a gap between them."""
+        _, start, end = self._drawn[id(line)]
+        if not (cut := self._cut(start, end, stray.left + 0.2 * stray.size)):
+            return None
+        before, after = self._part(start, cut), self._part(cut, end)
+        gaps = stray.left - before.right, after.left - stray.right
+        return (before, after) if all(-0.1 < gap / stray.size < 1 for gap in gaps) else None
+
+    def at_gaps(self, line: Line) -> list[Line]:
+        _, start, end = span = self._drawn[id(line)]
+        cuts = sorted({cut for x in self._gaps(span) if (cut := self._cut(start, end, x))})
+        return list(starmap(self._part, pairwise([start, *cuts, end])))
 
     def _cut(self, start: int, end: int, x: float) -> int | None:
         """Where the first word at or beyond `x` starts."""
@@ -113,6 +130,7 @@ class TextLayer:
         return words[index] if 0 < index < len(words) else None
 
     def _part(self, start: int, end: int) -> Line:
+        end = start + len(self._chars.text[start:end].rstrip())
         middle = self._chars.letter((start + end) // 2)
         size, y, _ = self._chars.measure(middle)
         faces = {
@@ -120,7 +138,7 @@ class TextLayer:
             for at in (self._chars.letter(start), middle, self._chars.letter(end - 1))
         }
         face: Face = faces.pop() if len(faces) == 1 else "plain"
-        return Line(
+        line = Line(
             self._written(start, end),
             self._chars.box(start)[0],
             self._chars.box(end - 1)[2],
@@ -128,6 +146,8 @@ class TextLayer:
             size,
             face,
         )
+        self._drawn[id(line)] = line, start, end
+        return line
 
     def _gaps(self, span: _Span) -> list[float]:
         """Where a line goes on after a gap that could be a gutter. Marks it as `gapped`."""
