@@ -34,6 +34,7 @@ class Sheet(Struct):
     bottom: float
     pictured: bool  # Hardly any text, and an image that fills most of the page.
     jumbled: bool = False  # PDFium gave the parts of a right-to-left line out of order.
+    upright: bool = True  # Its text runs along the page's own x axis.
 
 
 def joined(first: Line, second: Line) -> Line:

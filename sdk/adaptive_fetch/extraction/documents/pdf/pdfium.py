@@ -7,13 +7,14 @@ import atexit
 import ctypes
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 import pypdfium2.raw as raw
 
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.extraction.documents.pdf.characters import Characters
+from adaptive_fetch.extraction.documents.pdf.fields import add_fields
 from adaptive_fetch.extraction.documents.pdf.lines import Sheet
 from adaptive_fetch.extraction.documents.pdf.text_layer import TextLayer
 
@@ -27,8 +28,19 @@ _FEW_CHARACTERS = 200
 class Document:
     def __init__(self, handle: Any) -> None:
         self._handle = handle
+        # With no callbacks and no JavaScript platform, none of a form's actions can run.
+        self._form_info = raw.FPDF_FORMFILLINFO(version=2)
         with _LOCK:
             self.page_count: int = raw.FPDF_GetPageCount(handle)
+            self._form = None
+            if raw.FPDF_GetFormType(handle) != raw.FORMTYPE_NONE:
+                self._form = raw.FPDFDOC_InitFormFillEnvironment(handle, self._form_info)
+
+    def close(self) -> None:
+        with _LOCK:
+            if self._form:
+                raw.FPDFDOC_ExitFormFillEnvironment(self._form)
+            raw.FPDF_CloseDocument(self._handle)
 
     def info(self, key: str) -> str:
         """An entry of the document's information dictionary."""
@@ -52,6 +64,8 @@ class Document:
                 sheet = TextLayer(chars).sheet((box.left, box.top, box.right, box.bottom))
                 if chars.count < _FEW_CHARACTERS:
                     sheet.pictured = _pictured(page)
+                if self._form and sheet.upright:
+                    add_fields(sheet.lines, self._form, page)
                 return sheet
             finally:
                 raw.FPDFText_ClosePage(text)
@@ -66,11 +80,8 @@ def opened(body: bytes) -> Iterator[Document]:
     if not handle:
         locked = error in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise FetchError("encrypted_pdf" if locked else "broken_pdf")
-    try:
-        yield Document(handle)
-    finally:
-        with _LOCK:
-            raw.FPDF_CloseDocument(handle)
+    with closing(Document(handle)) as document:
+        yield document
 
 
 def _pictured(page: Any) -> bool:

@@ -51,7 +51,7 @@ class TextLayer:
         _, top, _, bottom = turned(page, turn % 4)
         sideways = [line for others in spans.values() for line, _, _ in others]
         jumbled = jumbled or (right_to_left and any(starmap(in_pieces, pairwise(lines))))
-        return Sheet(lines, sideways, top, bottom, False, jumbled)
+        return Sheet(lines, sideways, top, bottom, False, jumbled, not turn)
 
     def _spans(self) -> dict[int, list[_Span]]:
         """The lines, by the quarter turns of their direction; 4 stands for any other angle."""
