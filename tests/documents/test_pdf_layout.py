@@ -405,3 +405,17 @@ def test_a_fonts_own_raised_figure_stays_apart(drawn, shown):
     )
     body = pdf([text(f"It is in {drawn} they say.")], to_unicode=as_two)
     assert read(body).content == f"It is in {shown} they say."
+
+
+def test_a_korean_word_cut_at_a_lines_end_is_whole_again():
+    rows = [
+        "조력 방앗간은 좁은 개울 옆에 있었고 그 오래된 방앗",
+        "간은 썰물 때마다 커다란 나무 바퀴를 천천히 돌렸으며",
+        "곡식을 빻았다.",
+    ]
+    letters = sorted(set("".join(rows)) - {" ", "."})
+    codes = {ord(letter): 0xC0 + n for n, letter in enumerate(letters)}
+    pairs = " ".join(f"<{code:02X}> <{letter:04X}>" for letter, code in codes.items())
+    mapping = f"1 begincodespacerange <00> <FF> endcodespacerange {len(codes)} beginbfchar {pairs}"
+    drawn = lines([row.translate(codes) for row in rows])
+    assert content(drawn, to_unicode=f"{mapping} endbfchar".encode()) == "{}{} {}".format(*rows)

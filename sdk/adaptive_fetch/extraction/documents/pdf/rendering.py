@@ -15,8 +15,8 @@ _MARKER = re.compile(rf"[{BULLETS}] *|[-–] +|(\d{{1,3}}[.)] )")
 
 def render(blocks: Sequence[Block], body_size: float, format: Format) -> tuple[str, str | None]:
     """The content, and the largest heading at its start, which serves as a title."""
-    joined = ["".join(block.pieces) for block in blocks]
-    texts = list(map(Speller(joined).mend, joined))
+    speller = Speller("".join(block.pieces) for block in blocks)
+    texts = [speller.mend(speller.join(block.pieces)) for block in blocks]
     headings = {
         index: round(block.first.size)
         for index, block in enumerate(blocks)

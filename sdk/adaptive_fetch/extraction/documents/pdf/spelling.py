@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from adaptive_fetch.contract.text import printable
@@ -34,7 +35,20 @@ class Speller:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._texts = texts
-        self._words: set[str] | None = None
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return {word.strip(_PUNCTUATION).lower() for word in set(" ".join(self._texts).split())}
+
+    def join(self, pieces: Sequence[str]) -> str:
+        """Lines and what joins them. Korean may break a line inside a word, with no hyphen."""
+        kept = list(pieces)
+        for at in range(1, len(pieces) - 1):
+            before, after = pieces[at - 1], pieces[at + 1]
+            if pieces[at] == " " and "가" <= before[-1:] <= "힣" and "가" <= after[:1] <= "힣":
+                word = before.rpartition(" ")[2] + after.partition(" ")[0]
+                kept[at] = "" if word.strip(_PUNCTUATION).lower() in self._words else " "
+        return "".join(kept)
 
     def mend(self, text: str) -> str:
         if _ODD.search(text):
@@ -61,9 +75,6 @@ class Speller:
         head, tail = head.lstrip(_PUNCTUATION), tail.rstrip(_PUNCTUATION)
         if not head[-1:].isalpha() or not tail[:1].isalpha():
             return True
-        if self._words is None:
-            words = set(" ".join(self._texts).split())
-            self._words = {word.strip(_PUNCTUATION).lower() for word in words}
         words, first, second = self._words, head.lower(), tail.lower()
         if first + second in words:
             return False
