@@ -46,7 +46,12 @@ def test_a_wall_in_the_frame_is_the_verdict(fetcher, site, other_site, reply, re
 
 
 @pytest.mark.parametrize(
-    "style", ["width: 300px; height: 250px", "width: 100%; height: 95vh; visibility: hidden"]
+    "style",
+    [
+        "width: 300px; height: 250px",
+        "width: 100%; height: 95vh; visibility: hidden",
+        "width: 100%; height: 95vh; margin-top: 3000px",
+    ],
 )
 def test_a_small_or_hidden_frame_is_not_the_page(fetcher, site, other_site, style):
     result = fetcher.fetch(site.add("/", page(frame(other_site.add("/", article()), style))))
@@ -57,6 +62,8 @@ def test_a_page_with_words_of_its_own_stays_the_page(fetcher, site, other_site):
     inner = other_site.add("/", article())
     short = fetcher.fetch(site.add("/short", page(f"<p>{PARAGRAPHS[0]}</p>{frame(inner)}")))
     assert (short.content.strip(), short.warnings) == (PARAGRAPHS[0], [FRAME_UNREAD.format(inner)])
+    address = fetcher.fetch(site.add("/map", page(f"<h1>Us</h1><p>12 Mill Lane</p>{frame(inner)}")))
+    assert "12 Mill Lane" in address.content
     whole = fetcher.fetch(site.add("/whole", page(STORY + frame(inner))))
     assert has_story(whole) and whole.warnings == []
 

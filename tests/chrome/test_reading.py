@@ -121,6 +121,8 @@ SEEN = {
     "overridden": '<p hidden style="display: block">%s</p>',
     "contents": '<div style="display: contents"><p>%s</p></div>',
     "fades in": '<p style="opacity: 0; transition: opacity 1s">%s</p>',
+    "next caption": '<p class="cap"></p>'
+    '<p class="cap" style="position: fixed; opacity: 0; transition: opacity 1s">%s</p>',
     "next slide": '<p style="position: fixed; inset: 0; opacity: 0; transition: opacity 1s">%s</p>',
     "sharpens": "<style>@keyframes in { from { filter: blur(9px) } }</style>"
     '<p style="animation: in 60s">%s</p>',

@@ -232,6 +232,11 @@ async def test_a_page_that_is_not_in_its_encoding_says_so(fetcher, site, text, c
     assert "not in the encoding that it names" in result.warnings[0]
 
 
+async def test_replacement_characters_that_a_page_holds_are_its_own(fetcher, site):
+    result = await fetcher.fetch(site.add("/a", article(extra="<p>It shows " + "\ufffd" * 9)))
+    assert (result.reason, result.warnings) == ("ok", [])
+
+
 async def test_control_bytes_and_lone_surrogates_never_reach_a_result(fetcher, site):
     head = '<script type="application/ld+json">{"@type": "Article", "name": "a\\ud83d"}</script>'
     body = article("Mi\x00ll\x1b[2J\x07s", head, "<p>The bell\x07 rang\x00 at\x1b[31m dawn.</p>")

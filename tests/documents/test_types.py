@@ -339,7 +339,10 @@ def test_a_text_file_that_is_labelled_html_keeps_its_lines():
     [
         (article(), "html"),
         (f"Notice: no cache\n{article()}", "html"),
+        ("Notice: no index,line 4\n<p>Flour,2 kg</p>\n<p>Bran,1 kg</p>", "html"),
+        ('<?xml version="1.0"?><response>You must log in.</response>', "html"),
         ("Access denied", "text"),
+        ("Access denied,\nyou may not read this,\nask the miller,", "text"),
         ("Sorry, we are closed\nPlease, come back\nThanks, the team", "text"),
     ],
 )
@@ -368,6 +371,11 @@ def test_a_comment_is_no_header(comments):
     ["# Mills\n# x,y\na,b\n", "# x, y\n1,2\n", "#,y\n1,2\n", "#tag,y\n#a,2\nb,3", "# x,y\n# 1,2\n"],
 )
 def test_a_header_may_start_like_a_comment(body):
+    assert cells(read(body, "text/csv").content)[0][1] == "y"
+
+
+@pytest.mark.parametrize("body", ["# of votes,y,z\n1,2\n3,4,5", "# Rank,y\n# 1,Ann\nTotal,1"])
+def test_such_a_header_may_stand_over_a_short_or_a_marked_row(body):
     assert cells(read(body, "text/csv").content)[0][1] == "y"
 
 

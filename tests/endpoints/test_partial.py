@@ -147,6 +147,14 @@ NOTEBOOK = "https://github.com/acme/kiln/blob/main/a.ipynb"
 RAW_NOTEBOOK = "https://raw.githubusercontent.com/acme/kiln/main/a.ipynb"
 
 
+async def test_an_output_that_draws_itself_is_read_from_its_html():
+    drawn = {"data": {"text/plain": "<HTML object>", "text/html": "<p>It is <b>93%</b> full."}}
+    outputs = [{"text": "no newline"}, {"data": {"text/plain": "42"}}, drawn]
+    cells = [{"cell_type": "code", "source": "show()", "outputs": outputs}]
+    result, _ = await read(NOTEBOOK, {RAW_NOTEBOOK: {"cells": cells}})
+    assert result.content.endswith("no newline\n42\n```\n\nIt is **93%** full.")
+
+
 async def test_a_notebook_is_its_cells():
     outputs = [
         {"output_type": "stream", "text": ["\x1b[31m900\x1b[0m", " degrees\n"]},

@@ -263,6 +263,8 @@ def test_a_shell_that_serves_every_address_gives_its_record_only_at_its_own(carr
     head = '<link rel="canonical" href="https://example.com/blog/mills">'
     shell = page(ROOT + carrier, title="Acme", head=head)
     assert TEXT in extract(shell, url="https://example.com/blog/mills/?ref=feed").content
+    for alias in ("p/8812", "blog/Mills.html"):
+        assert TEXT in extract(shell, url=f"https://example.com/{alias}").content
     assert extract(shell, url="https://example.com/blog/dams").content == ""
 
 

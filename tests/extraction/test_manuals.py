@@ -47,5 +47,62 @@ def test_the_tools_beside_an_entry_are_no_text():
     assert whole(f'{tools}<h3><a class="anchor" href="#a">impl Pond</a></h3>') == "### impl Pond"
 
 
-def test_a_heading_of_several_blocks_heads_once():
-    assert whole("<h3>impl Any<div>where T: Sized</div></h3>") == "### impl Any\n\nwhere T: Sized"
+def tabs(row, panels):
+    return f'<ul class="nav-tabs">{row}</ul><div class="tab-content">{panels}</div>'
+
+
+def test_a_label_goes_to_the_panel_that_it_names():
+    row = '<li><a href="#l">Linux<span hidden>unseen</span></a><li><a href="#m">macOS</a>'
+    html = tabs(row, f'<div id="m">{TWO}</div><div id="l">{ONE}</div>')
+    assert (
+        whole(html)
+        == "**macOS**\n\n```\nbrew install mill\n```\n\n**Linux**\n\n```\napt install mill\n```"
+    )
+    assert extract(html, selector=".nav-tabs", format="text").content == "- Linux\n- macOS"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        tabs(
+            '<li><a href="/a">Linux</a><li><a href="/b">macOS</a>',
+            f"<div>{ONE}</div><div>{TWO}</div>",
+        ),
+        tabs("<li>Linux<li>macOS", f"<div>{ONE}</div><div></div>"),
+    ],
+    ids=["links to other pages", "an empty panel"],
+)
+def test_other_rows_stay_as_they_are(html):
+    assert "**" not in whole(html) and "macOS" in whole(html)
+
+
+def test_a_jump_link_and_a_print_footer_are_no_text():
+    html = '<a class="mw-jump-link" href="#n">Jump to navigation</a><p>Mills<div class="printfooter">From'
+    assert whole(html) == "Mills"
+
+
+def line(sign, code):
+    return f'<td class="lines-num"><td><span data-type-marker="{sign}"></span><td class="lines-code"><code>{code}</code>'
+
+
+SAME, OLD, NEW = line(" ", "if low:"), line("-", "  a = 1"), line("+", "  a = 2")
+DIFFS = {
+    "rows": f"<table><tr>{SAME}<tr>{OLD}<tr>{NEW}</table>",
+    "side by side": f"<table><tr>{SAME}{SAME}<tr>{OLD}{NEW}</table>",
+    "lines": '<div class="diff"><div class="hunk">@@</div><div> if low:</div><div>-  a = 1</div><div>+  a = 2</div></div>',
+}
+
+
+@pytest.mark.parametrize("name", DIFFS)
+def test_a_diff_is_code_with_its_signs(name):
+    assert whole(DIFFS[name]).replace("@@\n", "") == "```\n if low:\n-  a = 1\n+  a = 2\n```"
+
+
+def test_a_diff_with_a_review_in_it_keeps_the_review_and_the_signs():
+    content = whole(f"<table><tr>{OLD}<tr>{NEW}<tr><td colspan=3>Why two?</table>")
+    assert "Why two?" in content and "| + | `a = 2` |" in content
+
+
+def test_numbers_in_the_heads_of_rows_are_no_code():
+    rows = "<tr><th>1<td>import math<tr><th>2<td>x = 1"
+    assert whole(f"<pre><table>{rows}</table></pre>") == "```\nimport math\nx = 1\n```"

@@ -148,7 +148,7 @@ def test_no_date_is_made_up(other):
 
 
 def test_a_changelog_is_not_dated_by_a_release():
-    body = '<h1>Tide mills</h1><h2><a href="/2.9">2.9.0</a> - 2024-09-10</h2>'
+    body = '<h1>Tide mills</h1><h2><a href="/2.9">2.9.0</a> - 2024-09-10</h2><h2>2.8.0</h2>'
     assert read("", body).metadata.published is None
     assert read("", f'{body}<time datetime="2021-05-03"></time>').metadata.published == "2021-05-03"
 
@@ -158,10 +158,10 @@ def test_an_author_may_sign_under_the_text():
     assert extract(signed).metadata.author == "A. Miller"
 
 
-def test_a_title_that_is_the_name_of_the_file_or_the_logo_gives_way():
-    named = extract("<title>notes</title><h1>Mills</h1>", url="https://example.com/notes.html")
-    logo = extract(f"<title>Gazette - Mills: A guide</title>{LOGO}<main><h2>Mills: A guide</h2>")
-    assert (named.title, logo.title) == ("Mills", "Mills: A guide")
+def test_the_heading_that_is_a_logo_is_not_the_title():
+    wiki = extract('<title>mills [Gazette]</title><h1 class="logo">Gazette</h1><h1>Mills</h1>')
+    blog = extract(f"<title>Gazette - Mills: A guide</title>{LOGO}<main><h2>Mills: A guide</h2>")
+    assert (wiki.title, blog.title) == ("Mills", "Mills: A guide")
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from adaptive_fetch.endpoints.decoding import decode_json
-from adaptive_fetch.endpoints.document import Code, Markdown, Part
+from adaptive_fetch.endpoints.document import Code, Html, Markdown, Part
 from adaptive_fetch.endpoints.exchange import Unavailable, typed
 from adaptive_fetch.extraction.documents.text import decode_text
 
@@ -51,15 +51,26 @@ def notebook_parts(text: str, base: str, relink: Callable[[str], str] | None) ->
             parts.append(Markdown(source, base, relink=relink))
         else:
             parts.append(Code(source, language.name if cell.cell_type == "code" else ""))
-        if printed := "".join(map(_printed, cell.outputs)).rstrip():
+        if printed := "\n".join(filter(None, map(_printed, cell.outputs))):
             parts.append(Code(decode_text(printed.encode(errors="replace"), "utf-8"), "output"))
+        parts += [Html(shown, base) for each in cell.outputs if (shown := _only_as_html(each))]
     return parts
 
 
 def _printed(output: Output) -> str:
     if output.ename:
-        return f"{output.ename}: {output.evalue}\n"
-    shown = output.data.get("text/markdown") or output.data.get("text/plain")
-    if isinstance(shown, str | list):
-        return "".join(map(str, shown)) + "\n"
-    return "".join(output.text)
+        return f"{output.ename}: {output.evalue}"
+    if _only_as_html(output):
+        return ""
+    shown = _text(output, "text/markdown") or _text(output, "text/plain") or "".join(output.text)
+    return shown.rstrip()
+
+
+def _only_as_html(output: Output) -> str:
+    """An object that draws itself has only its type's name for a text."""
+    return _text(output, "text/html") if _text(output, "text/plain").startswith("<") else ""
+
+
+def _text(output: Output, media_type: str) -> str:
+    value = output.data.get(media_type)
+    return "".join(map(str, value)) if isinstance(value, str | list) else ""

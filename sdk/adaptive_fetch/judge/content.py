@@ -1,5 +1,7 @@
 """Grade a page that is no wall: is this its content, and could a later step find more?"""
 
+import re
+
 from adaptive_fetch.extraction.notices.measure import lines_of, plain, prose_weight, weight
 from adaptive_fetch.extraction.notices.vocabulary import possible_gates
 from adaptive_fetch.judge.judgement import Judgement
@@ -10,6 +12,7 @@ _THIN_IF_SCRIPTED = 450
 _SURE = 0.4  # The least expected F1 of a strong page.
 _PLACEHOLDER_PROSE = 200  # A page that only waits for its content says no more than this.
 _UNFINISHED_PROSE = 1000
+_FOR_AN_EXTRA = r"(?i)[ck]omment|disqus|works best"  # A plea that is not for the page's text.
 
 
 def shell(reading: Reading, *, rendered: bool) -> Judgement | None:
@@ -58,7 +61,7 @@ def asks_for_scripts(reading: Reading, rendered: bool) -> bool:
     if "script" in reading.topics and not reading.is_about:
         return not reading.unexplained or "script" in reading.headlines
     little = reading.prose < (120 if reading.facts.app_scripts > 1 else 40) and reading.size < 150
-    if reading.facts.in_article and _has_sentence(reading):  # The plea is its comments' or theme's.
+    if reading.facts.in_article and re.search(_FOR_AN_EXTRA, reading.facts.noscript):
         return False
     return little and not rendered and "script" in topics_in(reading.facts.noscript)
 

@@ -7,14 +7,17 @@ from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.reading import Reading
 
 # What JavaScript prints for a value that never came. Real tables hold NaN too.
-_MISSING_VALUE = r"(?<!\w)(?:undefined|Invalid Date|object Object)(?!\w)"
+_MISSING_VALUE = r"(?<![\w`])(?:undefined|Invalid Date|object Object)(?!\w)"
 _STACK_LINE = r"\bat [^\n]{0,200}?(https?://[^/\s]{1,260}/)\S{1,300}:\d+:\d+"
 _LEAST_SHARE = 0.3  # Of the content.
 _MOST_SAID = 300
+_A_REPORT = 30  # An article with a sentence of its own may be about such a failure.
 
 
 def crash(reading: Reading) -> Judgement | None:
     if not reading.short or reading.page.kind != "html":
+        return None
+    if reading.facts.in_article and prose_weight(reading.facts.prose or "") > _A_REPORT:
         return None
     if _shows_own_stack(reading):
         return Judgement("server_error", "its script failed", evidence=("crash:stack_trace",))

@@ -31,7 +31,7 @@ _TELLING = {
 _SURE = {"headline", "wording", "template", "redirect", "captcha", "retry", "password_field"}
 _EXPLAINED = ("login", "forbidden", "rate_limited")  # A manual has a short page on each.
 # A wall sets the visitor's address or the request's id as code.
-_VISITOR = r"\b\d{1,3}(?:\.\d{1,3}){3}\b|[0-9a-f]{8}[-0-9a-f]{8}"
+_VISITOR = r"(?i)\b\d{1,3}(?:\.\d{1,3}){3}\b|[0-9a-f]{8}[-0-9a-f]{8}|\b[0-9a-f]{4}:[0-9a-f]{0,4}:"
 _TALK = {"wording", "advice"}
 
 Signs = dict[str, int]
@@ -46,7 +46,12 @@ def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | 
             continue
         if signs := _main_signs(reading, kind, landed, sounds.get(kind, 0)):
             signs |= _supporting_signs(reading, kind, status, signs)
-            if status < 300 and kind in _EXPLAINED and landed is None and _is_a_manual(reading):
+            if (
+                status < 300
+                and kind in _EXPLAINED
+                and landed is None
+                and _is_a_manual(reading, signs)
+            ):
                 continue
             points = min(sum(signs.values()) - _doubt(reading, signs), len(_ALLOWANCE) - 1)
             # Without a headline, a list of links may be what the page is for.
@@ -69,12 +74,13 @@ def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | 
     return Judgement(kind, evidence=tuple(f"{kind}:{sign}" for sign in found[kind]))
 
 
-def _is_a_manual(reading: Reading) -> bool:
+def _is_a_manual(reading: Reading, signs: Signs) -> bool:
     """Whether the page shows code to type, or a table of values beside some."""
     facts, content = reading.facts, reading.page.content
     if not facts.headings or facts.password or facts.captcha or facts.noindex:
         return False
-    return facts.samples and not re.search(_VISITOR, content[:5000])
+    is_blunt = signs.keys() >= {"headline", "wording", "advice"}
+    return facts.samples and not is_blunt and not re.search(_VISITOR, content[:5000])
 
 
 def _trouble_is_over(reading: Reading) -> bool:
@@ -192,6 +198,7 @@ def _doubt(reading: Reading, signs: Signs) -> int:
     )
     return (
         4 * reading.is_about
+        + 6 * _is_a_ticket(reading)
         + 2 * (reading.is_essay and not addressed)
         + (reading.facts.article and (reading.is_essay or reading.unexplained > 0))
         + (reading.unexplained >= 2 and "gist" not in signs)
@@ -199,6 +206,13 @@ def _doubt(reading: Reading, signs: Signs) -> int:
         + 3 * (reading.unexplained >= 4 and not signs.keys() & {*_SURE, "status"})
         + 2 * (signs.keys() <= _TALK and _is_documented(reading))
     )
+
+
+def _is_a_ticket(reading: Reading) -> bool:
+    """A report of a fault has its number, writer and date, and often the error for a title."""
+    facts = reading.facts
+    numbered = re.search(r"^#\d{1,7}\b|\s#\d{1,7}$", "".join(facts.headings[:1]))
+    return bool(numbered and facts.article and facts.dated)
 
 
 def _is_documented(reading: Reading) -> bool:

@@ -1,5 +1,7 @@
 """From a reply to a graded page. Pure, so that it can run in a thread or another process."""
 
+import re
+
 from msgspec import Struct, structs
 
 from adaptive_fetch.contract.reasons import FetchError
@@ -14,6 +16,7 @@ from adaptive_fetch.transport import CUT_OFF
 # Chrome has decoded the page, so neither its header nor a <meta charset> applies any more.
 _RENDERED = "text/html; charset=utf-8"
 CUT_BEFORE_ITS_TEXT = Judgement("bad_response", "its body was cut off")
+_SPELLED_OUT = rb"(?i)\xef\xbf\xbd|fffd|&#65533"  # A replacement character of the page's own.
 _LEAST_GARBLED = 5
 _DAMAGED, _UNREADABLE = 0.005, 0.3  # Shares of the content.
 
@@ -49,7 +52,7 @@ def read_reply(reply: Reply, url: str, requested: str, wanted: Wanted) -> tuple[
         rendered=reply.rendered,
     )
     if judgement.ok and page.kind != "pdf" and "\ufffd" in page.content:
-        page, judgement = _garbled(page, judgement)
+        page, judgement = _garbled(page, judgement, reply.body)
     return (page, judgement) if reply.complete else _cut_off(page, judgement)
 
 
@@ -64,9 +67,9 @@ def is_unreadable(content_type: str | None, start: bytes) -> bool:
     return False
 
 
-def _garbled(page: Page, judgement: Judgement) -> tuple[Page, Judgement]:
+def _garbled(page: Page, judgement: Judgement, body: bytes) -> tuple[Page, Judgement]:
     """Each byte that could not be decoded is a replacement character. A few are no great loss."""
-    lost = page.content.count("\ufffd")
+    lost = page.content.count("\ufffd") - len(re.findall(_SPELLED_OUT, body))
     if lost < _LEAST_GARBLED:
         return page, judgement
     warning = f"{lost:,} characters are unreadable: the page is not in the encoding that it names."

@@ -23,7 +23,7 @@ _SECRET_NAME = re.compile(
 _SECRET_VALUE = re.compile(
     r"eyJ[\w-]{8,}\.[\w-]{8,}|(gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk[-_]|AIza)[\w-]{20,}"
     r"|A[KS]IA[A-Z0-9]{16}$"
-    r"|(st|exp|ip)(=|%3[Dd])[^?]*?(~|%7[Ee])hmac(=|%3[Dd])"  # Akamai's token, as in `hdnts`.
+    r"|(st|exp|ip|acl|id|data)(=|%3[Dd])[^?]*?(~|%7[Ee])hmac(=|%3[Dd])"  # Akamai's token.
 )
 # These also hold public ids and words, as in `appid=440` and `sign=leo`, so the value decides.
 _DOUBTFUL_NAME = re.compile(r"app[_-]?id|sas|sign|tok|tkn|psk", re.I)

@@ -18,6 +18,7 @@ _HTML_STARTS = {b"html", b"head", b"body"}
 _HTML_TAGS = _HTML_STARTS | {*b"a b br center div font h1 h2 iframe link main meta p".split()}
 _HTML_TAGS |= {*b"article script section span style table title ul".split()}
 _HTML_INSIDE = re.compile(rb"<(?:html|div|p|h[1-6]|script|meta|a)[\s>]|/1999/xhtml", re.I)
+_REFUSES = re.compile(rb"(?is)(?=.{,500}\Z).*(?:error|denied|forbidden|log ?in)")
 _FEED_ROOTS = {b"rss", b"feed", b"rdf:rdf"}
 _CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
 _SIGNATURES = {
@@ -81,7 +82,8 @@ def _is_xml(head: bytes, root: bytes, media_type: str) -> bool:
     """XML that would pass for HTML: by its root's name, or by a server's default label."""
     declared = head.lstrip().startswith(b"<?xml version")
     if media_type in _HTML_TYPES:
-        suspect = declared and root not in {b"", b"svg", *_HTML_TAGS}
+        # A short one may be a server's refusal, and only a page is judged by its words.
+        suspect = declared and root not in {b"", b"svg", *_HTML_TAGS} and not _REFUSES.match(head)
     else:
         suspect = root in (b"head", b"body") and (declared or media_type.endswith("xml"))
     return suspect and not _HTML_INSIDE.search(head)

@@ -16,6 +16,7 @@ _DELIMITERS = "\t;,|"  # On a tie the comma loses: "1,5;2,5" has two values.
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 # Neither a column of row numbers nor a value such as "#ff0000".
 _COMMENTS = re.compile(r"(?:(?:#(?:[ #]|[\w ]{1,40}[:=])[^\n]*|#?)\n)*+")
+_MOST_MARKED_ROWS = 20  # That start with `#` and are no comments.
 _NUMBER = re.compile(r"\s*[-+]?\.?\d")
 
 
@@ -28,7 +29,8 @@ def is_table(text: str) -> bool:
             with suppress(csv.Error):
                 rows = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
                 widths = [len(row) for row in islice(rows, 100) if row]
-                if len(widths) >= 3 and min(widths) == max(widths) > 1:
+                # Lines of prose may each end in a comma.
+                if len(widths) >= 3 and min(widths) == max(widths) > 1 + header.endswith(delimiter):
                     return True
     return False
 
@@ -49,7 +51,9 @@ def _table(text: str) -> str | None:
         text = text[hint.end() :]
     comments, text = _split_comments(text)
     delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda each: _fit(text, each))
-    if comments and _heads(comments[-1], text.partition("\n")[0], delimiter):
+    for _ in range(min(len(comments), _MOST_MARKED_ROWS)):
+        if not _heads(comments[-1], text, delimiter):
+            break
         text = f"{comments.pop()}\n{text}"
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     # Each row with its number and its width as written, both of which count what is empty.
@@ -89,9 +93,11 @@ def _split_comments(text: str) -> tuple[list[str], str]:
 
 def _heads(comment: str, below: str, delimiter: str) -> bool:
     """Whether a comment names the columns, as numpy writes it, or is a remark with commas in it."""
-    names, cells = (next(csv.reader([line], delimiter=delimiter)) for line in (comment, below))
-    is_prose = f"{delimiter} " in comment and f"{delimiter} " not in below
-    return len(names) == len(cells) > 1 and (not is_prose or any(map(_NUMBER.match, cells)))
+    names = next(csv.reader([comment], delimiter=delimiter), [])
+    rows = list(islice(csv.reader(io.StringIO(below[:65_536]), delimiter=delimiter), 20))
+    is_prose = f"{delimiter} " in comment and f"{delimiter} " not in below.partition("\n")[0]
+    fits = len(names) == max(map(len, rows)) > 1
+    return fits and (not is_prose or any(map(_NUMBER.match, rows[0])))
 
 
 def _fit(text: str, delimiter: str) -> int:

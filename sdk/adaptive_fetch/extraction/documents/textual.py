@@ -15,6 +15,7 @@ from adaptive_fetch.extraction.page import Kind, Page
 _FEED_SIGN = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF)[\s>]|jsonfeed\.org")
 _CSV_TYPES = ("/csv", "/x-csv", "-separated-values")
 _MARKUP = re.compile(r"</[a-z]\w*>|<(?:!doctype|html|body|br|p|pre|meta)[\s/>]", re.I)
+_QUOTED_VALUE = re.compile(r'[,;\t]"[^"]*"(?=[,;\t\n])')  # In CSV it may hold tags.
 _MARKDOWN_OR_PAGE = re.compile(
     r"^(#{1,6} |```|===)|<(?:!doctype|html|head|body|title|script|style|pre)[\s>]", re.I | re.M
 )
@@ -33,7 +34,11 @@ def read_textual(
         return _data(text if start else "", "json", cut=extent == "cut")
     suffix = suffix_of(url)
     if "html" in media_type and not (suffix in MARKDOWN_SUFFIXES and _is_markdown(text)):
-        return read_table(text, format) if is_table(text) else _as_plain_file(text, suffix)
+        if _MARKUP.search(_QUOTED_VALUE.sub("", text)) or not text.strip():
+            return None
+        if is_table(text):
+            return read_table(text, format)
+        return Page(content=text, kind="text") if suffix in ("txt", "log", "csv", "tsv") else None
     if not start:
         return Page(kind="text")
     if media_type.endswith("markdown") or suffix in MARKDOWN_SUFFIXES:
@@ -45,11 +50,6 @@ def read_textual(
         content = fenced(text.strip(), "xml") if format == "markdown" else text
         return _data(content, "xml", cut=is_cut_off(text))
     return Page(content=text, kind="text")
-
-
-def _as_plain_file(text: str, suffix: str) -> Page | None:
-    is_plain = suffix in ("txt", "log", "csv", "tsv") and not _MARKUP.search(text)
-    return Page(content=text, kind="text") if is_plain and text.strip() else None
 
 
 def _is_markdown(text: str) -> bool:

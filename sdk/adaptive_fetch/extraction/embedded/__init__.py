@@ -31,8 +31,7 @@ def embedded_html(
     if sum(map(weight, sentences)) > _MOST_PROSE:
         return None
     from adaptive_fetch.extraction.embedded.choice import choose  # Few pages get this far.
-    from adaptive_fetch.extraction.embedded.records import Wanted
+    from adaptive_fetch.extraction.embedded.records import Wanted, own_address
 
-    # One shell may serve every address of an application, with one canonical link for them all.
-    wanted = Wanted(title or "", url or metadata.canonical_url or "")
+    wanted = Wanted(title or "", own_address(url or "", metadata.canonical_url or ""))
     return choose(document, metadata, wanted, sentences, content_weight(content))

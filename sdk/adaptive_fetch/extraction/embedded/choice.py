@@ -9,7 +9,7 @@ from turbohtml import Document
 from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.extraction.embedded.data import preloaded
 from adaptive_fetch.extraction.embedded.markup import as_html, is_prose
-from adaptive_fetch.extraction.embedded.records import Record, Wanted, own_record, path_of
+from adaptive_fetch.extraction.embedded.records import Record, Wanted, own_record
 from adaptive_fetch.extraction.embedded.withheld import data_is_gated, shows_a_wall
 from adaptive_fetch.extraction.metadata.json_ld import items
 from adaptive_fetch.extraction.notices import find_notices, fold
@@ -51,14 +51,17 @@ def _candidates(
 ) -> list[Embedded]:
     """The best first: markup that was made to be read, then data that keeps its structure."""
     works = [
-        Record(str(item.get("headline") or item.get("name") or ""), _slug(item), body, listed=False)
+        Record(
+            str(item.get("headline") or item.get("name") or ""), _address(item), body, listed=False
+        )
         for item in items(metadata.json_ld)
         if (body := _body_of(item))
     ]
     found = [Embedded(_noscript(document), True)]
     # The page's title may be taken from a work's headline, which would then vouch for itself.
     tab = document.select_one("title")
-    by_tab = wanted._replace(title=tab.text[:1000]) if tab else wanted
+    stated = metadata.open_graph.get("title") or (tab.text if tab else wanted.title)
+    by_tab = wanted._replace(title=stated[:1000])
     for values, marks in (([value for _, value in sources], wanted), (works, by_tab)):
         if record := own_record(values, marks):
             heading = f"<h1>{html.escape(record.title)}</h1>" if record.title else ""
@@ -67,11 +70,11 @@ def _candidates(
     return [each for each in found if each.html]
 
 
-def _slug(work: dict[str, Any]) -> str:
-    """The last part of the address that a JSON-LD work gives as its own."""
+def _address(work: dict[str, Any]) -> str:
+    """The address that a JSON-LD work gives as its own."""
     address = work.get("url") or work.get("mainEntityOfPage")
     address = address.get("@id") if isinstance(address, dict) else address
-    return path_of(address).rpartition("/")[2] if isinstance(address, str) else ""
+    return address[:2000] if isinstance(address, str) else ""
 
 
 def _body_of(work: dict[str, Any]) -> str:

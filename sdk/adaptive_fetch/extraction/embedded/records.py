@@ -44,17 +44,26 @@ class Wanted(NamedTuple):
     url: str
 
 
-def path_of(url: str) -> str:
-    return unquote(re.sub(r"(?s)^\w+://[^/?#]*|[?#].*", "", url)).rstrip("/")
+def own_address(requested: str, canonical: str) -> str:
+    """One shell may serve every address with one canonical link, so that counts only for an id."""
+    name = slug_of(requested)
+    is_id = not name or (any(map(str.isdigit, name)) and name.count("-") < 2)
+    return canonical if is_id and slug_of(canonical) else requested
+
+
+def slug_of(url: str) -> str:
+    """The last part of a path, without what a server adds to it."""
+    path = unquote(re.sub(r"(?s)^\w+://[^/?#]*|[?#].*", "", url)).lower()
+    return re.sub(r"(?:/index)?\.(?:html?|php|aspx?)$", "", path).rstrip("/").rpartition("/")[2]
 
 
 def own_record(values: Sequence[Any], wanted: Wanted) -> Record | None:
     """The record with the page's title or address, or else the only one that there is."""
     records = list({each.body: each for each in _records(values)}.values())
-    name, path = _letters(wanted.title), path_of(wanted.url)
+    name, slug = _letters(wanted.title), slug_of(wanted.url)
 
     def has_path(record: Record) -> bool:
-        return bool(record.slug) and path.endswith(f"/{record.slug}")
+        return bool(slug) and slug == slug_of(record.slug)
 
     own = [
         each
@@ -69,7 +78,7 @@ def own_record(values: Sequence[Any], wanted: Wanted) -> Record | None:
         # The title of a series' second part holds that of its first.
         return max(own, key=lambda each: (has_path(each), len(each.title), len(each.body)))
     if len(records) == 1 and not records[0].listed:
-        if path and records[0].slug.strip("/") not in unquote(wanted.url):
+        if slug and slug_of(records[0].slug) not in unquote(wanted.url).lower():
             return None
         # A shell's title is often just the site's; a long one names some other text.
         words = set(re.findall(r"\w{4,}", wanted.title.lower()))

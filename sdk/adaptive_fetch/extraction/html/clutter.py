@@ -29,6 +29,7 @@ _LINKS = _spellings(
 CLUTTER_CLASSES = _ADVERTS | _NEWSLETTERS | _LINKS | {"modal", "promo"}
 _INVITES = re.compile(r"(?i)subscri|sign.?up|newsletter|inbox|abonn|suscr")
 _BOXES = ("aside", "div", "form", "nav", "p", "section", "ul")
+_SURELY = "aside.promo, .modal[aria-hidden=true], .ui.modal:not(.active)"
 _MARK = " xclutter"
 _LINK_MARK = _MARK + "links"
 _LEAST_SUBJECT = 70  # Characters.
@@ -40,7 +41,7 @@ def clutter_mark(element: Element, classes: list[str]) -> str:
     """A word for the markup of the element's blocks. Ids are there too, but may name a subject."""
     if element.tag not in _BOXES or (element.tag != "nav" and CLUTTER_CLASSES.isdisjoint(classes)):
         return ""
-    if not _ADVERTS.isdisjoint(classes) or element.matches("aside.promo, .modal[aria-hidden=true]"):
+    if not _ADVERTS.isdisjoint(classes) or element.matches(_SURELY):
         return _MARK
     if not _NEWSLETTERS.isdisjoint(classes):  # One that invites nobody is the letter itself.
         opening = " ".join(islice(element.stripped_strings, 4))[:300]

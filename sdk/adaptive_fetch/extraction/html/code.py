@@ -25,7 +25,7 @@ _LINE_TAGS = frozenset({"div", "p", "li", "tr", "pre"})
 _ROWS = _LINE_TAGS | {"table", "tbody", "td"}
 _SOURCE_BREAK = re.compile(r"(?<![ \t])[ \t]*\n[ \t\n]*")
 _LANGUAGE_CLASS = re.compile(
-    r"(?:^|\s)(?:language-|lang-|hl-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+|hljs\s+(?!lang))"
+    r"(?:^|\s)(?:language-|(?:mw-highlight-)?lang-|hl-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+|hljs\s+(?!lang))"
     r"(?!sourceCode)([\w+#.-]+)"
 )
 _LANGUAGE = re.compile(r"[\w+#.-]{1,30}")
@@ -71,7 +71,7 @@ def source(pre: Element, visibility: Visibility) -> str:
             pieces.append(text)
         elif type(node) is Element:
             tag, classes = node.tag, node.attr("class")
-            if tag == "br":
+            if tag in ("br", "hr"):
                 before = node.previous_sibling
                 after_line = isinstance(before, Element) and before.tag == "div"
                 pieces.append(_empty_line(pieces) if after_line else "\n")

@@ -6,6 +6,7 @@ from adaptive_fetch.extraction.html import listings
 from adaptive_fetch.extraction.html.blocks import BOLD, CODE, ITALIC, RAISED, STRUCK
 from adaptive_fetch.extraction.html.clutter import CLUTTER_CLASSES, clutter_mark
 from adaptive_fetch.extraction.html.code import MASKED, unmasked
+from adaptive_fetch.extraction.html.code_rows import CODE_TABLE, restate_as_code
 from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.gutters import is_gutter
 from adaptive_fetch.extraction.html.margins import MARGIN_CLASSES, MARGIN_ROLES
@@ -70,7 +71,7 @@ _GUTTERS = frozenset(
     cm-gutters CodeMirror-gutters CodeMirror-linenumber""".split()  # noqa: SIM905
 )
 _NOT_PROSE = _TYPESET | ORNAMENT_CLASSES | _GUTTERS | {"lang"}
-_CODE_LIKE = ".sig, [class*=signature], .code-header, dt[id], .memname"
+_SIGNATURE = ".sig, .signature, .tsd-signature, .code-header, .memname, dt:has(> .sig-paren)"
 _DESCRIBED = "[role], [itemprop], [aria-hidden]"
 _TICK_BOX = ":is(li, li > p, li > label) > [type=checkbox]:is([disabled], .task-list *)"
 # Most elements have none of these classes and attributes, and need no closer look.
@@ -85,12 +86,12 @@ NOTABLE_CLASSES = _NOT_PROSE.union(
 )
 NOTABLE_ATTRIBUTES = (
     "[style], [hidden], dialog, q, sub, [itemprop], [role]:not(a, img, svg, button),"
-    " div[aria-hidden=true], [popover], :is(main, article) nav"
+    " div[aria-hidden=true], [popover], :is(main, article) nav, " + CODE_TABLE
 )
 
 
 def look_closely(
-    element: Element, kind: int, classes: str, visibility: Visibility
+    element: Element, kind: int, classes: str, visibility: Visibility, is_whole: bool
 ) -> tuple[int, str]:
     """The kind of a notable element, and its classes with the words that attributes add."""
     names = classes.split()
@@ -101,6 +102,8 @@ def look_closely(
     is_named = not NOTABLE_CLASSES.isdisjoint(names)  # Most have only a style or a role.
     if is_named and (special := _kind_by_class(element, kind, names)) is not None:
         return special, classes
+    if kind == FRAME and element.matches(CODE_TABLE) and restate_as_code(element):
+        return PRE, classes
     style = element.attr("style") or ""
     if kind != PRE and ("pre" in style or (is_named and "whitespace-pre" in classes)):
         if _is_box(element, kind) and "white-space" in style and listings.is_pasted(element, style):
@@ -121,7 +124,7 @@ def look_closely(
         elif element.attr("aria-hidden") == "true":
             classes += " unspoken"
     is_row = role == "tablist" or (is_named and not TAB_ROWS.isdisjoint(names))
-    if is_row and moved_to_panels(element):
+    if is_row and is_whole and moved_to_panels(element):  # A selection may lack the panels.
         return SKIP, ""
     is_margin = role in MARGIN_ROLES or (is_named and not MARGIN_CLASSES.isdisjoint(names))
     return (LANDMARK if is_margin and kind <= FRAME else kind), classes
@@ -171,11 +174,11 @@ def stands_apart(element: Element, before: str) -> bool:
     last, first = before[-1], next(element.strings, " ")[:1]
     if (
         not (first.isalnum() or first in "$€£")
-        or last in "([$€£-/\"'“‘*_"
+        or last in "([$€£-/\"'“‘"
         or (last in ".," and first.isdigit())
     ):
         return False
-    if last in ".:" and element.closest(_CODE_LIKE):  # As in `tidemill.plan` or `mill::Pond`.
+    if last in ".:*_" and element.closest(_SIGNATURE):  # As in `mill.plan(**more)`.
         return False
     return (
         element.tag in ("a", "label")

@@ -24,7 +24,7 @@ def is_line_number(element: Element, classes: str) -> bool:
     marked = GUTTER_CLASS.search(classes.lower()) or _UNSELECTABLE.search(
         element.attr("style") or ""
     )
-    return bool(marked) and is_gutter(element)
+    return bool(marked or element.matches("th:first-child")) and is_gutter(element)
 
 
 def without_numbers(pieces: list[str]) -> list[str]:

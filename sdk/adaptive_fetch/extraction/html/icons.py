@@ -5,6 +5,8 @@ import re
 from turbohtml import Element
 
 _ICONS = "svg, i, span:empty, [role=img]"
+_SIGNS = ("data-marker", "data-type-marker", "data-code-marker")
+_SIGNED = ",".join(f"[{name}]" for name in _SIGNS)
 _LABELS = "svg > title, [class*=sr-only], [class*=visually-hidden]"
 _NAMED = re.compile(
     r"(?<![a-z])(?:(check|checkmark|tick|yes|included|available|supported)"
@@ -12,8 +14,19 @@ _NAMED = re.compile(
 )
 
 
+def drawn_sign(cell: Element) -> str:
+    """The plus, minus or space before a line of a diff, which a style sheet draws."""
+    marked = cell if cell.matches(_SIGNED) else cell.select_one(_SIGNED)
+    if marked is None:
+        return ""
+    sign = next(filter(None, map(marked.attr, _SIGNS)), "").replace("−", "-")
+    return sign if sign in ("+", "-") else " "
+
+
 def icon_value(cell: Element) -> str:
     """A tick or a cross, by the icon's label or class. The label is unseen, so it is not copied."""
+    if sign := drawn_sign(cell).strip():
+        return sign
     if (icon := cell.select_one(_ICONS)) is None or icon.closest("a, button, [hidden]"):
         return ""
     label = cell.select_one(_LABELS)

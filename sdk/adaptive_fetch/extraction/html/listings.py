@@ -15,10 +15,12 @@ BOXES = _SURE_BOXES | {
     "code",
     "code-block",
     "codeblock",
+    "diff",
     "fragment",
     "highlight",
     "hljs",
     "mermaid",
+    "patch",
     "prettyprint",
 }
 _MONOSPACED = re.compile(r"(?i)font-family\s*:[^;]{0,200}(?:mono|consolas|courier|menlo|monaco)")
@@ -34,6 +36,8 @@ def is_box(element: Element, classes: list[str]) -> bool:
         return False
     if element.select_one(_NUMBERED_ROW):
         return True
+    if BOXES.intersection(classes) <= {"diff", "patch"}:
+        return element.select_one("div:is(.hunk, .chunk_header) ~ div") is not None
     if BOXES.intersection(classes) == {"highlight"}:  # Or it is prose that stands out.
         return False
     return element.select_one(":scope > div.line") is not None or (

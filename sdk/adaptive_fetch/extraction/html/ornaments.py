@@ -9,23 +9,25 @@ _MARKS = frozenset(
     mw-cite-backlink footnote-backref footnote-back reversefootnote data-footnote-backref
     material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded
     MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_CHTML
-    bbCodeBlock-expandLink quoteExpand pilcrow doc-anchor""".split()  # noqa: SIM905
+    bbCodeBlock-expandLink quoteExpand pilcrow printfooter""".split()  # noqa: SIM905
 )
-# What a reference puts beside each entry: a link to its source, and the way to unfold it.
+# Short labels of tools: to jump, to see the source of an entry, to unfold it.
 _TOOLS = {
     "back-to-top": "a",
     "hideme": "summary",
+    "mw-jump-link": "a",
     "rightside": "a",
     "view-source-button": "label",
     "viewcode-link": "span",
 }
-ORNAMENT_CLASSES = _MARKS.union(_TOOLS, {"anchor"})
+_ANCHORS = frozenset({"anchor", "doc-anchor"})  # Headings have these too.
+ORNAMENT_CLASSES = _MARKS.union(_TOOLS, _ANCHORS)
 
 
 def is_ornament(element: Element, classes: list[str]) -> bool:
     tag = element.tag
     if not _MARKS.isdisjoint(classes):  # Such a link may hold its heading's words.
         return tag != "a" or len(element.text.strip()) < 3
-    if "anchor" in classes:
+    if not _ANCHORS.isdisjoint(classes):
         return tag == "a" and element.text in ("§", "¶")
-    return tag in map(_TOOLS.get, classes) and len(element.text.strip()) < 20
+    return tag in map(_TOOLS.get, classes) and len(element.text.strip()) < 30

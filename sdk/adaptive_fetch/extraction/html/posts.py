@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 from adaptive_fetch.extraction.html.blocks import CODE, Block, Outline
 
-_LONGEST_NAME = 40
+_LONGEST_NAME = 60  # With a date, as in "ann commented 3 May".
 _NAME_REACH = 15  # How many blocks from its post a name may stand.
 _AUTHOR = re.compile(r"user-?name|author")
 # A whole post may be marked as having one.

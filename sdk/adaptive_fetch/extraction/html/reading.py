@@ -1,5 +1,6 @@
 """One parse and one walk, from a page's bytes to its Page."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import turbohtml
@@ -97,10 +98,10 @@ def convert(
     tree = turbohtml.parse_fragment(fragment, positions=False)
     if skip:
         tree.remove(skip)
-    return _write_all(tree, list(tree), format, url)
+    return _write_all(tree, tree, format, url)
 
 
-def _write_all(tree: Node, roots: list[Node], format: Format, base: str | None) -> str:
+def _write_all(tree: Node, roots: Iterable[Node], format: Format, base: str | None) -> str:
     blocks = walk(tree, roots).blocks
     return write(blocks, blocks, format, base)
 

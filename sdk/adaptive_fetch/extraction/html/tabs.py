@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from turbohtml import Element, Node, Text
+from turbohtml import Element, Node
 
 from adaptive_fetch.extraction.html import listings
 from adaptive_fetch.extraction.html.blocks import Block
@@ -11,6 +11,7 @@ from adaptive_fetch.extraction.html.blocks import Block
 TAB_ROWS = frozenset({"nav-tabs", "tabbed-labels", "tabs", "tab-list", "tablist"})
 _MARK = "xtab"
 _LABELS = ("a", "button", "label", "li")
+_LEAVES = "a[href]:not([href=''], [href*='#'], [href^='javascript:'], [role=tab])"
 _MOST_NODES, _LONGEST_LABEL = 100, 60
 _HOLDS_PANELS = "[class*=content], [class*=blocks], [class*=panels], :has(> [role=tabpanel])"
 
@@ -18,21 +19,33 @@ _HOLDS_PANELS = "[class*=content], [class*=blocks], [class*=panels], :has(> [rol
 def moved_to_panels(row: Element) -> bool:
     """Whether this is a row of labels, each of which now heads its panel."""
     tabs = _elements(row)
-    if len(tabs) < 2 or not all(it.tag in _LABELS or it.attr("role") == "tab" for it in tabs):
-        return False
-    labels = [" ".join(each.text[:500].split()) for each in tabs]
-    if not all(0 < len(label) <= _LONGEST_LABEL for label in labels):
+    if len(tabs) < 2 or not all(map(_is_a_label, tabs)):
         return False
     panels = _panels(row)
-    if len(panels) != len(labels) or any(map(_is_code, panels)):
+    if len(panels) != len(tabs) or not all(map(_can_be_headed, panels)):
         return False
-    for label, panel in zip(labels, panels, strict=True):
-        # Some panels are filled only once they are opened, and some repeat their label.
-        if next(panel.stripped_strings, label) != label:
+    by_id = {panel.attr("id"): panel for panel in panels}
+    named = [by_id[name] for name in map(_target, tabs) if name and name in by_id]
+    for tab, panel in zip(tabs, named if len(set(named)) == len(tabs) else panels, strict=True):
+        if next(panel.stripped_strings, "") != tab.text.strip():  # Some repeat their label.
+            for part in tab.select("a, button, div, label, p"):
+                part.tag = "span"
+            tab.tag = "b"
             panel.insert(0, line := Element("p", {"class": _MARK}))
-            line.append(bold := Element("b"))
-            bold.append(Text(label))
+            line.append(tab)
     return True
+
+
+def _is_a_label(tab: Element) -> bool:
+    if tab.tag not in _LABELS and tab.attr("role") != "tab":
+        return False
+    leaves = tab.matches(_LEAVES) or tab.select_one(_LEAVES)
+    return not leaves and 0 < len(" ".join(tab.text[:500].split())) <= _LONGEST_LABEL
+
+
+def _target(tab: Element) -> str:
+    control = tab.select_one("a, button") or tab
+    return control.attr("aria-controls") or (control.attr("href") or "").partition("#")[2]
 
 
 def _elements(nodes: Iterable[Node]) -> list[Element]:
@@ -49,10 +62,12 @@ def _panels(row: Element) -> list[Element]:
     return []
 
 
-def _is_code(panel: Element) -> bool:
-    """A label inside it would read as a line of the code."""
+def _can_be_headed(panel: Element) -> bool:
+    """In a box of code, a label would read as a line. Some panels are filled only when opened."""
     names = (panel.attr("class") or "").split()
-    return panel.tag in ("pre", "code") or not listings.BOXES.isdisjoint(names)
+    if panel.tag not in ("div", "section", "li") or not listings.BOXES.isdisjoint(names):
+        return False
+    return bool(next(panel.stripped_strings, "") or panel.select_one("img"))
 
 
 def follow_panels(blocks: Sequence[Block], keep: list[bool]) -> None:

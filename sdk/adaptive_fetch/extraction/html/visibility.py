@@ -31,12 +31,12 @@ _ANIMATION = re.compile("transform|transition|animation|will-change|filter")
 HIDING_CLASSES = frozenset(
     """hidden hide d-none is-hidden u-hidden invisible sr-only visually-hidden visuallyhidden
     screen-reader-text screen-reader-only element-invisible show-for-sr u-visually-hidden
-    a-offscreen offscreen assistive-text blurred-text blurred-content""".split()  # noqa: SIM905
+    a-offscreen offscreen assistive-text blurred-text blurred-content tw-hidden""".split()  # noqa: SIM905
 )
 # `hidden md:block` hides only on a phone.
 _SHOWN_WHEN_WIDE = re.compile(
     r"(?:\b(?:sm|md|lg|xl|2xl|desktop|tablet|min-\S{1,20}):!?|\bd-(?:sm|md|lg|xl|xxl)-)"
-    r"(?:block|flex|grid|inline|table|contents|visible|not-sr-only)"
+    r"(?:tw-)?(?:block|flex|grid|inline|table|contents|visible|not-sr-only)"
 )
 _SWITCHED_ON = frozenset({"active", "current", "is-active", "is-open", "open", "show", "visible"})
 _PANEL = re.compile(

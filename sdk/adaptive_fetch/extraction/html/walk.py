@@ -128,7 +128,7 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
             if not plain and (plain := NOTABLE_CLASSES.isdisjoint(classes.split())):
                 ordinary.add(classes)
             if not plain or node.matches(notable):
-                kind, classes = look_closely(node, kind, classes, visibility)
+                kind, classes = look_closely(node, kind, classes, visibility, roots is tree)
                 tag = node.tag
 
             if kind > STYLED:

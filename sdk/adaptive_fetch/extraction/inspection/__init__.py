@@ -80,7 +80,6 @@ def _look_closely(
     captcha = forms.has_bare_captcha(body)
     locked = forms.has_lock(document)
     retries = code.retries and len(document.select("a")) < 5
-    samples = texts.has_samples(body)
     texts.drop_unseen(body)
     gate = texts.of_gates(gate_elements(document, thorough=True))
     everything = weight(texts.shown(body))
@@ -90,12 +89,14 @@ def _look_closely(
     aside = texts.take_margins(body)
     links = len(body.select("a"))
     main = texts.main_part(body)
+    samples = texts.has_samples(main)
     exits = main.select("a[href]")
     password = forms.has_login_field(body)
     vacancy = code.app > 0 and scripts.has_vacancy(body)
     summoned = vacancy and code.fills_a_gap(body)
     buttons = forms.button_labels(body)
     teasers = texts.drop_teasers(body)
+    texts.drop_cards(body, content)
     text = texts.from_heading(texts.shown(body), headings) if everything else code.alert
     # More than the page shows: the content came from its data, or from a closed panel.
     prose = plain(content) if size > everything * 1.2 + 100 else texts.prose(main)

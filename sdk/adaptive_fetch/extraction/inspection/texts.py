@@ -1,5 +1,6 @@
 """The parts of a page's text that the judge reads. Most of these prune the tree."""
 
+import re
 from collections import Counter
 from itertools import islice, pairwise
 
@@ -22,7 +23,6 @@ _BESIDE = (
 )
 _AWAY = "a[href]:not([href*='#'])"
 _LINKED_HEADINGS = f":is(h2, h3, h4, h5) > {_AWAY}, {_AWAY} :is(h2, h3, h4, h5)"
-_CARDS = f"{_AWAY}:has(> div)"  # A link that holds a summary.
 _MOST_TEASER = 700
 _COMPACT = PlainText(layout="strict", bullet="")
 
@@ -52,11 +52,12 @@ def headings(root: Node) -> tuple[str, ...]:
     return ()
 
 
-def has_samples(body: Element) -> bool:
-    """A server's own message comes in a bare <pre>."""
-    if body.select_one("pre > code, pre[class*=code], [class*=highlight] pre"):
+def has_samples(main: Element) -> bool:
+    """A server's own message comes in a bare <pre>, and a wall's reference as "Name: value"."""
+    blocks = main.select("pre > code, pre[class*=code], [class*=highlight] pre")[:10]
+    if any(re.match(r"\s*[^\s:]+ [^\s:]+(?!\S)", each.text[:200]) for each in blocks):
         return True
-    return bool(body.select_one("p > code") and body.select_one("th"))
+    return bool(main.select_one("p > code") and main.select_one("tr + tr"))
 
 
 def of_gates(gates: list[Element]) -> str | None:
@@ -110,11 +111,15 @@ def drop_teasers(body: Element) -> int:
         if shared[box] == 1 < shared[parent]  # The largest box around just one of the headings.
         if not box.select_one("h1") and len(" ".join(box.text.split())) < _MOST_TEASER
     ]
-    teasers = teasers if len(teasers) > 2 else []
-    cards = [it for it in body.select(_CARDS)[:100] if 60 < len(it.text.strip()) < _MOST_TEASER]
-    if len(cards) > 1:
-        teasers += [card for card in cards if not card.select_one("h1, h2, h3, h4, h5")]
-    return len([box.extract() for box in teasers])
+    return len([box.extract() for box in teasers]) if len(teasers) > 2 else 0
+
+
+def drop_cards(body: Element, content: str) -> None:
+    """Remove the links that hold the summary of another page, unless they are the content."""
+    for card in body.select(f"{_AWAY}:has(> div)")[:100]:
+        summary = max(card.stripped_strings, key=len, default="")
+        if 60 < len(summary) < _MOST_TEASER and summary[:20] not in content:
+            card.extract()
 
 
 def prose(body: Element) -> str:

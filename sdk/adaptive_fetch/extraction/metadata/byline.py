@@ -46,6 +46,12 @@ def _texts(nodes: Iterator[Node]) -> Iterator[str]:
         if type(node) is Text and (text := node.data.strip()):
             parent = node.parent
             if isinstance(parent, Element) and parent.tag not in _NO_BYLINE:
-                if _VERSION.match(text) and parent.closest("h2, h3"):
+                if _VERSION.match(text) and _heads_a_release(parent):
                     return  # In a changelog, the dates and names from here on are a release's.
                 yield text
+
+
+def _heads_a_release(element: Element) -> bool:
+    if (heading := element.closest("h2, h3")) is None or not (body := heading.closest("body")):
+        return False
+    return sum(bool(_VERSION.match(it.text.strip())) for it in body.select(heading.tag)[:5]) > 1

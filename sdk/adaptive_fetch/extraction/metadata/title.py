@@ -16,6 +16,7 @@ _WORD = re.compile(r"[^\W_]+")
 _WORD_OR_IDEOGRAPH = r"[\u3040-\u9fff]|[^\W_]+"  # Slow to compile.
 _HOST = re.compile(r"//(?:www\.)?([^/:?#]+)")
 _BANNER = "header:not(main *, article *)"
+_LOGO = ".logo, #logo, .site-title, :has(> a[href='/'])"
 _OWN_HEADING = ":is(main, article) :is(h1, h2)"
 # What an editor or a project's template puts there.
 _PLACEHOLDERS = {"untitled", "untitleddocument", "untitledpage", "document", "reactapp", "viteapp"}
@@ -64,18 +65,15 @@ def find_title(
             best = next((part for part in parts if _letters(part) == _letters(best)), best)
         return best, best_heading
     own = _letters(stated[0]) if stated else ""
-    is_file_name = bool(stated and url and f"/{stated[0]}.htm" in url and stated[0].islower())
-    if best and (
-        own in _PLACEHOLDERS
-        or is_file_name
-        or ((not stated or own in site) and len(best.split()) > 2)
-    ):
+    if best and (own in _PLACEHOLDERS or ((not stated or own in site) and len(best.split()) > 2)):
         return best, best_heading
     return (_without_last_part(stated[0]) if stated else best) or None, best_heading
 
 
 def _is_logo(headline: Element, document: Document, tab: str) -> bool:
     """Whether this <h1> names the site, and the title has only that or the content's own too."""
+    if headline.matches(_LOGO) and len(document.select("h1")) > 1:
+        return True
     if not headline.closest(_BANNER) or not (own := document.select_one(_OWN_HEADING)):
         return False
     name, parts = shown_text(headline), _SEPARATOR.split(tab)

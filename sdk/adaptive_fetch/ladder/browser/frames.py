@@ -5,13 +5,12 @@ import re
 from contextlib import suppress
 
 from adaptive_fetch.contract.reasons import FetchError
-from adaptive_fetch.extraction.notices.measure import plain, weight
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.safety.urls import Url, parse_url
 from adaptive_fetch.transport import BrowserResponse
 
 _NEXT_TO_NOTHING = ("script_shell", "empty", "thin")
-_CAPTION = 100  # A page with more words of its own is not replaced by what it embeds.
+_FEW_LINKS = 3
 # The transport marks a frame that it could not read, and that takes up half of the window.
 _MARKED = re.compile(r'<iframe data-fills-window(?: [^<>]*?)? src="([^"]*)"')
 
@@ -28,5 +27,7 @@ def unread_frame(response: BrowserResponse, candidate: Candidate) -> Url | None:
     return None
 
 
-def is_only_a_caption(candidate: Candidate) -> bool:
-    return weight(plain(candidate.page.content, links=False)) < _CAPTION
+def has_only_headings(candidate: Candidate) -> bool:
+    """Any more, such as an address above a map, must not be replaced by what the page embeds."""
+    facts = candidate.page.facts
+    return facts is not None and not facts.prose and facts.links < _FEW_LINKS

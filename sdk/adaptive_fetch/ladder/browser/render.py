@@ -8,7 +8,7 @@ import anyio
 from msgspec import Struct, structs
 
 from adaptive_fetch.contract.reasons import FetchError
-from adaptive_fetch.ladder.browser.frames import is_only_a_caption, says_little, unread_frame
+from adaptive_fetch.ladder.browser.frames import has_only_headings, says_little, unread_frame
 from adaptive_fetch.ladder.browser.grading import grade
 from adaptive_fetch.ladder.candidate import Candidate
 from adaptive_fetch.ladder.climb import Climb
@@ -64,7 +64,7 @@ class Render:
                 return reading
             climb.http.secrets += secret_pairs(frame.href)
             # In the user's Chrome, any site could have a private page read by framing it.
-            follows = self._session == "isolated" and is_only_a_caption(reading.candidate)
+            follows = self._session == "isolated" and has_only_headings(reading.candidate)
             if follows and (framed := await self._load_frame(frame)):
                 return _warned(framed, FRAME_READ)
             return _warned(reading, FRAME_UNREAD.format(frame.href))

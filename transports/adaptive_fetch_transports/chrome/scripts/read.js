@@ -83,7 +83,8 @@
   const fillsWindow = (frame) => {
     const {left, right, top, bottom} = frame.getBoundingClientRect();
     const width = Math.min(right, innerWidth) - Math.max(left, 0);
-    return width * Math.min(bottom - top, innerHeight) > innerWidth * innerHeight / 2;
+    const height = Math.min(bottom + scrollY, innerHeight) - Math.max(top + scrollY, 0);  // As at first.
+    return width > 0 && width * height > innerWidth * innerHeight / 2;
   };
 
   // Until its page comes, even another origin's frame holds a blank document of ours.

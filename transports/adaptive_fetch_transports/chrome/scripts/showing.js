@@ -53,6 +53,9 @@
   const finalFilter = (element, style) => element.getAnimations()
     .map((each) => each.effect.getKeyframes().at(-1)?.filter).findLast(Boolean) ?? style.filter;
 
+  // Captions that take turns as a story is scrolled.
+  const isOneOfASeries = (element) => element.className !== "" && !OVERLAY.test(attribute(element, "class"))
+    && [element.previousElementSibling, element.nextElementSibling].some((it) => it?.className === element.className);
   // A closed dialog, toast or drawer. It is fixed, so no scrolling brings it into view.
   const isPutAway = (element, style, box) =>
     style.position === "fixed" && (style.opacity === "0" || box.left >= innerWidth || box.right <= 0)
@@ -70,7 +73,7 @@
     if (blurs(animated ? finalFilter(element, style) : style.filter) && style.opacity !== "0") return true;
     const box = element.getBoundingClientRect();
     if (!box.width && !box.height && around.revealed) return false;  // It has no layout yet.
-    if (isPutAway(element, style, box)) return true;
+    if (isPutAway(element, style, box) && !isOneOfASeries(element)) return true;
     if (!box.width && element.offsetWidth && !animated) return true;  // It is scaled to nothing.
     const placed = style.position === "absolute" || style.position === "fixed";
     if (!placed && box.height && box.top >= around.clippedBelow) return true;

@@ -74,9 +74,6 @@ class _Writer:
         cells: list[Block] = []
         current = Place()
         last: list[str] | None = None
-        headed = (
-            None  # A heading with several blocks, as one that is never closed, heads only once.
-        )
         for block in chosen:
             place = places.get(block.frame) or self._place(block.frame)
             if cells and place.table is not current.table:
@@ -86,11 +83,7 @@ class _Writer:
             if place.table is not None:
                 cells.append(block)
                 last = None
-                continue
-            level = 0 if block.frame is headed else place.level
-            if block.text != _FILLER and (lines := self._lines(block, level)):
-                if level and block.text:
-                    headed = block.frame
+            elif block.text != _FILLER and (lines := self._lines(block, place.level)):
                 # A picture or heading may come once for each size of screen, and a rule twice.
                 if (block.text and not place.level) or lines != last or place.nest:
                     yield place.nest, lines

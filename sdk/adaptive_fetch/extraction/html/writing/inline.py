@@ -38,7 +38,7 @@ _WORDS = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 _WHOLE_PRICE = re.compile(r"[$€£] ?[\d,]*\d[.,]?\Z")  # Its cents may follow, raised.
 _EXPONENT = re.compile(r"[-−+]?\d+|[a-z]|(\w[-−+*/]\w+)")
 # TeX ignores spaces, and a space keeps these from being read as HTML, a link or an entity.
-_ACTIVE_IN_TEX = re.compile(r"(<(?=\S)|\](?=\()|&(?=[#\w]))")
+_ACTIVE_IN_TEX = re.compile(r"(<(?=\S)|\](?=[(:])|&(?=[#\w]))")
 
 # Style bits, the link's destination, and the text.
 Run = tuple[int, str, str]

@@ -7,13 +7,15 @@ from msgspec.structs import replace
 from adaptive_fetch.extraction.html.blocks import CODE, FORMULA, PLAIN, Block, Style
 
 _SPAN = re.compile(
-    r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$([^$]{1,2000})\$\$"
+    r"\\\(((?:(?!\\\().){1,2000}?)\\\)|\\\[((?:(?!(?<!\\)\\\[).){1,2000}?)\\\]|\$\$([^$]{1,2000})\$\$"
     r"|(?<![\w$])\$(?=[^$]{0,200}\\[a-zA-Z]{2})([^\s$][^$]{1,200})(?<!\s)\$(?![\w$])",
     re.DOTALL,
 )
-# Brackets are escaped in the same way in a regular expression or a shell's command.
-_LOOKS_LIKE_TEX = re.compile(r"\\[a-zA-Z]{2}|[\w})] ?[_^=<>+]|^\w$")
-_MOST_OPENINGS = 200  # In one piece. Each that is never closed costs a search.
+# Brackets are escaped in the same way in a regular expression or a shell's command. So it takes a
+# command of TeX's, or else short names with an operator between them.
+_COMMAND = re.compile(r"\\[a-zA-Z]{2}")
+_SYMBOLS = re.compile(r"(?!.*[a-zA-Z]{4})[-\w ^=<>+*/(),.|{}!']+")
+_OPERATION = re.compile(r"[\w})] ?[_^=<>+(] ?[-\w{(*]|^\w$")
 
 
 def with_formulas(block: Block) -> Block:
@@ -21,7 +23,8 @@ def with_formulas(block: Block) -> Block:
     styles: dict[int, Style] = {}
     for index, text in enumerate(block.pieces):
         style = block.styles.get(index, PLAIN)
-        for part, is_formula in [(text, False)] if style[0] >= CODE else _parts(text):
+        is_prose = style[0] < CODE and style[1] is None  # A formula cannot be a link's text.
+        for part, is_formula in _parts(text) if is_prose else [(text, False)]:
             if is_formula or style is not PLAIN:
                 styles[len(pieces)] = (FORMULA, None, None) if is_formula else style
             pieces.append(part)
@@ -30,9 +33,9 @@ def with_formulas(block: Block) -> Block:
 
 def _parts(text: str) -> list[tuple[str, bool]]:
     parts, position = [], 0
-    unclosed = text.count("\\(") + text.count("\\[") - text.count("\\)") - text.count("\\]")
-    for found in _SPAN.finditer(text) if unclosed < _MOST_OPENINGS else ():
-        if _LOOKS_LIKE_TEX.search(tex := " ".join(found[found.lastindex or 0].split())):
+    for found in _SPAN.finditer(text):
+        tex = " ".join(found[found.lastindex or 0].split())
+        if _COMMAND.search(tex) or (_SYMBOLS.fullmatch(tex) and _OPERATION.search(tex)):
             fence = "$$" if found.lastindex in (2, 3) else "$"
             parts += [(text[position : found.start()], False), (fence + tex + fence, True)]
             position = found.end()
