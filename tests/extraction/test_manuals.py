@@ -106,3 +106,8 @@ def test_a_diff_with_a_review_in_it_keeps_the_review_and_the_signs():
 def test_numbers_in_the_heads_of_rows_are_no_code():
     rows = "<tr><th>1<td>import math<tr><th>2<td>x = 1"
     assert whole(f"<pre><table>{rows}</table></pre>") == "```\nimport math\nx = 1\n```"
+
+
+def test_tables_of_code_inside_each_other_give_each_line_once():
+    content = whole("".join(f'<table><tr><td class="lines-code">step{n};' for n in range(6)))
+    assert [content.count(f"step{n};") for n in range(6)] == [1] * 6

@@ -10,6 +10,8 @@ CODE_TABLE = f"table:has(> tbody > :first-child > {_CODE_CELL})"
 
 def restate_as_code(table: Element) -> bool:
     """Whether the table became a <pre>. One with more in it, such as a review, stays a table."""
+    if table.select_one("table"):  # Each of its cells would count once for every row around it.
+        return False
     rows: list[str] = []
     for row in table.select("tr"):
         lines, sign = [], ""
