@@ -111,3 +111,55 @@ def test_numbers_in_the_heads_of_rows_are_no_code():
 def test_tables_of_code_inside_each_other_give_each_line_once():
     content = whole("".join(f'<table><tr><td class="lines-code">step{n};' for n in range(6)))
     assert [content.count(f"step{n};") for n in range(6)] == [1] * 6
+
+
+def grid(*cells):
+    heads = '<div class="table-header">Field</div><div class="table-header">Use</div>'
+    return f'<div class="summary-table">{heads}{"".join(f"<div>{it}</div>" for it in cells)}</div>'
+
+
+def test_a_grid_of_cells_is_a_table():
+    rows = "| Field | Use |\n| --- | --- |\n| `size` | How many. |\n| `rate` | How fast. |"
+    assert whole(grid("<code>size</code>", "How many.", "<code>rate</code>", "How fast.")) == rows
+
+
+def test_a_grid_whose_cells_fill_no_rows_stays_as_paragraphs():
+    assert whole(grid("size", "How many.", "rate")) == "Field\n\nUse\n\nsize\n\nHow many.\n\nrate"
+
+
+LONG = "The stones are dressed twice a year, " * 4 + "by hand."
+HEADINGS = {
+    "<h2><div>Part 2</div>The <em>stones</em></h2>": "## Part 2 The *stones*",
+    '<h2>Part 2<div><a href="/s">Stones</a></div></h2>': "## Part 2 [Stones](/s)",
+    f"<h2>Stones<p>{LONG}</p><p>So it goes.</p>": f"## Stones\n\n{LONG}\n\nSo it goes.",
+    "<h2>Part 2</h2><h2>Stones</h2>": "## Part 2\n\n## Stones",
+}
+
+
+@pytest.mark.parametrize("html", HEADINGS)
+def test_a_heading_with_boxes_in_it_is_one_heading(html):
+    assert whole(html) == HEADINGS[html]
+
+
+def test_a_folders_listing_keeps_its_links():
+    rows = (
+        '<a href="../">../</a>\n<img src="i.gif"> <a href="a-long-name.gz">a-lo..&gt;</a>   1.1M\n'
+    )
+    content = extract(f"<h1>Index of /pub/</h1><pre>{rows}</pre>", "https://a.example/pub/").content
+    assert content.split("\n")[-2:] == [
+        "[../](https://a.example/)  ",
+        "[a-lo..>](https://a.example/pub/a-long-name.gz) 1.1M",
+    ]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        '<a href="#L1">f</a>(1)\n<a href="#L2">g</a>(2)',
+        'x = <a href="/f">f</a>(1)\ny = <a href="/g">g</a>(2)',
+        '<a href="/f">f</a>(1)\n<a href="/g">g</a>(2)\n  done',
+        '<a href="/f">f</a>(<b>1</b>)\n<a href="/g">g</a>(2)',
+    ],
+)
+def test_code_with_links_stays_code(code):
+    assert whole(f"<pre>{code}</pre>").startswith("```\n")

@@ -12,7 +12,9 @@ from adaptive_fetch.extraction.html.gutters import is_gutter
 from adaptive_fetch.extraction.html.margins import MARGIN_CLASSES, MARGIN_ROLES
 from adaptive_fetch.extraction.html.ornaments import ORNAMENT_CLASSES, is_ornament
 from adaptive_fetch.extraction.html.restating import (
+    GRIDS,
     STYLING_CLASSES,
+    restate_grid,
     restate_inline,
     restate_lines,
     restate_role,
@@ -131,7 +133,9 @@ def look_closely(
 
 
 def _kind_by_class(element: Element, kind: int, names: list[str]) -> int | None:
-    """A formula, an ornament or a box of code. None where the classes do not settle it."""
+    """A formula, an ornament, a table or a box of code. None where the classes do not settle it."""
+    if kind == BLOCK and not GRIDS.isdisjoint(names) and restate_grid(element):
+        return FRAME
     if kind != MATH and not _NOT_PROSE.isdisjoint(names):
         if "lang" in names and element.matches("span:has(+ pre)"):
             return SKIP  # The fence says it.

@@ -10,7 +10,8 @@ _SET_APART = frozenset(
     """block d-block badge eyebrow kicker subtitle secno secnum section-number
     header-section-number""".split()  # noqa: SIM905
 )
-STYLING_CLASSES = _KEEPING | _SET_APART | {"line-through"}
+GRIDS = frozenset({"summary-table", "details-table"})  # Javadoc's.
+STYLING_CLASSES = _KEEPING | _SET_APART | GRIDS | {"line-through"}
 _KEEPS_LINES = ",".join(
     [f"[style*='white-space:{gap}pre' i]" for gap in ("", " ")] + [f".{c}" for c in _KEEPING]
 )
@@ -107,4 +108,19 @@ def _restate_table(table: Element) -> bool:
         row.tag = "tr"
     for cell in cells:
         cell.tag = _CELLS[cell.attr("role") or "cell"]
+    return True
+
+
+def restate_grid(grid: Element) -> bool:
+    """Whether a run of cells became a table. It has as many columns as heads."""
+    cells = grid.select(":scope > *")
+    width = sum(cell.matches("div.table-header") for cell in cells)
+    if not width or len(cells) % width or not all(cell.tag == "div" for cell in cells):
+        return False
+    grid.tag = "table"
+    for start in range(0, len(cells), width):
+        grid.append(row := Element("tr"))
+        for cell in cells[start : start + width]:
+            cell.tag = "td" if start else "th"
+            row.append(cell)
     return True

@@ -16,11 +16,13 @@ from adaptive_fetch.extraction.html.writing.escaping import (
     fence,
     visible,
 )
+from adaptive_fetch.extraction.html.writing.headings import with_whole_headings
 from adaptive_fetch.extraction.html.writing.inline import (
     markdown_lines,
     text_lines,
     without_permalink,
 )
+from adaptive_fetch.extraction.html.writing.link_lists import as_lines_with_links
 from adaptive_fetch.extraction.html.writing.links import Links
 from adaptive_fetch.extraction.html.writing.numbering import marker_for
 
@@ -61,7 +63,7 @@ class _Writer:
     def write(self, chosen: Iterable[Block]) -> str:
         output: list[str] = []
         previous: tuple[Frame, ...] = ()
-        for nest, lines in self._paragraphs(chosen):
+        for nest, lines in self._paragraphs(with_whole_headings(chosen)):
             if nest:
                 output += self._nested(lines, nest, previous)
             else:
@@ -120,6 +122,8 @@ class _Writer:
             source = visible(block.text)
             if not self._markdown:
                 return source.split("\n")
+            if listed := as_lines_with_links(block, block.frame.element):
+                return self._lines(listed)
             ticks = fence(source, 3)
             return [ticks + code.language(block.frame.element), *source.split("\n"), ticks]
         if level and block.styles:
