@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from adaptive_fetch_cli.url_table import url_column
 
@@ -28,7 +29,7 @@ def read_list(data: bytes, warn: Callable[[str], object]) -> list[str]:
     text = data.decode(json.detect_encoding(data), errors="surrogateescape")
     if "\0" in text:
         raise ValueError("this is not a text file; save the list as text or CSV")
-    if (listed := _from_json(text)) is not None:
+    if (listed := _from_json(text, warn)) is not None:
         return listed
     lines = [
         (number, line.lstrip("\ufeff"))
@@ -50,16 +51,27 @@ def read_list(data: bytes, warn: Callable[[str], object]) -> list[str]:
     return urls
 
 
-def _from_json(text: str) -> list[str] | None:
+def _from_json(text: str, warn: Callable[[str], object]) -> list[str] | None:
     """An array of URLs or of records with a `url`, or such a record on each line."""
-    with suppress(ValueError, RecursionError):
-        if text.lstrip().startswith("{"):
-            items = [json.loads(line) for line in text.split("\n") if line.strip()]
-        elif not isinstance(items := json.loads(text), list):
+    if text.lstrip().startswith("{"):
+        items = [_loaded(line) for line in text.split("\n") if line.strip()]
+        if not any(isinstance(item, dict) for item in items):
             return None
-        values = [item.get("url") if isinstance(item, dict) else item for item in items]
-        urls = [value for value in values if isinstance(value, str)]
-        return urls if len(urls) == len(values) else None
+    elif not isinstance(items := _loaded(text), list):
+        return None
+    values = [item.get("url") if isinstance(item, dict) else item for item in items]
+    urls = [value for value in values if isinstance(value, str)]
+    if values and not urls:
+        return None
+    for number, value in enumerate(values, 1):
+        if not isinstance(value, str):
+            warn(f"record {number} has no readable 'url', and is left out")
+    return urls
+
+
+def _loaded(text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
     return None
 
 

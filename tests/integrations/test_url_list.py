@@ -112,3 +112,17 @@ def test_a_choice_between_columns_is_named():
 
 def test_wrapped_urls_on_a_line_are_parted():
     assert read_list(f"- `{A}`, **{A}**".encode(), pytest.fail) == [f"`{A}`", f"**{A}**"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'{{"url": "{A}"}}\n{{"url": "https://exa\n\n{{"url": "{B}"}}',
+        f'{{"url": "{A}"}}\n{{"title": "None"}}\n{{"url": "{B}"}}',
+        f'[\n{{"url": "{A}"}},\n{{"url": null}},\n{{"url": "{B}"}}\n]',
+    ],
+)
+def test_a_record_without_a_url_costs_the_others_nothing(text):
+    warnings = []
+    assert read_list(text.encode(), warnings.append) == [A, B]
+    assert warnings == ["record 2 has no readable 'url', and is left out"]
