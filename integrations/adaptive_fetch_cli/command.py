@@ -53,6 +53,9 @@ def make_parser() -> Parser:
 def run(arguments: Sequence[str], *, in_own_process: bool) -> int:
     # A stream that the shell closed is None.
     sys.stderr = sys.stderr or io.StringIO()
+    if in_own_process and isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        # Under PYTHONUNBUFFERED, Python drops the rest of a write that a signal cuts short.
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

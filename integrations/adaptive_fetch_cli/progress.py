@@ -1,5 +1,7 @@
 """What goes to standard error: a bar on a terminal, failures, and the closing count."""
 
+import errno
+import os
 import sys
 import time
 from collections import Counter
@@ -35,7 +37,13 @@ class Progress:
 
     def say(self, text: str) -> None:
         with self.hidden():
-            print(text, file=sys.stderr, flush=True)
+            try:
+                print(text, file=sys.stderr, flush=True)
+            except OSError as error:
+                if error.errno != errno.EIO:
+                    raise
+                # The terminal has closed, but the results may be going to a file.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
     async def ask(self, request: HumanRequest) -> None:
         self.say(f"\a{request.message}")

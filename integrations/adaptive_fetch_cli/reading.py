@@ -126,7 +126,7 @@ class _Output:
 
 
 class _Interruption(ExitStack):
-    """Ctrl-C or SIGTERM as a KeyboardInterrupt that never cuts a result in half."""
+    """Ctrl-C, SIGTERM or SIGHUP as a KeyboardInterrupt that never cuts a result in half."""
 
     signal: int | None = None
     _is_writing = False
@@ -135,7 +135,16 @@ class _Interruption(ExitStack):
         if threading.current_thread() is threading.main_thread():
             for number in (signal.SIGINT, signal.SIGTERM):
                 self.callback(signal.signal, number, signal.signal(number, self._handle))
+            # `nohup` starts us with it ignored.
+            if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+                before = signal.signal(signal.SIGHUP, self._hang_up)
+                self.callback(signal.signal, signal.SIGHUP, before)
         return self
+
+    def _hang_up(self, number: int, frame: object) -> None:
+        """The shell and the kernel each send one, so a second is no sign of impatience."""
+        if self.signal is None:
+            self._handle(number, frame)
 
     def _handle(self, number: int, _frame: object) -> None:
         is_repeat, self.signal = self.signal is not None, number

@@ -60,7 +60,11 @@ async def _serve(reader: PageReader, fetcher: Fetcher) -> None:
 
 async def _end_on_signal(fetcher: Fetcher) -> None:
     """Close Chrome and write the recording, also when a client ends us by a signal."""
-    with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As under `nohup`.
+        numbers.append(signal.SIGHUP)
+    with anyio.open_signal_receiver(*numbers) as signals:
         number = await anext(signals)
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # A closed terminal sends it twice.
     await fetcher.aclose()
     os._exit(128 + number)  # The thread that reads standard input cannot be cancelled.

@@ -64,15 +64,16 @@ async def test_a_client_reads_pages_under_the_operators_flags(site, other_site, 
     assert "Chapter 5" in har.read_text()
 
 
-def test_a_signal_ends_the_server_cleanly(tmp_path):
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_ends_the_server_cleanly(tmp_path, name):
     har = tmp_path / "run.har"
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([sys.executable, *SERVER, "--record", har], **pipes) as server:
         server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
         server.stdin.flush()
         assert json.loads(server.stdout.readline())["id"] == 1
-        server.terminate()
-        assert (server.wait(20), server.stderr.read()) == (128 + signal.SIGTERM, b"")
+        server.send_signal(number := getattr(signal, name))
+        assert (server.wait(20), server.stderr.read()) == (128 + number, b"")
     assert har.exists()
 
 
