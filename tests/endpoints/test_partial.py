@@ -204,3 +204,17 @@ async def test_a_reddit_gallery_has_its_pictures_and_captions():
         "![Image](https://i.redd.it/a.gif)",
     )
     assert (before, during) == ("Before", "During") and "https://example.com/kiln" in link
+
+
+async def test_a_notebooks_formula_is_read_from_its_tex():
+    shown = {"text/plain": "<IPython.core.display.Math object>", "text/latex": ["$e = mc^2$"]}
+    cells = [{"cell_type": "code", "source": "show()", "outputs": [{"data": shown}]}]
+    result, _ = await read(NOTEBOOK, {RAW_NOTEBOOK: {"cells": cells}})
+    assert result.content.endswith("```output\n$e = mc^2$\n```")
+
+
+async def test_a_notebook_cannot_repeat_a_long_language_in_every_cell():
+    cells = [{"cell_type": "code", "source": "x"}] * 100
+    notebook = {"cells": cells, "metadata": {"language_info": {"name": "a" * 10_000}}}
+    result, _ = await read(NOTEBOOK, {RAW_NOTEBOOK: notebook})
+    assert result.content.count("\nx\n") == 100 and len(result.content) < 10_000

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from adaptive_fetch.endpoints import Code, Document, Html, Markdown, Post
 from adaptive_fetch.endpoints.decoding import _decode_without_recursion, decode_json
+from adaptive_fetch.endpoints.document import Rst
 from adaptive_fetch.endpoints.files import file_part
 from adaptive_fetch.endpoints.rendering import render
 from endpoints.samples import ALGOLIA, JSON, read
@@ -190,3 +191,18 @@ def test_the_work_for_a_thread_is_linear():
 
     calls(1)
     assert calls(400) < 8.1 * calls(50)
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        Markdown(f"[a]: https://example.com/{'a' * 1000}\n\n{'[a] ' * 200}End."),
+        Rst(f".. |a| replace:: {'a' * 1000}\n\n{'|a| ' * 200}End."),
+    ],
+    ids=["Markdown", "reStructuredText"],
+)
+def test_definitions_are_bounded_for_all_posts_together(monkeypatch, part):
+    monkeypatch.setattr("adaptive_fetch.endpoints.rendering.parts.MOST_EXPANSION", 300_000)
+    document = Document(title="Kilns", replies=[Post(body=[part])] * 20)
+    content = render(document, "https://example.com/", "markdown").content
+    assert content.count("End.") == 20 and 400_000 < len(content) < 500_000

@@ -10,6 +10,8 @@ from adaptive_fetch.endpoints.document import Code, Html, Markdown, Part
 from adaptive_fetch.endpoints.exchange import Unavailable, typed
 from adaptive_fetch.extraction.documents.text import decode_text
 
+_LONGEST_LANGUAGE = 32  # It is repeated in every cell.
+
 
 class Output(Struct):
     text: str | list[str] = ""
@@ -44,13 +46,14 @@ def notebook_parts(text: str, base: str, relink: Callable[[str], str] | None) ->
     except (ValueError, Unavailable):
         return []
     language = notebook.metadata.language_info or Language()
+    name = language.name[:_LONGEST_LANGUAGE]
     parts: list[Part] = []
     for cell in notebook.cells:
         source = "".join(cell.source)
         if cell.cell_type == "markdown":
             parts.append(Markdown(source, base, relink=relink))
         else:
-            parts.append(Code(source, language.name if cell.cell_type == "code" else ""))
+            parts.append(Code(source, name if cell.cell_type == "code" else ""))
         if printed := "\n".join(filter(None, map(_printed, cell.outputs))):
             parts.append(Code(decode_text(printed.encode(errors="replace"), "utf-8"), "output"))
         parts += [Html(shown, base) for each in cell.outputs if (shown := _only_as_html(each))]
@@ -62,8 +65,9 @@ def _printed(output: Output) -> str:
         return f"{output.ename}: {output.evalue}"
     if _only_as_html(output):
         return ""
-    shown = _text(output, "text/markdown") or _text(output, "text/plain") or "".join(output.text)
-    return shown.rstrip()
+    plain = _text(output, "text/plain")
+    formula = _text(output, "text/latex") if plain.startswith("<") else ""
+    return (_text(output, "text/markdown") or formula or plain or "".join(output.text)).rstrip()
 
 
 def _only_as_html(output: Output) -> str:

@@ -10,7 +10,7 @@ from html import escape as quoted
 
 from msgspec.structs import replace
 
-from adaptive_fetch.contract.text import one_line, printable
+from adaptive_fetch.contract.text import MOST_EXPANSION, one_line, printable
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.endpoints.document import (
     Code,
@@ -28,6 +28,7 @@ from adaptive_fetch.extraction.html import convert
 from adaptive_fetch.extraction.page import Page
 
 _PREVIEW_LENGTH = 4000
+_USUAL_GROWTH = 10  # From markup to HTML, without definitions that are filled in many times.
 _ESCAPED_BOX = re.compile(r"(?<=[-.] )\\(?=\[[ xX]\] )")
 
 
@@ -35,6 +36,7 @@ class Writer:
     def __init__(self, url: str, format: Format) -> None:
         self.url = url
         self.format = format
+        self._expanded = 0
 
     def body(self, parts: Sequence[Part]) -> str:
         if isinstance(parts, str):
@@ -64,12 +66,15 @@ class Writer:
                 return self._converted(lines_as_html(part))
             case Html():
                 return self._converted(part.text, part.base, part.skip)
+            case Markdown() | Rst() if self._expanded > MOST_EXPANSION:
+                return self._part(part.text)  # Each part's own bound would add up over a thread.
             case Markdown():
                 return self._markdown(part)
             case Rst():
                 from adaptive_fetch.endpoints.rendering.rst import to_markdown
 
-                return self._part(Markdown(to_markdown(part.text), part.base))
+                markdown = self._counted(part.text, to_markdown(part.text))
+                return self._markdown(Markdown(markdown, part.base))
             case Code():
                 return self._code(part)
             case Heading():
@@ -94,10 +99,14 @@ class Writer:
     def _markdown(self, part: Markdown) -> str:
         from adaptive_fetch.extraction.documents.commonmark import to_html
 
-        html = to_html(part.text, breaks=part.breaks)
+        html = self._counted(part.text, to_html(part.text, breaks=part.breaks))
         text = self._converted(part.relink(html) if part.relink else html, part.base)
         # A task list's boxes are plain text on the way, and come out escaped.
         return text if "\\[" in part.text else _ESCAPED_BOX.sub("", text)
+
+    def _counted(self, source: str, expanded: str) -> str:
+        self._expanded += max(0, len(expanded) - _USUAL_GROWTH * len(source))
+        return expanded
 
     def _code(self, code: Code) -> str:
         text = printable(code.text).strip("\n")
