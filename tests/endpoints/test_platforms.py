@@ -443,8 +443,8 @@ async def test_answers_that_are_counted_but_not_given_are_warned_of():
     }
     result, _ = await read("https://math.stackexchange.com/q/1", answers)
     assert tex in result.content
-    assert "counts 2 replies and gave 0" in result.warnings[1]
-    assert result.warnings[0].startswith("Any comments under the question")
+    assert "counts 2 replies and gave 0" in result.warnings[0]
+    assert result.warnings[1].startswith("The comments could not be read")
 
 
 async def test_posts_that_a_topic_lists_but_does_not_give_are_warned_of():

@@ -1,4 +1,4 @@
-"""Stack Exchange: a question with its answers, the best first. Posts keep their credit."""
+"""Stack Exchange: a question, its answers by votes, and their comments. Posts keep credit."""
 
 import re
 
@@ -19,6 +19,7 @@ from adaptive_fetch.endpoints.exchange import (
 )
 
 ORIGIN = "https://api.stackexchange.com/2.3"
+_MOST_IDS = 100  # In one request.
 
 
 class Owner(Struct, frozen=True):
@@ -26,12 +27,13 @@ class Owner(Struct, frozen=True):
 
 
 class Item(Struct):
-    """A question or an answer."""
+    """A question, an answer or a comment."""
 
     body: str = ""
     title: str = ""
     question_id: int | None = None
     answer_id: int | None = None
+    post_id: int | None = None  # What a comment is under.
     owner: Owner = Owner()
     creation_date: int = 0
     score: int | None = None
@@ -96,10 +98,20 @@ def read(link: Link) -> Reading:
         },
         replies_heading="Answers",
         site_name=link.host,
-        warnings=["Any comments under the question and its answers are left out."],
     )
-    if question.answer_count == 0:
-        return document
+    if question.answer_count != 0:
+        yield from _add_answers(document, question_id, site, linked)
+        document.expect_replies(question.answer_count or 0)
+    with document.follow_up("The comments", extra=True):
+        if document.missing:  # They would make this look fuller than a page with all the answers.
+            raise Unavailable("answers are missing")
+        yield from _add_comments(document, question.question_id, site, linked)
+    return document
+
+
+def _add_answers(
+    document: Document, question_id: str, site: str, linked: str | None
+) -> Asking[None]:
     url = f"{ORIGIN}/questions/{question_id}/answers?site={site}&filter=withbody&sort=votes"
     with document.follow_up("The answers"):
         for page in range(1, MOST_PAGES + 1):
@@ -112,8 +124,33 @@ def read(link: Link) -> Reading:
                 break
         else:
             document.stop_paging()
-    document.expect_replies(question.answer_count or 0)
-    return document
+
+
+def _add_comments(
+    document: Document, question_id: int | None, site: str, linked: str | None
+) -> Asking[None]:
+    """One request, as the day's quota is small. A correction is among the best voted."""
+    answers = sorted(document.replies, key=lambda each: str(each.id) != linked)
+    ids = [each for each in (question_id, *(answer.id for answer in answers)) if each]
+    if not ids:
+        raise Unavailable("the posts have no ids")
+    url = f"{ORIGIN}/posts/{';'.join(map(str, ids[:_MOST_IDS]))}/comments?site={site}"
+    found = yield from get_json(f"{url}&filter=withbody&sort=votes&pagesize=100", Wrapper, API)
+    if not all(each.body and each.post_id in ids for each in found.items):
+        raise Unavailable("they have no text, or no post")
+    under: dict[object, list[Post]] = {}
+    for each in sorted(found.items, key=lambda each: each.creation_date):
+        under.setdefault(each.post_id, []).append(_comment(each, question_id))
+    if under:
+        document.replies_heading = "Answers and comments" if answers else "Comments"
+    replies = under.pop(question_id, [])
+    for answer in document.replies:
+        replies += [answer, *under.pop(answer.id, [])]
+    document.replies = replies
+    if found.has_more:
+        document.warnings.append(f"Only the {len(found.items)} best-voted comments are given.")
+    if len(ids) > _MOST_IDS:
+        document.warnings.append(f"Only the comments of {_MOST_IDS - 1} answers were asked for.")
 
 
 def _one(path: str) -> Asking[Item]:
@@ -130,6 +167,7 @@ def _html(body: str) -> Html:
 
 def _post(answer: Item, linked: str | None) -> Post:
     return Post(
+        id=answer.answer_id,
         author=unescape(answer.owner.display_name),
         published=answer.creation_date,
         notes=[
@@ -138,4 +176,17 @@ def _post(answer: Item, linked: str | None) -> Post:
             "the linked answer" * (str(answer.answer_id) == linked),
         ],
         body=[_html(answer.body)],
+    )
+
+
+def _comment(comment: Item, question_id: int | None) -> Post:
+    return Post(
+        parent=comment.post_id,
+        author=unescape(comment.owner.display_name),
+        published=comment.creation_date,
+        notes=[
+            counted(comment.score or None, "vote"),
+            "comment on the question" if comment.post_id == question_id else "comment",
+        ],
+        body=[_html(comment.body)],
     )
