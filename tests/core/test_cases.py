@@ -232,9 +232,19 @@ async def test_a_page_that_is_not_in_its_encoding_says_so(fetcher, site, text, c
     assert "not in the encoding that it names" in result.warnings[0]
 
 
-async def test_replacement_characters_that_a_page_holds_are_its_own(fetcher, site):
-    result = await fetcher.fetch(site.add("/a", article(extra="<p>It shows " + "\ufffd" * 9)))
+@pytest.mark.parametrize("own", ["\ufffd", "&#55357;&#56832;", "&#xD83D;&#xde00;"])
+async def test_replacement_characters_that_a_page_holds_are_its_own(fetcher, site, own):
+    result = await fetcher.fetch(site.add("/a", article(extra="<p>It shows " + own * 9)))
     assert (result.reason, result.warnings) == ("ok", [])
+
+
+async def test_a_page_that_was_garbled_before_it_came_is_not_ok(fetcher, site):
+    """As Chrome hands it over, having decoded it."""
+    text = "밀물 때 바닷물을 가두었다가 물레방아를 돌렸다. ".encode("euc-kr").decode(
+        errors="replace"
+    )
+    result = await fetcher.fetch(site.add("/a", f"<title>Mills</title><p>{text * 40}</p>"))
+    assert result.reason == "bad_response"
 
 
 async def test_control_bytes_and_lone_surrogates_never_reach_a_result(fetcher, site):

@@ -16,7 +16,8 @@ from adaptive_fetch.transport import CUT_OFF
 # Chrome has decoded the page, so neither its header nor a <meta charset> applies any more.
 _RENDERED = "text/html; charset=utf-8"
 CUT_BEFORE_ITS_TEXT = Judgement("bad_response", "its body was cut off")
-_SPELLED_OUT = rb"(?i)\xef\xbf\xbd|fffd|&#65533"  # A replacement character of the page's own.
+# A replacement character of the page's own, or half of an emoji, which HTML reads as one.
+_SPELLED_OUT = rb"(?i)\xef\xbf\xbd|fffd|&#65533|&#5[5-7]\d{3};|&#xd[89a-f][\da-f]{2};"
 _LEAST_GARBLED = 5
 _DAMAGED, _UNREADABLE = 0.005, 0.3  # Shares of the content.
 
@@ -69,7 +70,9 @@ def is_unreadable(content_type: str | None, start: bytes) -> bool:
 
 def _garbled(page: Page, judgement: Judgement, body: bytes) -> tuple[Page, Judgement]:
     """Each byte that could not be decoded is a replacement character. A few are no great loss."""
-    lost = page.content.count("\ufffd") - len(re.findall(_SPELLED_OUT, body))
+    lost = page.content.count("\ufffd")
+    if lost <= _UNREADABLE * len(page.content):  # In what Chrome has decoded, all look its own.
+        lost -= len(re.findall(_SPELLED_OUT, body))
     if lost < _LEAST_GARBLED:
         return page, judgement
     warning = f"{lost:,} characters are unreadable: the page is not in the encoding that it names."
