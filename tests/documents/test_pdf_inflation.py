@@ -1,12 +1,16 @@
 import base64
+import hashlib
 import random
+import re
 import zlib
 from functools import partial
 
 import pytest
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from adaptive_fetch.contract.reasons import FetchError
 from adaptive_fetch.extraction.documents.pdf import inflation
+from adaptive_fetch.extraction.documents.pdf.pdfium import opened
 from documents.pdfs import pdf, text
 from documents.reading import read
 
@@ -93,3 +97,68 @@ def test_the_check_itself_is_bounded(monkeypatch):
     with pytest.raises(FetchError) as refusal:
         read(document(LIMIT, "FlateDecode LZWDecode"))
     assert "LZW" in refusal.value.detail
+
+
+def assert_limited(make, monkeypatch):
+    monkeypatch.setattr(inflation, "MAX_STREAM", LIMIT)
+    assert read(make(document(LIMIT - 2, "FlateDecode"))).content == "The tide mill"
+    with pytest.raises(FetchError) as refusal:
+        read(make(document(LIMIT + 1, "FlateDecode")))
+    assert "inflates past" in refusal.value.detail
+
+
+@pytest.mark.parametrize(
+    ("named", "objects"),
+    [
+        (b"7 0 R", [b"/FlateDecode"]),
+        (b"[7 0 R]", [b"/FlateDecode"]),
+        (b"7 0 R", [b"[8 0 R]", b"/FlateDecode"]),
+        (b"7 0 R", [b"% Only a parser finds this one.\n/FlateDecode"]),
+    ],
+)
+def test_the_limit_holds_for_a_filter_named_indirectly(named, objects, monkeypatch):
+    more = b"".join(b"%d 0 obj\n%b\nendobj\n" % each for each in enumerate(objects, 7))
+    assert_limited(
+        lambda body: body.replace(b"[/FlateDecode]", named).replace(b"trailer", more + b"trailer"),
+        monkeypatch,
+    )
+
+
+def test_an_indirect_filter_is_checked_before_the_file_is_opened(monkeypatch):
+    """PDFium inflates some streams, such as the metadata, as it opens a file."""
+    monkeypatch.setattr(inflation, "MAX_STREAM", LIMIT)
+    body = document(LIMIT + 1, "FlateDecode").replace(b"[/FlateDecode]", b"7 0 R")
+    with pytest.raises(FetchError):
+        inflation.check_inflation(body + b"7 0 obj [8 0 R] endobj 8 0 obj /FlateDecode endobj")
+
+
+def encrypted(body):
+    """With an empty user password, by revision 5 of the standard handler: AES-256."""
+    key, salt = bytes(range(32)), bytes(8)
+    digest = hashlib.sha256(salt).digest()
+
+    def aes(key, data):
+        return Cipher(algorithms.AES(key), modes.CBC(bytes(16))).encryptor().update(data)
+
+    head, data, tail = re.fullmatch(
+        rb"(.*/Length )\d+ >>\nstream\n(.*)(\nendstream.*)", body, re.S
+    ).groups()
+    padding = 16 - len(data) % 16
+    data = bytes(16) + aes(key, data + bytes([padding]) * padding)
+    user, user_key = (digest + 2 * salt).hex(), aes(digest, key).hex()
+    permissions = aes(key, (-4).to_bytes(8, "little", signed=True) + b"Tadb0000").hex()
+    lock = (
+        "/Encrypt << /Filter /Standard /V 5 /R 5 /Length 256 /P -4 /StmF /StdCF /StrF /StdCF "
+        f"/CF << /StdCF << /CFM /AESV3 /Length 32 >> >> /U <{user}> /UE <{user_key}> "
+        f"/O <{'ab' * 48}> /OE <{'ab' * 32}> /Perms <{permissions}> >> /Root"
+    )
+    return b"%b%d >>\nstream\n%b%b" % (head, len(data), data, tail.replace(b"/Root", lock.encode()))
+
+
+def test_the_limit_holds_in_a_file_encrypted_with_no_password(monkeypatch):
+    assert_limited(encrypted, monkeypatch)
+
+
+def test_the_decrypted_copy_is_bounded():
+    with opened(encrypted(document(LIMIT, "FlateDecode"))) as file, pytest.raises(FetchError):
+        file.plain_copy(limit=1000)

@@ -13,7 +13,11 @@ from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.contract.text import one_line
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.documents.pdf.columns import in_reading_order
-from adaptive_fetch.extraction.documents.pdf.inflation import check_inflation
+from adaptive_fetch.extraction.documents.pdf.inflation import (
+    MAX_STREAM,
+    check_inflation,
+    has_indirect_filter,
+)
 from adaptive_fetch.extraction.documents.pdf.lines import Sheet
 from adaptive_fetch.extraction.documents.pdf.margins import drop_running_text
 from adaptive_fetch.extraction.documents.pdf.paragraphs import paragraphs
@@ -39,6 +43,9 @@ def read_pdf(body: bytes, format: Format) -> Page:
         raise FetchError("missing_extra") from None
     check_inflation(body)
     with opened(body) as document:
+        # Only PDFium can decrypt a stream, or find a filter's name inside an object stream.
+        if document.encrypted or has_indirect_filter(body):
+            check_inflation(document.plain_copy(limit=len(body) + MAX_STREAM))
         count = document.page_count
         title, author, subject, created = (
             one_line(document.info(key)) for key in ("Title", "Author", "Subject", "CreationDate")

@@ -17,6 +17,9 @@ MAX_SLOW = 16 * 2**20  # Of LZW and run-length data in all, which Python decodes
 _START = re.compile(rb"stream\r?\n")
 _NEVER_DECODED = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")
 _FILTER = re.compile(rb"/(Flate|Fl|LZW|RunLength|RL|ASCII85|A85|ASCIIHex|AHx)(?:Decode)?\b")
+_INDIRECT = re.compile(rb"/Filter\s*+(?:\[(?=[^\]]{0,200}\d\s++R)[^\]]*+|\d++\s++\d++\s++R)")
+_REFERENCE = re.compile(rb"(?<!\d)(\d++)\s++\d++\s++R")
+_DEFINITION = re.compile(rb"(?<!\d)(\d++)\s++\d++\s++obj\s*+(/\w{1,20}|\[[^\]]{0,200}+\])")
 _SHORT = {b"Flate": b"Fl", b"RunLength": b"RL", b"ASCII85": b"A85", b"ASCIIHex": b"AHx"}
 _HIGHEST_RATIO = {b"Fl": 1032, b"LZW": 2731, b"RL": 64, b"A85": 4, b"AHx": 1}
 _LATE_CHANGE = re.compile(rb"/EarlyChange\s+0")
@@ -25,14 +28,19 @@ _NOT_HEX = bytes(set(range(256)) - set(b"0123456789abcdefABCDEF"))
 _LZW_CLEAR, _LZW_END = 256, 257
 
 
+def has_indirect_filter(body: bytes) -> bool:
+    return _INDIRECT.search(body) is not None
+
+
 def check_inflation(body: bytes) -> None:
     total = slow = position = 0
+    objects = dict(_DEFINITION.findall(body)) if has_indirect_filter(body) else {}
     while start := _START.search(body, position):
         entries = body[max(position, start.start() - 1000) : start.start()].rpartition(b" obj")[2]
         if (end := body.find(b"endstream", start.end())) < 0:
             end = len(body)
         position = end + len(b"endstream")
-        filters = [_SHORT.get(name, name) for name in _FILTER.findall(entries)]
+        filters = _filters(entries, objects)
         most = (end - start.end()) * math.prod(_HIGHEST_RATIO[name] for name in filters)
         if most <= MAX_STREAM or _NEVER_DECODED.search(entries):
             continue
@@ -41,10 +49,20 @@ def check_inflation(body: bytes) -> None:
             slow += len(data) if name in (b"LZW", b"RL") else 0
             if slow > MAX_SLOW:
                 raise FetchError("broken_pdf", "it has over 16 MiB of LZW or run-length data")
-            data = _decoded(data, name, entries)
+            if not (data := _decoded(data, name, entries)):
+                break
             total += len(data)
             if len(data) > MAX_STREAM or total > MAX_TOTAL:
                 raise FetchError("broken_pdf", "it inflates past 64 MiB a stream, or 1 GiB in all")
+
+
+def _filters(entries: bytes, objects: dict[bytes, bytes]) -> list[bytes]:
+    if objects and (indirect := _INDIRECT.search(entries)):
+        named = indirect[0]
+        for _ in range(2):  # A reference to an array, and those in the array.
+            named = _REFERENCE.sub(lambda to: objects.get(to[1], b""), named[:200])
+        entries = entries[: indirect.start()] + named[:200] + b" " + entries[indirect.end() :]
+    return [_SHORT.get(name, name) for name in _FILTER.findall(entries)]
 
 
 def _decoded(data: bytes, name: bytes, entries: bytes) -> bytes:

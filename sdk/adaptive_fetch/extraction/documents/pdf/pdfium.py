@@ -5,6 +5,7 @@ The lock is held for one page at a time, so documents in different threads take 
 
 import atexit
 import ctypes
+import io
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -32,6 +33,7 @@ class Document:
         self._form_info = raw.FPDF_FORMFILLINFO(version=2)
         with _LOCK:
             self.page_count: int = raw.FPDF_GetPageCount(handle)
+            self.encrypted: bool = raw.FPDF_GetSecurityHandlerRevision(handle) >= 0
             self._form = None
             if raw.FPDF_GetFormType(handle) != raw.FORMTYPE_NONE:
                 self._form = raw.FPDFDOC_InitFormFillEnvironment(handle, self._form_info)
@@ -48,6 +50,21 @@ class Document:
         with _LOCK:
             length = raw.FPDF_GetMetaText(self._handle, key.encode(), buffer, len(buffer))
         return buffer.raw[:length].decode("utf-16-le", "ignore").rstrip("\0")
+
+    def plain_copy(self, limit: int) -> bytes:
+        """The file decrypted and without object streams. Its other streams stay compressed."""
+        copy = io.BytesIO()
+
+        def write(_: Any, data: int, size: int) -> bool:
+            return copy.tell() <= limit and copy.write(ctypes.string_at(data, size)) == size
+
+        writer = raw.FPDF_FILEWRITE(version=1)
+        writer.WriteBlock = type(writer.WriteBlock)(write)
+        with _LOCK:
+            raw.FPDF_SaveAsCopy(self._handle, writer, raw.FPDF_REMOVE_SECURITY)
+        if copy.tell() > limit:  # Streams can overlap, so a copy can be far larger than its file.
+            raise FetchError("broken_pdf", "the size of its streams cannot be checked")
+        return copy.getvalue()
 
     def sheet(self, index: int) -> Sheet | None:
         """A page's text, or None if the page is damaged."""
