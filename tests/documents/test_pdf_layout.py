@@ -419,3 +419,57 @@ def test_a_korean_word_cut_at_a_lines_end_is_whole_again():
     mapping = f"1 begincodespacerange <00> <FF> endcodespacerange {len(codes)} beginbfchar {pairs}"
     drawn = lines([row.translate(codes) for row in rows])
     assert content(drawn, to_unicode=f"{mapping} endbfchar".encode()) == "{}{} {}".format(*rows)
+
+
+def test_the_lines_of_a_cell_beside_a_centred_one_keep_their_space():
+    cell = lines(["Turns the main shaft while the", "pond drains"], x=150, y=705.8, step=11.6)
+    found = content([text("race"), *cell])  # Low letters, so PDFium sees three lines.
+    assert " ".join(found.split()) == "race Turns the main shaft while the pond drains"
+
+
+def test_wrapped_cells_that_nearly_touch_are_not_interleaved():
+    left = ["the pond fills on the flood", "the pond fills on the", "flood"]
+    right = ["and its gates", "are shut", "at the ebb"]
+    found = content([*lines(left), *lines(right, x=185)])
+    assert found.split() == " ".join(left + right).split()
+
+
+def test_a_large_marker_makes_no_heading_of_its_item():
+    item = [text("*", 62, 726, size=13), text("Open the gates", y=730)]
+    found = content([*item, *lines(wrapped(PARAGRAPHS, 90))])
+    assert found == f"\\* Open the gates\n\n{WHOLE}"
+
+
+def spread(words, ems):
+    """As browsers draw letter-spaced text: each letter is moved, and a space is only a gap."""
+    moves = (f"({char}) {-1000 * ems}" if char != " " else f"{-280 - 1000 * ems}" for char in words)
+    return f"BT /bold 16 Tf 40 730 Td [{' '.join(moves)}] TJ ET"
+
+
+@pytest.mark.parametrize("ems", [0.15, 0.3, 0.5])
+@pytest.mark.parametrize("words", ["SKILLS", "WORK AT A MILL", "2. Tide mills of Wales"])
+def test_a_letter_spaced_heading_has_its_words(words, ems):
+    page = read(pdf([spread(words, ems), *lines(wrapped(PARAGRAPHS, 90))]))
+    assert page.title == words
+
+
+def test_letter_spaced_words_do_not_run_together():
+    assert content(
+        ["BT /plain 10 Tf 72 700 Td 1 Tc (MILL A) Tj 3 Tc (TA) Tj 1 Tc (MILL) Tj ET"]
+    ) == ("MILL AT A MILL")
+
+
+@pytest.mark.parametrize(
+    ("drawn", "shown"),
+    [
+        (spread("ABCDEFG", 0.3), "A B C D E F G"),
+        (spread("314159", 0.3), "3 1 4 1 5 9"),
+        (spread("x+y=z-w+k", 0.3), "x + y = z - w + k"),
+        (spread("YNNYNY", 0.3), "Y N N Y N Y"),
+        (spread("MTWTFSS", 0.7), "M T W T F S S"),
+        (text("Q W E R T Y"), "Q W E R T Y"),
+    ],
+    ids=["index", "figures", "formula", "marks", "cells", "typed"],
+)
+def test_separate_letters_stay_apart(drawn, shown):
+    assert content([drawn], format="text") == shown

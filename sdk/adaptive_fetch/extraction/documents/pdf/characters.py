@@ -27,6 +27,7 @@ _char_matrix = _quick(raw.FPDFText_GetMatrix)
 _char_index = _quick(raw.FPDFText_GetCharIndexFromTextIndex)
 _font_size = _quick(raw.FPDFText_GetFontSize, ctypes.c_double)
 _font_info = _quick(raw.FPDFText_GetFontInfo)
+_is_generated = _quick(raw.FPDFText_IsGenerated)
 _count_rects = _quick(raw.FPDFText_CountRects)
 _rect = _quick(raw.FPDFText_GetRect)
 _BOX, _MATRIX = struct.Struct("4f").unpack_from, struct.Struct("6f").unpack_from
@@ -77,6 +78,11 @@ class Characters:
         while self.text[at] == " ":
             at -= 1
         return int(_char_index(self._handle, at)) if self._shifted else at
+
+    def is_added(self, at: int) -> bool:
+        """Whether PDFium made this space out of a gap."""
+        index = _char_index(self._handle, at) if self._shifted else at
+        return bool(_is_generated(self._handle, index) == 1)
 
     def box(self, at: int) -> Box:
         index = _char_index(self._handle, at) if self._shifted else at

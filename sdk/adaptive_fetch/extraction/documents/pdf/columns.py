@@ -123,10 +123,10 @@ def _measure(lines: list[Line]) -> float:
 def _runs(lines: list[Line]) -> list[list[Line]]:
     runs: list[list[Line]] = []
     last = None
-    for line in lines:
+    for before, line in pairwise(lines[:1] + lines):
         if last is None or not -0.8 * line.size < line.y - last.y < 6 * line.size:
             runs.append([])
-        elif abs(line.y - last.y) < 0.6 * max(line.size, last.size) and line.left > last.left:
+        elif _beside(last, line) and not _under(before, line):
             runs[-1][-1] = last = joined(last, line)
             continue
         runs[-1].append(last := line)
@@ -142,6 +142,15 @@ def _runs(lines: list[Line]) -> list[list[Line]]:
     if len(ordered) > 3 and ordered == runs[::-1]:  # The page was drawn from its foot upwards.
         return [[line for run in ordered for line in run]]
     return ordered
+
+
+def _beside(last: Line, line: Line) -> bool:
+    return abs(line.y - last.y) < 0.6 * max(line.size, last.size) and line.left > last.left
+
+
+def _under(above: Line, line: Line) -> bool:
+    """Both lines of a cell are level with a neighbour of one line that is centred on them."""
+    return line.y - above.y > line.size == above.size and line.left < above.right
 
 
 def _overlap(one: list[Line], other: list[Line]) -> bool:

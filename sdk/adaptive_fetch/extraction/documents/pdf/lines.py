@@ -39,7 +39,8 @@ class Sheet(Struct):
 
 def joined(first: Line, second: Line) -> Line:
     """Two pieces of one line, such as PDFium makes at a superscript, or two cells of a row."""
-    main = first if first.size >= second.size else second
+    # A list's marker may be larger than its item, which is no heading for that.
+    main = first if first.size >= second.size and first.text not in BULLETS + "*" else second
     gap = (second.left - first.right) / main.size
     text = first.text.replace(HYPHEN, "-") + ("" if gap < 0.12 else " ") + second.text
     face = first.face if first.face == second.face else "plain"

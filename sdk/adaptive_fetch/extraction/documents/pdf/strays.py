@@ -7,6 +7,7 @@ They paint floats, such as the date at the end of a line, before it.
 import re
 from bisect import bisect_left, bisect_right
 from functools import reduce
+from itertools import pairwise
 from typing import Protocol
 
 from adaptive_fetch.extraction.documents.pdf.lines import BULLETS, Line, joined
@@ -15,6 +16,7 @@ _MARKER = re.compile(rf"[{BULLETS}]|(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{2,5}})[.)]")
 _MARKER_EMS = 2
 _SPACE_EMS = 0.6
 _MOST_IN_ROW = 12
+_MOST_IN_CELL = 30
 
 
 class Cutter(Protocol):
@@ -39,6 +41,8 @@ def with_strays_in_place(lines: list[Line], cutter: Cutter) -> list[Line]:
             _follows(stray, line) for line in lines[index + 1 : index + 2]
         )
         for other in downwards[low:high]:
+            if other < index and _next_cell(lines, other, index):
+                continue
             if other < index and (merged := _merged(stray, pieces[other], cutter)):
                 pieces[other], pieces[index] = merged, []
                 break
@@ -52,6 +56,15 @@ def with_strays_in_place(lines: list[Line], cutter: Cutter) -> list[Line]:
 def _follows(last: Line, line: Line) -> bool:
     """Whether it was drawn in its turn, as the parts of a formula and the cells of a row are."""
     return abs(line.y - last.y) < 2 * line.size and line.right > last.left
+
+
+def _next_cell(lines: list[Line], other: int, index: int) -> bool:
+    """Whether it was drawn right after a cell that wraps, and stands clear of all of that cell."""
+    if not 1 < index - other <= _MOST_IN_CELL:
+        return False
+    cell = lines[other:index]
+    close = all(0 < below.y - above.y < 2 * above.size for above, below in pairwise(cell))
+    return close and all(line.right < lines[index].left for line in cell)
 
 
 def _leaves_room(lines: list[Line], index: int, stray: Line) -> bool:

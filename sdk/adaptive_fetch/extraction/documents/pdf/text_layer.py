@@ -21,6 +21,7 @@ from adaptive_fetch.extraction.documents.pdf.lines import (
 from adaptive_fetch.extraction.documents.pdf.right_to_left import in_pieces, order_arabic
 from adaptive_fetch.extraction.documents.pdf.strays import with_strays_in_place
 from adaptive_fetch.extraction.documents.pdf.superscripts import superscripts
+from adaptive_fetch.extraction.documents.pdf.tracking import respaced
 
 _Span = tuple[Line, int, int]  # A line, and where it starts and ends in the page's text.
 
@@ -36,6 +37,7 @@ class TextLayer:
     def __init__(self, chars: Characters) -> None:
         self._chars = chars
         self._raised = list(superscripts(chars))
+        self._respaced: dict[int, str] = {}
         self._drawn: dict[int, _Span] = {}  # By the id of each upright line.
 
     def sheet(self, page: Box) -> Sheet:
@@ -74,6 +76,8 @@ class TextLayer:
             first, last = self._chars.box(start), self._chars.box(end - 1)
             if turn:
                 first, last = turned(first, turn % 4), turned(last, turn % 4)
+            elif face != "mono":
+                self._respaced |= respaced(self._chars, start, end, (first, last), size)
             if first[0] > last[0]:  # Right-to-left text.
                 first, last = last, first
             if math.isfinite(first[0] + last[2] + y + size):
@@ -83,13 +87,18 @@ class TextLayer:
 
     def _written(self, start: int, end: int) -> str:
         """A line's text, with a ^ before each raised figure."""
-        text = self._chars.text[start:end]
         if raised := self._raised:
-            cuts = [
-                at - start for at in raised[bisect_left(raised, start) : bisect_left(raised, end)]
-            ]
-            text = "^".join(text[a:b] for a, b in pairwise([0, *cuts, len(text)]))
+            cuts = raised[bisect_left(raised, start) : bisect_left(raised, end)]
+            text = "^".join(starmap(self._spaced, pairwise([start, *cuts, end])))
+        else:
+            text = self._spaced(start, end)
         return _marked(text)
+
+    def _spaced(self, start: int, end: int) -> str:
+        text = self._chars.text[start:end]
+        if self._respaced:
+            return "".join(map(self._respaced.get, range(start, end), text)).lstrip(" ")
+        return text
 
     def _parted(self, spans: list[_Span]) -> list[Line]:
         """Cut the lines that PDFium joined across a gutter, where columns are drawn row by row."""
