@@ -29,6 +29,7 @@ def shell(reading: Reading, *, rendered: bool) -> Judgement | None:
         and max(shown, reading.prose) < least
         and reading.size < 400,
         "needs_script": asks_for_scripts(reading, rendered),
+        "only_loading": facts.scripted and _only_waits(reading.page.content),
     }
     if prose < _PLACEHOLDER_PROSE and facts.scripted:
         sample = facts.article and _has_sentence(reading)  # A manual shows its spinner.
@@ -64,6 +65,12 @@ def asks_for_scripts(reading: Reading, rendered: bool) -> bool:
     if reading.facts.in_article and re.search(_FOR_AN_EXTRA, reading.facts.noscript):
         return False
     return little and not rendered and "script" in topics_in(reading.facts.noscript)
+
+
+def _only_waits(content: str) -> bool:
+    """Whether all of the content is a line such as "Loading…"."""
+    is_a_line = len(content) < 30 and "\n" not in content and content.endswith(("…", "..."))
+    return is_a_line and "loading" in topics_in(content)
 
 
 def _has_sentence(reading: Reading) -> bool:

@@ -7,6 +7,8 @@ from functools import cached_property
 
 from turbohtml import Element, Node
 
+from adaptive_fetch.extraction.mounts import MAIN
+
 _MENUS = ("menu", "sub-menu", "nav", "navbar", "navigation", "footer", "site-footer", "sidebar")
 _POP_UPS = ("modal", "popup", "mfp-hide", "elementor-location-popup")
 # Besides <aside>, <footer>, <header> and <nav>, these make an element a candidate.
@@ -14,8 +16,7 @@ MARGIN_CLASSES = frozenset({*_MENUS, *_POP_UPS})
 MARGIN_ROLES = ("navigation", "contentinfo", "banner", "menu", "menubar", "dialog")
 
 _POP_UP = ",".join(["[role=dialog]", *(f".{name}" for name in _POP_UPS)])
-_MAIN = "main, [role=main]"
-_AROUND_CONTENT = f"{_MAIN}, article, blockquote, figure, [class*=footnote]"
+_AROUND_CONTENT = f"{MAIN}, article, blockquote, figure, [class*=footnote]"
 # A list whose items have ids may be the notes that the content cites.
 _SITE_WIDE = "nav, [role=navigation], [role=contentinfo], footer:not(:has(ol > [id]))"
 _AMID_PROSE = "h1 + *, p + *, section > header:has(+ p)"
@@ -33,12 +34,12 @@ class Margins:
         if candidate.matches(_POP_UP):
             return self._is_over_content(candidate) and not self._is_the_subject(candidate)
         if self._has_main and candidate.matches(_SITE_WIDE):
-            return candidate.select_one(_MAIN) is None  # Its tag may never have been closed.
+            return candidate.select_one(MAIN) is None  # Its tag may never have been closed.
         return _looks_like_a_menu(candidate)
 
     def _is_over_content(self, pop_up: Element) -> bool:
         if self._has_main:
-            return pop_up.select_one(_MAIN) is None
+            return pop_up.select_one(MAIN) is None
         return self._has_headline and pop_up.select_one("h1, article") is None
 
     def _is_the_subject(self, pop_up: Element) -> bool:
@@ -49,7 +50,7 @@ class Margins:
     @cached_property
     def _has_main(self) -> bool:
         """Whether the page says where its content is, and has some prose there."""
-        main = self._tree.select_one(_MAIN)
+        main = self._tree.select_one(MAIN)
         return main is not None and main.select_one("p") is not None
 
     @cached_property

@@ -13,6 +13,7 @@ from adaptive_fetch.extraction.embedded import embedded_html, restore_streamed
 from adaptive_fetch.extraction.html.blocks import MENU, Outline
 from adaptive_fetch.extraction.html.parsing import parse
 from adaptive_fetch.extraction.html.selection import roots_of
+from adaptive_fetch.extraction.html.templates import bare_main
 from adaptive_fetch.extraction.html.walk import walk
 from adaptive_fetch.extraction.html.writing import write
 from adaptive_fetch.extraction.metadata import read_metadata
@@ -57,6 +58,8 @@ def read_document(
             chances = scorer.chances(outline, About(*about(title, metadata, url)))
             chosen, expected = choose(outline, chances, title, illustrated=format == "markdown")
             confidence = scorer.confidence(expected)
+            if mains := bare_main(tree, outline.blocks, chosen, title or "", confidence):
+                return _write_all(tree, roots_of(mains, tree), format, base), confidence
         return write(outline.blocks, chosen, format, base), confidence
 
     content, confidence = read(document)

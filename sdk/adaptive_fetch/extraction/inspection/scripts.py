@@ -5,6 +5,8 @@ from functools import cache
 
 from turbohtml import Document, Element
 
+from adaptive_fetch.extraction.mounts import APP_MOUNTS, MAIN
+
 # Measurement, advertising, consent, widgets and bare libraries: none brings the page's content.
 _BYSTANDERS = r"""analytic|gtag|googletag|gtm\.|datalayer|\bga\.js|\bga\(|_gaq|matomo|piwik|_paq
     |plausible|fathom|umami|goatcounter|hotjar|clarity|segment\.|mixpanel|posthog|amplitude|metrika
@@ -23,10 +25,7 @@ _RELOADS = r"location\.(?:reload|replace|href ?=[^=])|location ?=[^=]|\.submit\(
 _WORDS = r"""[>'"`] ?(\w+ [\w ,.!?’-]{10,200})"""  # After a tag, or at the start of a string.
 _FILLS = ("innerhtml", "textcontent", "insertadjacent", "attachshadow", ".then(")
 _RUNS = ("", "module", "text/javascript", "application/javascript", "text/babel")
-_MOUNTS = (
-    "main, [role=main], #root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, #app-root,"
-    " #main, #content, #application, #mount, #q-app, app-root, [ng-app], [ng-view], [ui-view]"
-)
+_MOUNTS = f"{MAIN}, {APP_MOUNTS}, #main, #content"
 _WAITING = (
     "[aria-busy=true], [class*=keleton], [class*=spinner], [class*=shimmer], [v-cloak], [ng-cloak],"
     " [hx-trigger*=load], [hx-trigger^=revealed], [hx-trigger^=intersect], turbo-frame[src],"

@@ -1,0 +1,66 @@
+"""A site's full template around a shell or a short page."""
+
+# ruff: noqa: E501  (A sample of markup reads best on one line.)
+
+import json
+
+import pytest
+
+from adaptive_fetch import extract
+from support.pages import NAVIGATION, PARAGRAPHS, TITLE, page
+
+APP = '<script src="/assets/app.3f9c.js"></script>'
+SMALL_PRINT = (
+    '<div class="strip"><h3>Flour for every kitchen</h3><p>Every order over thirty pounds is sent '
+    "free of charge, and reaches most addresses within three working days.</p><p>Our mill has ground "
+    "the valley's grain for two hundred years, and the same family still dresses its stones.</p>"
+    "<p>Prices include tax. Offers cannot be combined, and may end without any further notice.</p></div>"
+)
+COLUMNS = "".join(
+    f'<div class="col"><h4>{name}</h4><ul>'
+    + "".join(f'<li><a href="/{name}/{n}">{name} number {n}</a></li>' for n in range(6))
+    + "</ul></div>"
+    for name in ("Flours", "Grains", "Courses", "Visits")
+)
+STORY = "".join(f"<p>{text}</p>" for text in PARAGRAPHS)
+
+
+def templated(middle, head=""):
+    rest = f'<div class="bottom">{SMALL_PRINT}<div class="row">{COLUMNS}</div></div>'
+    return page(f"{NAVIGATION}{middle}{rest}{APP}", "Mill Shop", head)
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        "<main></main>",
+        '<div role="main"><div id="root"></div><script>start("' + "a" * 400 + '")</script></div>',
+        '<main><div class="spinner">Loading...</div></main>',
+    ],
+    ids=["empty", "only a script", "loading"],
+)
+def test_the_small_print_around_a_shell_is_not_its_content(verdict, middle):
+    assert "thirty pounds" not in extract(templated(middle)).content
+    assert verdict(templated(middle)).reason == "script_shell"
+
+
+def test_a_shell_in_a_full_template_is_read_from_its_data():
+    data = json.dumps({"@type": "Article", "headline": "Mill Shop", "articleBody": STORY})
+    head = f'<script type="application/ld+json">{data}</script>'
+    content = extract(templated("<main></main>", head)).content
+    assert PARAGRAPHS[-1] in content and "thirty pounds" not in content
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        f"<main></main><div><h1>{TITLE}</h1><p>{PARAGRAPHS[-1]}</p></div>",
+        f"<main></main><div><h2>Mill Shop</h2><p>{PARAGRAPHS[-1]}</p></div>",
+        f"<main></main><article>{STORY}</article>",
+        f"<main><h1>{TITLE}</h1><p>A short history.</p></main><div>{STORY}</div>",
+        f'<div id="app"></div><div>{STORY}</div>',
+    ],
+    ids=["a headline", "the title", "long prose", "closed early", "a widget's mount"],
+)
+def test_content_outside_a_bare_main_is_kept(middle):
+    assert PARAGRAPHS[-1] in extract(templated(middle)).content
