@@ -7,6 +7,7 @@ import json
 import pytest
 
 from adaptive_fetch import extract
+from adaptive_fetch.extraction.html.model import Model
 from support.pages import NAVIGATION, PARAGRAPHS, TITLE, page
 
 APP = '<script src="/assets/app.3f9c.js"></script>'
@@ -64,3 +65,28 @@ def test_a_shell_in_a_full_template_is_read_from_its_data():
 )
 def test_content_outside_a_bare_main_is_kept(middle):
     assert PARAGRAPHS[-1] in extract(templated(middle)).content
+
+
+@pytest.mark.parametrize(
+    ("headline", "confidence", "reason"),
+    [
+        ("", 0.45, "script_shell"),
+        ("", 0.7, "uncertain"),
+        ("", 0.9, "ok"),
+        ("<h1>Flours</h1>", 0.45, "ok"),
+    ],
+)
+def test_a_doubted_page_with_no_headline_may_be_only_a_template(
+    verdict, monkeypatch, headline, confidence, reason
+):
+    monkeypatch.setattr(Model, "confidence", lambda *_: confidence)
+    html = templated(f"<div>{headline}{STORY}</div>")
+    judgement = verdict(html)
+    assert judgement.reason == reason and not judgement.complete
+    assert verdict(html, rendered=True).reason == "ok"
+
+
+def test_a_headline_over_a_skeleton_is_a_shell(verdict):
+    html = templated(f'<main><h1>{TITLE}</h1><div class="animate-pulse"></div></main>')
+    assert extract(html).content == f"# {TITLE}"
+    assert verdict(html).reason == "script_shell"

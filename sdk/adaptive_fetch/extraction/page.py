@@ -19,6 +19,8 @@ class Page(Struct, frozen=True, kw_only=True):
     kind: Kind = "html"
     # The F1 that the choice of main content expects of itself; 1 where nothing was chosen.
     confidence: float = 1.0
+    # The choice is doubted and has no headline, so it may be only the site's template.
+    adrift: bool = False
     # Whether the selector found an element; None without a selector.
     selector_matched: bool | None = None
     # Part of the document is known to be missing, and `warnings` says which.

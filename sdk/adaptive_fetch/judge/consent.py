@@ -68,7 +68,7 @@ def _asks_only_for_consent(reading: Reading, redirected: bool) -> bool:
     busy = _is_busy(reading)
     if reading.prose < 40 and weight(facts.text.strip()) < 80 and not announced:
         # Only a banner is left. It is the page, unless scripts are about to fill in the rest.
-        waits = busy or (facts.app_scripts and len(facts.aside) < 700)
+        waits = busy or facts.summoned or (facts.app_scripts and len(facts.aside) < 700)
         return not waits and not _has_a_note(reading) and _is_a_banner(facts.aside)
     if "consent" in reading.headlines and not facts.text.strip():
         return True

@@ -10,6 +10,7 @@ from adaptive_fetch.judge.reading import Reading, notices_in, topics_in
 _THIN = 300
 _THIN_IF_SCRIPTED = 450
 _SURE = 0.4  # The least expected F1 of a strong page.
+_LIKELY = 0.5  # The least at which a page with no headline may be more than a template.
 _PLACEHOLDER_PROSE = 200  # A page that only waits for its content says no more than this.
 _UNFINISHED_PROSE = 1000
 _FOR_AN_EXTRA = r"(?i)[ck]omment|disqus|works best"  # A plea that is not for the page's text.
@@ -29,6 +30,8 @@ def shell(reading: Reading, *, rendered: bool) -> Judgement | None:
         and max(shown, reading.prose) < least
         and reading.size < 400,
         "needs_script": asks_for_scripts(reading, rendered),
+        "only_template": could_grow and reading.page.adrift and reading.page.confidence < _LIKELY,
+        "only_headline": could_grow and facts.vacancy and _is_only_a_headline(reading),
         "only_loading": facts.scripted and _only_waits(reading.page.content),
     }
     if prose < _PLACEHOLDER_PROSE and facts.scripted:
@@ -73,6 +76,10 @@ def _only_waits(content: str) -> bool:
     return is_a_line and "loading" in topics_in(content)
 
 
+def _is_only_a_headline(reading: Reading) -> bool:
+    return reading.page.content.removeprefix("# ") in reading.facts.headings
+
+
 def _has_sentence(reading: Reading) -> bool:
     return prose_weight(plain(reading.page.content)) > 0
 
@@ -106,7 +113,7 @@ def grade(reading: Reading, *, rendered: bool) -> Judgement:
         # Such a script often runs only for some visitors, which a browser will show.
         detail, evidence = "a script may lay a paywall over it", (*evidence, "paywall:script")
         return Judgement("uncertain", detail, score, evidence=evidence)
-    unfinished = could_grow and facts.summoned
+    unfinished = could_grow and (facts.summoned or page.adrift)
     if reading.short and reading.prose < _UNFINISHED_PROSE and facts.scripted:
         waiting = facts.empty_mount or (facts.vacancy and max(reading.prose, reading.size) < 500)
         unfinished = unfinished or (could_grow and waiting) or reading.has_placeholder

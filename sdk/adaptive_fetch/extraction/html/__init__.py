@@ -28,4 +28,4 @@ def read_html(
     """Read a page for the ladder. `charset` is the HTTP header's label. Any bytes give a Page."""
     document = parse(html, charset)
     page = read_document(document, url, format, whole_page=whole_page, selector=selector)
-    return replace(page, facts=read_facts(document, url, page.metadata, content=page.content))
+    return replace(page, facts=read_facts(document, url, page))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import turbohtml
+from msgspec.structs import replace
 from turbohtml import Document, Node
 
 from adaptive_fetch.contract.result import Metadata
@@ -13,7 +14,7 @@ from adaptive_fetch.extraction.embedded import embedded_html, restore_streamed
 from adaptive_fetch.extraction.html.blocks import MENU, Outline
 from adaptive_fetch.extraction.html.parsing import parse
 from adaptive_fetch.extraction.html.selection import roots_of
-from adaptive_fetch.extraction.html.templates import bare_main
+from adaptive_fetch.extraction.html.templates import bare_main, is_adrift
 from adaptive_fetch.extraction.html.walk import walk
 from adaptive_fetch.extraction.html.writing import write
 from adaptive_fetch.extraction.metadata import read_metadata
@@ -46,9 +47,9 @@ def read_document(
         content = _write_all(document, roots_of(matches, document), format, base)
         return Page(content=content, title=title, metadata=metadata, selector_matched=bool(matches))
 
-    def read(tree: Document) -> tuple[str, float]:
+    def read(tree: Document) -> Page:
         outline = walk(tree, tree) if whole_page else outline_to_choose_from(tree)
-        chosen, confidence = outline.blocks, 1.0
+        chosen, confidence, adrift = outline.blocks, 1.0, False
         if not whole_page and any(block.text for block in chosen):
             # These load numpy.
             from adaptive_fetch.extraction.html.choice import choose
@@ -59,15 +60,18 @@ def read_document(
             chosen, expected = choose(outline, chances, title, illustrated=format == "markdown")
             confidence = scorer.confidence(expected)
             if mains := bare_main(tree, outline.blocks, chosen, title or "", confidence):
-                return _write_all(tree, roots_of(mains, tree), format, base), confidence
-        return write(outline.blocks, chosen, format, base), confidence
+                content = _write_all(tree, roots_of(mains, tree), format, base)
+                return Page(content=content, confidence=confidence)
+            adrift = is_adrift(outline, chosen, title or "", confidence)
+        content = write(outline.blocks, chosen, format, base)
+        return Page(content=content, confidence=confidence, adrift=adrift)
 
-    content, confidence = read(document)
-    if embedded := embedded_html(document, metadata, url=url, title=title, content=content):
-        content = read(parse(embedded.html))[0] if embedded.is_page else ""
+    page = read(document)
+    if embedded := embedded_html(document, metadata, url=url, title=title, content=page.content):
+        content = read(parse(embedded.html)).content if embedded.is_page else ""
         content = content or convert(embedded.html, url=base, format=format)
-        confidence = EMBEDDED_CONFIDENCE
-    return Page(content=content, title=title, metadata=metadata, confidence=confidence)
+        page = Page(content=content, confidence=EMBEDDED_CONFIDENCE)
+    return replace(page, title=title, metadata=metadata)
 
 
 def outline_to_choose_from(document: Document) -> Outline:

@@ -3,18 +3,19 @@
 The model looks for content on every page, and there settles for the footer's small print or a menu.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from turbohtml import Document, Element, Text
 
-from adaptive_fetch.extraction.html.blocks import Block
+from adaptive_fetch.extraction.html.blocks import Block, Outline
 from adaptive_fetch.extraction.html.elements import HEADINGS
-from adaptive_fetch.extraction.mounts import APP_MOUNTS, MAIN
+from adaptive_fetch.extraction.mounts import APP_MOUNTS, MAIN, WAITING
 
 _UNSEEN = ("script", "style", "noscript")
 _MOST_MAINS = 6
-_BLANK, _PARAGRAPH, _LITTLE, _SMALL_PRINT = 30, 80, 300, 500  # Characters.
-_DOUBTED, _SURE = 0.7, 0.9  # Expected F1.
+_BLANK, _PARAGRAPH, _LITTLE, _SMALL_PRINT, _MOST_TEMPLATE = 30, 80, 300, 500, 3500  # Characters.
+_DOUBTED, _UNSURE, _SURE = 0.7, 0.8, 0.9  # Expected F1.
+_TEMPLATE = 10  # A page with no more groups than this has none.
 
 
 def bare_main(
@@ -27,18 +28,25 @@ def bare_main(
         mains = document.select(APP_MOUNTS)
     if not 0 < len(mains) <= _MOST_MAINS or (said := _little_text(mains)) is None:
         return []
-    if is_guess and len(said) > _BLANK:
-        return []
     beside = [block for block in chosen if _squeezed(block.text) not in said]
-    if not beside or _may_be_the_content(beside, sure, any(it.select_one("h1") for it in mains)):
+    if len(said) > _BLANK and (is_guess or _size(beside) > _MOST_TEMPLATE):
+        return []  # It may be a widget's.
+    is_a_head = any(main.select_one("h1") and not main.select_one(WAITING) for main in mains)
+    if not beside or _may_be_the_content(beside, sure, is_a_head):
         return []
-    headlines = (block for block in blocks if _is_a_headline(block, title.lower()))
-    return mains if all(_squeezed(block.text) in said for block in headlines) else []
+    return mains if all(_squeezed(text) in said for text in _headlines(blocks, title)) else []
 
 
-def _may_be_the_content(beside: list[Block], sure: float, main_has_headline: bool) -> bool:
-    if main_has_headline:  # A tag that closes too early leaves the article outside.
-        return sure >= _SURE or sum(len(block.text) for block in beside) > _SMALL_PRINT
+def is_adrift(outline: Outline, chosen: Sequence[Block], title: str, sure: float) -> bool:
+    """Whether a small and doubted choice comes from a full template that has no headline."""
+    if sure >= _UNSURE or len(outline.groups) <= _TEMPLATE:
+        return False
+    return _size(chosen) < _MOST_TEMPLATE and not any(_headlines(outline.blocks, title))
+
+
+def _may_be_the_content(beside: list[Block], sure: float, main_is_a_head: bool) -> bool:
+    if main_is_a_head:  # A tag that closes too early leaves the article outside.
+        return sure >= _SURE or _size(beside) > _SMALL_PRINT
     unlinked = (len(block.text) - block.linked for block in beside)
     return sure >= _SURE and sum(size for size in unlinked if size > _PARAGRAPH) > _SMALL_PRINT
 
@@ -51,18 +59,24 @@ def _little_text(mains: list[Element]) -> str | None:
             if type(node) is Text and not node.data.isspace():
                 if isinstance(holder := node.parent, Element) and holder.tag in _UNSEEN:
                     continue
-                if len(said := said + _squeezed(node.data[: 4 * _LITTLE])) > _LITTLE:
+                if len(said := said + _squeezed(node.data)) > _LITTLE:
                     return None
     return said
+
+
+def _size(blocks: Sequence[Block]) -> int:
+    return sum(len(block.text) for block in blocks)
 
 
 def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def _is_a_headline(block: Block, title: str) -> bool:
-    if block.tag not in HEADINGS or not block.text:
-        return False
-    text = block.text.lower()
-    is_titled = len(text) > 5 and bool(title) and (text in title or title in text)
-    return is_titled or (block.tag == "h1" and not block.linked)
+def _headlines(blocks: Sequence[Block], title: str) -> Iterator[str]:
+    """Each <h1> that is no link, as a logo is, and each heading that the title repeats."""
+    title = title.lower()
+    for block in blocks:
+        if block.tag in HEADINGS and (text := block.text.lower()):
+            is_titled = len(text) > 5 and title and (text in title or title in text)
+            if is_titled or (block.tag == "h1" and not block.linked):
+                yield block.text

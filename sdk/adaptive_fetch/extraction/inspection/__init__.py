@@ -3,7 +3,6 @@
 from msgspec import structs
 from turbohtml import Document, Element
 
-from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.extraction.facts import Facts
 from adaptive_fetch.extraction.gates import declared_paid, gate_elements
 from adaptive_fetch.extraction.inspection import ending, forms, pointers, roles, scripts, texts
@@ -16,6 +15,7 @@ from adaptive_fetch.extraction.notices.measure import (
     weight,
 )
 from adaptive_fetch.extraction.notices.vocabulary import is_alarming
+from adaptive_fetch.extraction.page import Page
 
 __all__ = ["read_facts"]
 
@@ -24,8 +24,9 @@ _MANY_LINKS = 40
 _MOST_TEXT = 20_000
 
 
-def read_facts(document: Document, url: str | None, metadata: Metadata, *, content: str) -> Facts:
-    """Inspect a page from which `content` was read. This prunes the tree, so it comes last."""
+def read_facts(document: Document, url: str | None, page: Page) -> Facts:
+    """Inspect the tree from which `page` was read. This prunes it, so it comes last."""
+    content, metadata = page.content, page.metadata
     size = content_weight(content)
     base = base_url(document, url)
     title = document.select_one("title")
@@ -45,7 +46,7 @@ def read_facts(document: Document, url: str | None, metadata: Metadata, *, conte
         injected=scripts.injected(document),
     )
     body = document.select_one("body") or document.select_one("frameset") or Element("body")
-    if size >= _AMPLE:
+    if size >= _AMPLE and not page.adrift:
         headed = structs.replace(facts, headings=texts.headings(document))
         if size >= LONG or _is_ordinary(headed, document, content):
             return _glance(headed, document, body, content)

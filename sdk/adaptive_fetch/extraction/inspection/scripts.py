@@ -5,7 +5,7 @@ from functools import cache
 
 from turbohtml import Document, Element
 
-from adaptive_fetch.extraction.mounts import APP_MOUNTS, MAIN
+from adaptive_fetch.extraction.mounts import APP_MOUNTS, MAIN, WAITING
 
 # Measurement, advertising, consent, widgets and bare libraries: none brings the page's content.
 _BYSTANDERS = r"""analytic|gtag|googletag|gtm\.|datalayer|\bga\.js|\bga\(|_gaq|matomo|piwik|_paq
@@ -26,11 +26,6 @@ _WORDS = r"""[>'"`] ?(\w+ [\w ,.!?’-]{10,200})"""  # After a tag, or at the st
 _FILLS = ("innerhtml", "textcontent", "insertadjacent", "attachshadow", ".then(")
 _RUNS = ("", "module", "text/javascript", "application/javascript", "text/babel")
 _MOUNTS = f"{MAIN}, {APP_MOUNTS}, #main, #content"
-_WAITING = (
-    "[aria-busy=true], [class*=keleton], [class*=spinner], [class*=shimmer], [v-cloak], [ng-cloak],"
-    " [hx-trigger*=load], [hx-trigger^=revealed], [hx-trigger^=intersect], turbo-frame[src],"
-    " include-fragment"
-)
 # In an article, these stand for a part of it that is still to come.
 _PROMISED = (
     ":is(div, p, span)[class*=keleton]:empty, turbo-frame[src],"
@@ -164,7 +159,7 @@ def has_empty_mount(body: Element) -> bool:
 
 
 def has_vacancy(body: Element) -> bool:
-    if body.select_one(_WAITING):
+    if body.select_one(WAITING):
         return True
     holders = body.select(
         "div[id], div[class*=result], div[class*=list], section, article, ul[id], ol[id], tbody"
