@@ -8,7 +8,7 @@ import pytest
 
 from adaptive_fetch import extract
 from adaptive_fetch.extraction.html.model import Model
-from support.pages import NAVIGATION, PARAGRAPHS, TITLE, page
+from support.pages import NAVIGATION, PARAGRAPHS, TITLE, article, page
 
 APP = '<script src="/assets/app.3f9c.js"></script>'
 SMALL_PRINT = (
@@ -90,3 +90,32 @@ def test_a_headline_over_a_skeleton_is_a_shell(verdict):
     html = templated(f'<main><h1>{TITLE}</h1><div class="animate-pulse"></div></main>')
     assert extract(html).content == f"# {TITLE}"
     assert verdict(html).reason == "script_shell"
+
+
+MENU = "".join(f'<li><a href="/topic/{n}">Topic {n}</a></li>' for n in range(45))
+ANSWERS = "<h2>Questions</h2>" + "".join(
+    f"<p>{text[::-1].capitalize()}.</p>" for text in PARAGRAPHS
+)
+
+
+def story(gate, after=""):
+    more = "".join(f"<p>{text.upper()}</p>" for text in PARAGRAPHS[:3])
+    return article(extra=f"{more}<div>{gate}</div>{after}", after=f"<aside><ul>{MENU}</ul></aside>")
+
+
+def test_a_gate_is_seen_before_the_boxes_that_end_the_content(verdict):
+    assert verdict(story("<h3>Subscribe to continue reading</h3>", ANSWERS)).reason == "paywall"
+    assert verdict(story("<h3>Subscribe to our letter</h3>", ANSWERS)).reason == "ok"
+
+
+@pytest.mark.parametrize(
+    ("gate", "reason"),
+    [
+        ("Create a free account to read the full story", "login"),
+        ("Sign in to keep reading", "login"),
+        ("Sign in to continue", "ok"),
+        ("Sign in to comment on this story", "ok"),
+    ],
+)
+def test_a_long_teaser_may_end_by_asking_for_an_account(verdict, gate, reason):
+    assert verdict(story(f'<h3>{gate}</h3><a href="/join">Join</a>')).reason == reason

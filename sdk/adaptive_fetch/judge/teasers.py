@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from adaptive_fetch.extraction.notices import Notice, unquoted
-from adaptive_fetch.extraction.notices.measure import lines_of, plain, prose_weight, weight
+from adaptive_fetch.extraction.notices.measure import LONG, lines_of, plain, prose_weight, weight
 from adaptive_fetch.extraction.notices.vocabulary import (
     concepts_by_line,
     concepts_in,
@@ -42,7 +42,7 @@ def paywall(reading: Reading, landed: str | None) -> Judgement | None:
     if not (reading.short or facts.gate or _may_end_at_a_gate(reading)):
         return None
     said = _gate_topics(reading.notices, reading.lines, direct=reading.is_essay)
-    if "paywall" in said and reading.is_about and _goes_on(reading):
+    if "paywall" in said and reading.is_about and _goes_on(reading, "paywall"):
         said = set()  # An example, in an article on the subject.
     boxed = topics_in(facts.gate or "")
     beside = _gate_topics(
@@ -78,6 +78,8 @@ def paywall(reading: Reading, landed: str | None) -> Judgement | None:
     }
     if signs["declared"] and not reading.size and not everywhere & _OFFERS:
         return None  # A shell: scripts may yet show the teaser, or the text.
+    if _ends_asking_for_an_account(reading) and not any(signs[k] for k in signs if k != "offer"):
+        return Judgement("login", evidence=("login:gate",))
     if any(signs.values()):
         return Judgement("paywall", evidence=tuple(f"paywall:{k}" for k in signs if signs[k]))
     asks = "login" in said and teaser and (cut or _asks_to_read_on(reading))
@@ -90,7 +92,7 @@ def _may_end_at_a_gate(reading: Reading) -> bool:
     """A cheap look at the end of a long page, which spares nearly all the search for phrases."""
     if not (text := "\n".join(possible_gates(reading.lines))):
         return False
-    if notices_in(text, "paywall"):
+    if notices_in(text, "paywall") or (reading.size < LONG and notices_in(text, "login")):
         return True
     plain_enough = len(concepts_in(text, ("pay", "rest", "read"))) == 3
     return (plain_enough or _is_brief(reading)) and _box_after_story(reading) is not None
@@ -184,9 +186,18 @@ def _gate_topics(notices: list[Notice], lines: list[str], *, direct: bool) -> se
     }
 
 
-def _goes_on(reading: Reading) -> bool:
-    """Whether the content has paragraphs after its last notice of a paywall."""
-    last = max(notice.line for notice in reading.notices if notice.topic == "paywall")
+def _ends_asking_for_an_account(reading: Reading) -> bool:
+    """As with "Sign up to read the full story". A mere "to continue" may be any pop-up's."""
+    ends = (it for it in reading.notices if it.topic == "login" and it.words.endswith(_READ_ON[1:]))
+    lines = {notice.line for notice in ends}
+    notices = [notice for notice in reading.notices if notice.line in lines]
+    topics = _gate_topics(notices, reading.lines, direct=True)
+    return "login" in topics and reading.size < LONG and not _goes_on(reading, "login")
+
+
+def _goes_on(reading: Reading, topic: str) -> bool:
+    """Whether the content has paragraphs after its last notice on a topic."""
+    last = max(notice.line for notice in reading.notices if notice.topic == topic)
     _, found, rest = reading.page.content.rpartition(reading.lines[last][-20:])
     return bool(found) and prose_weight(plain(rest[:2000], links=False)) > 2 * PARAGRAPH
 

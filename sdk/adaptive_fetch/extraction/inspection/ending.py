@@ -8,11 +8,13 @@ from turbohtml import Document, Element, Node, Text
 
 from adaptive_fetch.extraction.facts import MOST_READ
 from adaptive_fetch.extraction.inspection.texts import UNDISPLAYED, from_heading, shown
+from adaptive_fetch.extraction.notices import find_notices, fold
 from adaptive_fetch.extraction.notices.measure import lines_of, plain
+from adaptive_fetch.extraction.notices.vocabulary import possible_gates
 
 _UNSEEN = f"nav, footer, noscript, template, {UNDISPLAYED}"
 _RUN = re.compile(r"[^\n*_`<>|&\]]{24}")
-_BEFORE, _AFTER = 500, 700  # Characters.
+_BEFORE, _AFTER, _BRIEF, _NOTICE = 500, 700, 4000, 120  # Characters.
 _MOST_NODES = 500
 
 
@@ -20,7 +22,9 @@ def around_end(document: Document, body: Element, content: str, headings: tuple[
     ending = plain(content[-900:])
     found = (_RUN.search(line[-80:]) for line in reversed(lines_of(ending)[-6:]))
     runs = [run[0] for run in found if run]
-    text = _near(document, ending, runs)
+    # Of a short content, the end may be a note on the writer or other boxes that follow the gate.
+    reach = MOST_READ - _AFTER if len(content) < _BRIEF else _BEFORE
+    text = _near(document, ending, runs, reach)
     if text.rstrip()[-20:] in content:  # Nothing was found, or nothing that is not content.
         text = shown(body.remove(_UNSEEN))
         if len(content) > len(text) and text.rstrip()[-20:] in content:
@@ -28,18 +32,26 @@ def around_end(document: Document, body: Element, content: str, headings: tuple[
             return f"{from_heading(text, headings)[: MOST_READ - 400]}\n{text[-300:]}"
     for run in runs:
         if (position := text.rfind(run)) >= 0:
-            return text[max(0, position - _BEFORE) : position + _AFTER]
+            start = max(0, position - _BEFORE)
+            earlier = text[max(0, position - reach) : start]
+            return _notices_of_gates(earlier) + text[start : position + _AFTER]
     return ending
 
 
-def _near(document: Document, ending: str, runs: list[str]) -> str:
+def _notices_of_gates(text: str) -> str:
+    """So far from the end, only a gate's plain words count, and no mere hints of one."""
+    lines = possible_gates([it for it in lines_of(text) if len(it) < _NOTICE]) if text else ()
+    return "".join(f"{line}\n" for line in lines if find_notices(fold(line), "paywall"))
+
+
+def _near(document: Document, ending: str, runs: list[str], reach: int) -> str:
     """The text around the content's last paragraph, which spares reading all of the page."""
     paragraphs = document.select("p")[::-1]
     holders = ((it, run) for run in runs for it in paragraphs if run in it.text)
     last, run = next(holders, (None, ""))
     if last is None or last.closest(_UNSEEN):
         return ""
-    before = _read(_beside(last, backwards=True), _BEFORE - last.text.rfind(run))
+    before = _read(_beside(last, backwards=True), reach - last.text.rfind(run))
     after = _read(_beside(last, backwards=False), _AFTER + len(ending.rpartition(run)[2]))
     return "\n".join((*reversed(before), shown(last), *after))
 
