@@ -119,3 +119,15 @@ def test_a_gate_is_seen_before_the_boxes_that_end_the_content(verdict):
 )
 def test_a_long_teaser_may_end_by_asking_for_an_account(verdict, gate, reason):
     assert verdict(story(f'<h3>{gate}</h3><a href="/join">Join</a>')).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("headline", "field", "reason"),
+    [("Sign in", "password", "login"), ("Sign in", "search", "ok"), ("Mills", "password", "ok")],
+)
+def test_a_login_is_one_above_any_length_of_small_print(verdict, headline, field, reason):
+    form = (
+        f'<main><h1>{headline}</h1><form><input type="email"><input type="{field}"></form></main>'
+    )
+    terms = STORY + STORY.upper() + ANSWERS + STORY.title() + ANSWERS.title()
+    assert verdict(page(f"{NAVIGATION}{form}<div>{terms}</div>", headline)).reason == reason

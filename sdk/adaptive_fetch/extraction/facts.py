@@ -26,6 +26,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     declared_paid: bool = False  # Its metadata says that the content is not free.
     gate: str | None = None  # The text of the elements that are named as a paywall.
     injected: str = ""  # The words that one of its last scripts may write into it.
+    password: bool = False  # A login's field outside the margins; on a long page, by its headline.
 
     # The rest is gathered only from a page with little content.
     prose: str | None = None  # `text` without headings, links, controls or what is beside <main>.
@@ -33,7 +34,6 @@ class Facts(Struct, frozen=True, kw_only=True):
     noscript: str = ""
     buttons: str = ""
     markup: str = ""  # Scripts, ids and the addresses of what it loads, in lower case.
-    password: bool = False  # A login's field outside the page's margins.
     locked: bool = False  # The password is asked for alone, so it is the page's own.
     captcha: bool = False  # A CAPTCHA that guards no form with a purpose of its own.
     links: int = 0  # Outside the margins.

@@ -224,7 +224,9 @@ def _is_documented(reading: Reading) -> bool:
 
 
 def _long_wall(reading: Reading, landed: str | None) -> Judgement | None:
-    """An error or parking page can be filled with suggestions, but its title says what it is."""
+    """A wall can be filled with suggestions or small print, but its title says what it is."""
+    if reading.facts.password and not reading.facts.dated and reading.headlines.get("login", 0) > 1:
+        return Judgement("login", evidence=("login:headline", "login:password_field"))
     heads = "\n".join((reading.facts.title, *reading.facts.headings))
     said = concepts_in(heads, ("not_found", "not_found.hint", "not", "vacant"))
     vacant = "vacant" in said and not reading.facts.dated and notices_in(heads, "parked")

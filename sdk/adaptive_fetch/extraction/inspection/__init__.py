@@ -69,8 +69,9 @@ def _is_ordinary(facts: Facts, document: Document, content: str) -> bool:
 
 def _glance(facts: Facts, document: Document, body: Element, content: str) -> Facts:
     gate = texts.of_gates(gate_elements(document, thorough=facts.declared_paid))
+    password = forms.heads_a_login(body, facts.headings)
     text = ending.around_end(document, body, content, facts.headings)
-    return structs.replace(facts, text=text, gate=gate)
+    return structs.replace(facts, text=text, gate=gate, password=password)
 
 
 def _look_closely(

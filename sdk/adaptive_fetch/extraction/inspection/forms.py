@@ -14,6 +14,7 @@ _OWN_PURPOSE = (
 _PASSWORD = "input[type=password i]"
 _LOGIN = "input:is([type=password i], [autocomplete~=username], [autocomplete=one-time-code])"
 _TYPED = "input:not([type=hidden], [type=submit], [type=checkbox], [type=button])"
+_LOGIN_TITLE = 30  # Characters.
 _NO_WIDGET = ("script", "style", "link", "a", "h1", "h2", "h3", "section", "article")
 
 
@@ -29,6 +30,15 @@ def has_bare_captcha(body: Element) -> bool:
 def has_login_field(body: Element) -> bool:
     """Whether it asks for a password, or for a name or a code on a page before or after that."""
     return body.select_one(_LOGIN) is not None
+
+
+def heads_a_login(body: Element, headings: tuple[str, ...]) -> bool:
+    """Whether a password is asked for right under the page's one short headline."""
+    if len(headings) != 1 or len(headings[0]) > _LOGIN_TITLE:
+        return False
+    box = headline.parent if (headline := body.select_one("h1")) else None
+    field = box.select_one(_PASSWORD) if isinstance(box, Element) and box != body else None
+    return field is not None and not field.closest("dialog, [role=dialog], [hidden], aside")
 
 
 def has_lock(document: Document) -> bool:
