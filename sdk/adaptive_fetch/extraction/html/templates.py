@@ -22,6 +22,8 @@ def bare_main(
     document: Document, blocks: Sequence[Block], chosen: Sequence[Block], title: str, sure: float
 ) -> list[Element]:
     """The page's main part, if that says little and what was chosen beside it is the site's own."""
+    if sure >= _SURE and _prose(chosen) > _SMALL_PRINT + 2 * _LITTLE:  # Most pages end here.
+        return []
     mains = document.select(MAIN)
     is_guess = not mains
     if is_guess and sure < _DOUBTED:
@@ -47,8 +49,7 @@ def is_adrift(outline: Outline, chosen: Sequence[Block], title: str, sure: float
 def _may_be_the_content(beside: list[Block], sure: float, main_is_a_head: bool) -> bool:
     if main_is_a_head:  # A tag that closes too early leaves the article outside.
         return sure >= _SURE or _size(beside) > _SMALL_PRINT
-    unlinked = (len(block.text) - block.linked for block in beside)
-    return sure >= _SURE and sum(size for size in unlinked if size > _PARAGRAPH) > _SMALL_PRINT
+    return sure >= _SURE and _prose(beside) > _SMALL_PRINT
 
 
 def _little_text(mains: list[Element]) -> str | None:
@@ -66,6 +67,10 @@ def _little_text(mains: list[Element]) -> str | None:
 
 def _size(blocks: Sequence[Block]) -> int:
     return sum(len(block.text) for block in blocks)
+
+
+def _prose(blocks: Sequence[Block]) -> int:
+    return sum([own for block in blocks if (own := len(block.text) - block.linked) > _PARAGRAPH])
 
 
 def _squeezed(text: str) -> str:
