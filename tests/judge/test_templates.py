@@ -131,3 +131,20 @@ def test_a_login_is_one_above_any_length_of_small_print(verdict, headline, field
     )
     terms = STORY + STORY.upper() + ANSWERS + STORY.title() + ANSWERS.title()
     assert verdict(page(f"{NAVIGATION}{form}<div>{terms}</div>", headline)).reason == reason
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        "<form><label>If you are a human, ignore this field</label><input></form>",
+        "<p>This site is protected by reCAPTCHA.</p>",
+        "<h3>Subscribe</h3><p>Be the first to get our news and exclusive deals!</p>",
+        "<noscript>You must have JavaScript enabled to use this form.</noscript>",
+    ],
+    ids=["a trap", "a badge", "deals", "a form's plea"],
+)
+def test_a_forms_boilerplate_makes_no_wall_of_a_short_page(verdict, box):
+    note = (
+        "<p>The mill is open from ten until four at weekends. Children come in free of charge.</p>"
+    )
+    assert verdict(page(f"<main><h1>Hours</h1>{note}</main><div>{box}</div>{APP}{APP}", "Hours")).ok

@@ -13,7 +13,8 @@ _SURE = 0.4  # The least expected F1 of a strong page.
 _LIKELY = 0.5  # The least at which a page with no headline may be more than a template.
 _PLACEHOLDER_PROSE = 200  # A page that only waits for its content says no more than this.
 _UNFINISHED_PROSE = 1000
-_FOR_AN_EXTRA = r"(?i)[ck]omment|disqus|works best"  # A plea that is not for the page's text.
+# A plea that is not for the page's text.
+_FOR_AN_EXTRA = r"(?i)[ck]omment|disqus|works best|this form|accessib|full func|better experience"
 
 
 def shell(reading: Reading, *, rendered: bool) -> Judgement | None:
@@ -65,7 +66,8 @@ def asks_for_scripts(reading: Reading, rendered: bool) -> bool:
     if "script" in reading.topics and not reading.is_about:
         return not reading.unexplained or "script" in reading.headlines
     little = reading.prose < (120 if reading.facts.app_scripts > 1 else 40) and reading.size < 150
-    if reading.facts.in_article and re.search(_FOR_AN_EXTRA, reading.facts.noscript):
+    is_written = reading.facts.in_article or (reading.facts.headings and _has_sentence(reading))
+    if is_written and re.search(_FOR_AN_EXTRA, reading.facts.noscript):
         return False
     return little and not rendered and "script" in topics_in(reading.facts.noscript)
 

@@ -165,7 +165,9 @@ def _wording(reading: Reading, kind: str) -> int:
     notices = [each for each in reading.notices if each.topic == kind]
     if not notices:
         return 2 * (kind == "challenge" and kind in topics_in(reading.facts.noscript))
-    side = {each.line for each in reading.notices if each.topic == "side" and kind == "login"}
+    # A form's trap for robots, "If you are human, leave this field blank", addresses nobody.
+    minor = ("side.trap", "side") if kind == "login" else ("side.trap",)
+    side = {each.line for each in reading.notices if each.topic in minor}
     lines, direct = set(), set()
     for notice in notices:
         line = reading.lines[notice.line]
