@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from adaptive_fetch.extraction.html.blocks import Block, Outline
-from adaptive_fetch.extraction.html.clutter import drop_clutter
+from adaptive_fetch.extraction.html.clutter import drop_banners, drop_clutter
 from adaptive_fetch.extraction.html.copies import doubt_strays, drop_second_layouts
 from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.endings import add_ending
@@ -82,6 +82,7 @@ def choose(
     add_post_titles(outline, keep)
     follow_panels(blocks, keep)
     tidy_posts(outline, keep)
+    drop_banners(blocks, keep, title or "")
     if illustrated or simple:
         _add_headline(blocks, keep, title or "")
     if illustrated:

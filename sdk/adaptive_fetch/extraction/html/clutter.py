@@ -1,14 +1,15 @@
-"""Advertisements, offers and rows of links that stand amid the content and say what they are.
+"""Advertisements, offers and rows of links, known by their class or their place.
 
 The model goes much by a block's neighbours, so it keeps a short one between two paragraphs.
 """
 
 import re
+from collections.abc import Sequence
 from itertools import compress, islice
 
 from turbohtml import Element
 
-from adaptive_fetch.extraction.html.blocks import Block, Outline, announces
+from adaptive_fetch.extraction.html.blocks import MENU, Block, Outline, announces
 
 
 def _spellings(stems: str, endings: str) -> frozenset[str]:
@@ -35,6 +36,7 @@ _LINK_MARK = _MARK + "links"
 _LEAST_SUBJECT = 70  # Characters.
 _MOST_STEPS = 4  # Links in a <nav>. One with more may be a table of contents.
 _MOST_BLOCKS, _MOST_CHARACTERS = 60, 600  # In one box.
+_MENU_LINKS = 5
 
 
 def clutter_mark(element: Element, classes: list[str]) -> str:
@@ -82,3 +84,17 @@ def _is_a_sentence(block: Block) -> bool:
     if block.tag != "p" or not block.text.endswith(".") or ":" in block.text[:30]:
         return False
     return not {0, len(block.pieces) - 1} & block.styles.keys() and len(block.pieces[-1]) > 3
+
+
+def drop_banners(blocks: Sequence[Block], keep: list[bool], title: str) -> None:
+    """Drop the little that was kept above the site's menu, where the headline comes below that."""
+    headlines = (at for at, block in enumerate(blocks) if block.tag == "h1" and block.text == title)
+    headline = next(headlines, 0) if title else 0
+    if (last := bytes(keep).rfind(1, 0, headline)) < 0:
+        return
+    between = blocks[last + 1 : headline]
+    if sum(_MENU_LINKS if it.tag == MENU else it.linked > 0 for it in between) >= _MENU_LINKS:
+        sizes = [len(block.text) for block in compress(blocks, keep)]
+        above = sum(sizes[: keep[:headline].count(True)])
+        if above < min(_MOST_CHARACTERS, sum(sizes) / 2):
+            keep[:headline] = [False] * headline
