@@ -68,19 +68,19 @@ def test_content_outside_a_bare_main_is_kept(middle):
 
 
 @pytest.mark.parametrize(
-    ("headline", "confidence", "reason"),
+    ("headline", "script", "confidence", "reason"),
     [
-        ("", 0.45, "script_shell"),
-        ("", 0.7, "uncertain"),
-        ("", 0.9, "ok"),
-        ("<h1>Flours</h1>", 0.45, "ok"),
+        ("", APP, 0.7, "uncertain"),
+        ("", APP, 0.9, "ok"),
+        ("", '<script src="/js/menu.js"></script>', 0.7, "ok"),
+        ("<h1>Flours</h1>", APP, 0.7, "ok"),
     ],
 )
-def test_a_doubted_page_with_no_headline_may_be_only_a_template(
-    verdict, monkeypatch, headline, confidence, reason
+def test_an_applications_doubted_page_with_no_headline_may_be_only_a_template(
+    verdict, monkeypatch, headline, script, confidence, reason
 ):
     monkeypatch.setattr(Model, "confidence", lambda *_: confidence)
-    html = templated(f"<div>{headline}{STORY}</div>")
+    html = templated(f"<div>{headline}{STORY}</div>").replace(APP, script)
     judgement = verdict(html)
     assert judgement.reason == reason and not judgement.complete
     assert verdict(html, rendered=True).reason == "ok"

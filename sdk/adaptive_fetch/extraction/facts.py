@@ -25,6 +25,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     role: str | None = None  # The kind of wall that its template is named for.
     declared_paid: bool = False  # Its metadata says that the content is not free.
     gate: str | None = None  # The text of the elements that are named as a paywall.
+    adrift: bool = False  # It loads an application, and its content may be only the template.
     injected: str = ""  # The words that one of its last scripts may write into it.
     password: bool = False  # A login's field outside the margins; on a long page, by its headline.
 

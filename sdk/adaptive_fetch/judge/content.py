@@ -10,7 +10,6 @@ from adaptive_fetch.judge.reading import Reading, notices_in, topics_in
 _THIN = 300
 _THIN_IF_SCRIPTED = 450
 _SURE = 0.4  # The least expected F1 of a strong page.
-_LIKELY = 0.5  # The least at which a page with no headline may be more than a template.
 _PLACEHOLDER_PROSE = 200  # A page that only waits for its content says no more than this.
 _UNFINISHED_PROSE = 1000
 # A plea that is not for the page's text.
@@ -31,7 +30,6 @@ def shell(reading: Reading, *, rendered: bool) -> Judgement | None:
         and max(shown, reading.prose) < least
         and reading.size < 400,
         "needs_script": asks_for_scripts(reading, rendered),
-        "only_template": could_grow and reading.page.adrift and reading.page.confidence < _LIKELY,
         "only_headline": could_grow and facts.vacancy and _is_only_a_headline(reading),
         "only_loading": facts.scripted and _only_waits(reading.page.content),
     }
@@ -115,7 +113,7 @@ def grade(reading: Reading, *, rendered: bool) -> Judgement:
         # Such a script often runs only for some visitors, which a browser will show.
         detail, evidence = "a script may lay a paywall over it", (*evidence, "paywall:script")
         return Judgement("uncertain", detail, score, evidence=evidence)
-    unfinished = could_grow and (facts.summoned or page.adrift)
+    unfinished = could_grow and (facts.summoned or facts.adrift)
     if reading.short and reading.prose < _UNFINISHED_PROSE and facts.scripted:
         waiting = facts.empty_mount or (facts.vacancy and max(reading.prose, reading.size) < 500)
         unfinished = unfinished or (could_grow and waiting) or reading.has_placeholder

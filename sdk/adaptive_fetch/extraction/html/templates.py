@@ -83,5 +83,5 @@ def _headlines(blocks: Sequence[Block], title: str) -> Iterator[str]:
     for block in blocks:
         if block.tag in HEADINGS and (text := block.text.lower()):
             is_titled = len(text) > 5 and title and (text in title or title in text)
-            if is_titled or (block.tag == "h1" and not block.linked):
+            if is_titled or (block.tag == "h1" and block.linked < len(_squeezed(text))):
                 yield block.text

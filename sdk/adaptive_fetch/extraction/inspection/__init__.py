@@ -43,10 +43,11 @@ def read_facts(document: Document, url: str | None, page: Page) -> Facts:
         noindex=noindex,
         role=roles.role(document, metadata),
         declared_paid=declared_paid(document, metadata),
+        adrift=page.adrift and scripts.loads_a_bundle(document),
         injected=scripts.injected(document),
     )
     body = document.select_one("body") or document.select_one("frameset") or Element("body")
-    if size >= _AMPLE and not page.adrift:
+    if size >= _AMPLE and not facts.adrift:
         headed = structs.replace(facts, headings=texts.headings(document))
         if size >= LONG or _is_ordinary(headed, document, content):
             return _glance(headed, document, body, content)

@@ -23,6 +23,7 @@ _WRITES = r"""innerhtml|outerhtml|textcontent|innertext|insertadjacent|document\
 _ALERT = r"""\s*alert\((["'])(.+?)\1\)"""
 _RELOADS = r"location\.(?:reload|replace|href ?=[^=])|location ?=[^=]|\.submit\("
 _WORDS = r"""[>'"`] ?(\w+ [\w ,.!?’-]{10,200})"""  # After a tag, or at the start of a string.
+_BUNDLE = r"/_next/|/_nuxt/|chunk|\b(?:app|main|index|runtime)[.-](?=\w*\d)\w{4,32}\.js"
 _FILLS = ("innerhtml", "textcontent", "insertadjacent", "attachshadow", ".then(")
 _RUNS = ("", "module", "text/javascript", "application/javascript", "text/babel")
 _MOUNTS = f"{MAIN}, {APP_MOUNTS}, #main, #content"
@@ -104,6 +105,13 @@ class Scripts:
         else:
             self.inline.append(source)
         self.app += external or len(source) > 1500 or bool(_pattern(_WRITES).search(head))
+
+
+def loads_a_bundle(document: Document) -> bool:
+    """Whether a script was made by a bundler, as an application's is."""
+    addresses = ((each.attr("src") or "")[:500] for each in document.select("script[src]")[:100])
+    is_module = document.select_one("script[src][type=module]") is not None
+    return is_module or any(re.search(_BUNDLE, address) for address in addresses)
 
 
 def injected(document: Document) -> str:
