@@ -4,6 +4,7 @@ The corpus holds pages that had content. Here a model-written text takes that co
 """
 
 import argparse
+import re
 from collections import Counter, defaultdict
 
 import turbohtml
@@ -58,6 +59,8 @@ def variants(page):
     if html := emptied(page):
         unmarked = html.replace("<main", "<div").replace("</main", "</div")
         for name, filling in FILLINGS.items():
+            if heading := re.search("<h1>(.*)</h1>", filling):
+                filling += f"<title>{heading[1]} | The site</title>"
             yield name, html.replace(SLOT, filling)
             yield f"{name}, no <main>", unmarked.replace('role="main"', "").replace(SLOT, filling)
     if html := cut(page):

@@ -123,7 +123,11 @@ def test_a_long_teaser_may_end_by_asking_for_an_account(verdict, gate, reason):
 
 @pytest.mark.parametrize(
     ("headline", "field", "reason"),
-    [("Sign in", "password", "login"), ("Sign in", "search", "ok"), ("Mills", "password", "ok")],
+    [
+        ("Sign in", "password", "login"),
+        ("Sign in", "search", "ok"),
+        ("Password checker", "password", "ok"),
+    ],
 )
 def test_a_login_is_one_above_any_length_of_small_print(verdict, headline, field, reason):
     form = (
@@ -148,3 +152,29 @@ def test_a_forms_boilerplate_makes_no_wall_of_a_short_page(verdict, box):
         "<p>The mill is open from ten until four at weekends. Children come in free of charge.</p>"
     )
     assert verdict(page(f"<main><h1>Hours</h1>{note}</main><div>{box}</div>{APP}{APP}", "Hours")).ok
+
+
+def test_a_login_is_one_above_its_pitch_to_register(verdict):
+    form = '<form><input type="email"><input type="password"></form>'
+    html = f"{NAVIGATION}<div><h1>Sign In</h1>{form}{STORY}</div>"
+    assert verdict(page(html, "Member Sign In at the Mill Shop")).reason == "login"
+    assert verdict(page(html, "The Mill Shop")).ok
+
+
+@pytest.mark.parametrize(("field", "is_ok"), [("<textarea></textarea>", True), ("", False)])
+def test_a_contact_form_may_ask_for_proof_of_a_person(verdict, field, is_ok):
+    form = (
+        f"<form>{field}<p>Please prove that you are human.</p><input><button>Send</button></form>"
+    )
+    assert verdict(page(f"{NAVIGATION}<h1>Write to the mill</h1>{form}", "The mill")).ok == is_ok
+
+
+def test_a_front_page_of_links_may_have_a_box_to_log_in(verdict):
+    links = "".join(f'<p><a href="/{n}">{text}</a></p>' for n, text in enumerate(PARAGRAPHS))
+    assert verdict(page(f"<div>Member login</div><div>{links}</div>", "The Mill Shop")).ok
+
+
+def test_a_title_may_say_in_a_sentence_that_the_page_is_missing(verdict):
+    said = "We couldn't find that page"
+    terms = STORY + STORY.upper() + ANSWERS + STORY.title() + ANSWERS.title()
+    assert verdict(page(f"<h1>{said}</h1>{terms}", f"{said} | The Mill")).reason == "not_found"

@@ -37,6 +37,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     markup: str = ""  # Scripts, ids and the addresses of what it loads, in lower case.
     locked: bool = False  # The password is asked for alone, so it is the page's own.
     captcha: bool = False  # A CAPTCHA that guards no form with a purpose of its own.
+    message_box: bool = False  # It has a field to write a text in.
     links: int = 0  # Outside the margins.
     samples: bool = False  # It has a block marked up as code, or a table and code in a sentence.
     homeward: bool = False  # The last of a few links leads to the home page.

@@ -38,8 +38,22 @@ Signs = dict[str, int]
 
 
 def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | None:
-    if not reading.short:
-        return _long_wall(reading, landed)
+    wall = _short_wall(reading, status, landed) if reading.short else _long_wall(reading, landed)
+    if wall is None and _is_a_login_by_name(reading):
+        return Judgement("login", evidence=("login:headline", "login:password_field"))
+    return wall
+
+
+def _is_a_login_by_name(reading: Reading) -> bool:
+    """Its title and heading both say so. The rest of its text only asks the visitor to register."""
+    facts = reading.facts
+    if not facts.password or facts.article or not facts.headings or weight(facts.headings[0]) > 45:
+        return False
+    is_named = all("login.title" in topics_in(each) for each in (facts.title, facts.headings[0]))
+    return is_named and not reading.is_about
+
+
+def _short_wall(reading: Reading, status: int, landed: str | None) -> Judgement | None:
     found, sounds = {}, gist(reading)
     for kind in KINDS:
         if kind == "server_error" and status < 300 and _trouble_is_over(reading):
@@ -57,6 +71,9 @@ def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | 
             # Without a headline, a list of links may be what the page is for.
             announced = signs.keys() & {"headline", "redirect", "template"} or reading.facts.teasers
             announced = announced or signs.get("wording", 0) + signs.get("gist", 0) > 2
+            # Many a front page has a box that is headed "Log in", or sounds like trouble by chance.
+            if status < 300 and signs.keys() in ({"gist"}, {"headline"} if kind == "login" else ()):
+                announced = False
             # The content may have taken in a sidebar, which the inspected text leaves out.
             listed = 0 if announced else min(reading.size, weight(reading.facts.text))
             size = max(reading.said, listed // 2)
@@ -122,6 +139,8 @@ def _main_signs(reading: Reading, kind: str, landed: str | None, sounds: int) ->
     if kind == "login" and not facts.password and _offers_only_to_sign_in(reading):
         signs["single_sign_on"] = 2
 
+    if kind == "challenge" and facts.message_box and signs.keys() <= {"wording", "gist"}:
+        return {}  # A contact form has a question against spam.
     if signs.keys() == {"headline"} and signs["headline"] < 3 and kind != "not_found":
         # "One moment" is also what a page says that has moved, or is loading.
         leaving = facts.refresh_url or facts.script_redirect_url or facts.empty_mount
@@ -226,9 +245,7 @@ def _is_documented(reading: Reading) -> bool:
 
 
 def _long_wall(reading: Reading, landed: str | None) -> Judgement | None:
-    """A wall can be filled with suggestions or small print, but its title says what it is."""
-    if reading.facts.password and not reading.facts.dated and reading.headlines.get("login", 0) > 1:
-        return Judgement("login", evidence=("login:headline", "login:password_field"))
+    """An error or parking page can be filled with suggestions, but its title says what it is."""
     heads = "\n".join((reading.facts.title, *reading.facts.headings))
     said = concepts_in(heads, ("not_found", "not_found.hint", "not", "vacant"))
     vacant = "vacant" in said and not reading.facts.dated and notices_in(heads, "parked")
@@ -243,7 +260,7 @@ def _long_wall(reading: Reading, landed: str | None) -> Judgement | None:
     if reading.headlines.get("not_found", 0) < 2 or reading.is_about:
         return None
     shown = topics_in("\n".join(reading.facts.headings))
-    titled = "not_found.title" in topics_in(reading.facts.title)
+    titled = topics_in(reading.facts.title) & {"not_found", "not_found.title"}
     if landed == "not_found" or reading.facts.noindex or (titled and "not_found" in shown):
         return Judgement("not_found", evidence=("not_found:headline", "not_found:wording"))
     return None

@@ -95,6 +95,7 @@ def _look_closely(
     samples = texts.has_samples(main)
     exits = main.select("a[href]")
     password = forms.has_login_field(body)
+    message_box = forms.has_message_box(body)
     vacancy = code.app > 0 and scripts.has_vacancy(body)
     summoned = vacancy and code.fills_a_gap(body)
     buttons = forms.button_labels(body)
@@ -118,6 +119,7 @@ def _look_closely(
         password=password,
         locked=password and locked,
         captcha=captcha,
+        message_box=message_box,
         links=links,
         samples=samples,
         homeward=0 < len(exits) < 4 and exits[-1].attr("href") == "/",

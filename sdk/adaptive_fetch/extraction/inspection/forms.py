@@ -7,14 +7,12 @@ _CAPTCHA = (
     " .cf-turnstile, [data-sitekey], altcha-widget, input[name*=captcha i], img[src*=captcha i],"
     " iframe[src*=captcha i]:not([src*=invisible], [src*=aframe]), form[action*=captcha i]"
 )
-_OWN_PURPOSE = (
-    "input[type=password i], input[type=email i], input[name*=mail i],"
-    " textarea:not([name*=captcha i])"
-)
+_MESSAGE = "textarea:not([name*=captcha i])"
+_OWN_PURPOSE = f"input[type=password i], input[type=email i], input[name*=mail i], {_MESSAGE}"
 _PASSWORD = "input[type=password i]"
 _LOGIN = "input:is([type=password i], [autocomplete~=username], [autocomplete=one-time-code])"
 _TYPED = "input:not([type=hidden], [type=submit], [type=checkbox], [type=button])"
-_LOGIN_TITLE = 30  # Characters.
+_LOGIN_TITLE = 45  # Characters.
 _NO_WIDGET = ("script", "style", "link", "a", "h1", "h2", "h3", "section", "article")
 
 
@@ -39,6 +37,10 @@ def heads_a_login(body: Element, headings: tuple[str, ...]) -> bool:
     box = headline.parent if (headline := body.select_one("h1")) else None
     field = box.select_one(_PASSWORD) if isinstance(box, Element) and box != body else None
     return field is not None and not field.closest("dialog, [role=dialog], [hidden], aside")
+
+
+def has_message_box(body: Element) -> bool:
+    return body.select_one(_MESSAGE) is not None
 
 
 def has_lock(document: Document) -> bool:
