@@ -170,7 +170,8 @@ def test_a_contact_form_may_ask_for_proof_of_a_person(verdict, field, is_ok):
 
 
 def test_a_front_page_of_links_may_have_a_box_to_log_in(verdict):
-    links = "".join(f'<p><a href="/{n}">{text}</a></p>' for n, text in enumerate(PARAGRAPHS))
+    texts = [*PARAGRAPHS, *map(str.upper, PARAGRAPHS)]
+    links = "".join(f'<p><a href="/{n}">{text}</a></p>' for n, text in enumerate(texts))
     assert verdict(page(f"<div>Member login</div><div>{links}</div>", "The Mill Shop")).ok
 
 

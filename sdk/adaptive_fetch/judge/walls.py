@@ -68,14 +68,9 @@ def _short_wall(reading: Reading, status: int, landed: str | None) -> Judgement 
             ):
                 continue
             points = min(sum(signs.values()) - _doubt(reading, signs), len(_ALLOWANCE) - 1)
-            # Without a headline, a list of links may be what the page is for.
-            announced = signs.keys() & {"headline", "redirect", "template"} or reading.facts.teasers
-            announced = announced or signs.get("wording", 0) + signs.get("gist", 0) > 2
-            # Many a front page has a box that is headed "Log in", or sounds like trouble by chance.
-            if status < 300 and signs.keys() in ({"gist"}, {"headline"} if kind == "login" else ()):
-                announced = False
             # The content may have taken in a sidebar, which the inspected text leaves out.
-            listed = 0 if announced else min(reading.size, weight(reading.facts.text))
+            is_announced = _is_announced(reading, kind, status, signs)
+            listed = 0 if is_announced else min(reading.size, weight(reading.facts.text))
             size = max(reading.said, listed // 2)
             if points > 0 and size <= _ALLOWANCE[points]:
                 found[kind] = signs
@@ -89,6 +84,15 @@ def _short_wall(reading: Reading, status: int, landed: str | None) -> Judgement 
         told = (each for each, signs in _TELLING.items() if found.get(each, {}).keys() & signs)
         kind = next(told, kind)
     return Judgement(kind, evidence=tuple(f"{kind}:{sign}" for sign in found[kind]))
+
+
+def _is_announced(reading: Reading, kind: str, status: int, signs: Signs) -> bool:
+    """Whether links do not count as the page's text. Otherwise they may be what it is for."""
+    # Many a front page has a box that is headed "Log in", or sounds like trouble by chance.
+    if status < 300 and signs.keys() <= ({"gist", "headline"} if kind == "login" else {"gist"}):
+        return False
+    is_headed = signs.keys() & {"headline", "redirect", "template"} or reading.facts.teasers
+    return bool(is_headed) or signs.get("wording", 0) + signs.get("gist", 0) > 2
 
 
 def _is_a_manual(reading: Reading, signs: Signs) -> bool:
