@@ -4,10 +4,9 @@ Each independent sign of one kind of wall gives points, and the more points ther
 text the page may have and still be that wall. An article on the subject has too much to say.
 """
 
-import re
-
 from adaptive_fetch.extraction.notices.measure import weight
 from adaptive_fetch.extraction.notices.vocabulary import concepts_in
+from adaptive_fetch.judge.doubts import SURE, Signs, doubt, is_a_manual, trouble_is_over
 from adaptive_fetch.judge.gist import gist
 from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.reading import (
@@ -28,13 +27,7 @@ _TELLING = {
     "rate_limited": {"wording"},
     "login": {"password_field"},
 }
-_SURE = {"headline", "wording", "template", "redirect", "captcha", "retry", "password_field"}
 _EXPLAINED = ("login", "forbidden", "rate_limited")  # A manual has a short page on each.
-# A wall sets the visitor's address or the request's id as code.
-_VISITOR = r"(?i)\b\d{1,3}(?:\.\d{1,3}){3}\b|[0-9a-f]{8}[-0-9a-f]{8}|\b[0-9a-f]{4}:[0-9a-f]{0,4}:"
-_TALK = {"wording", "advice"}
-
-Signs = dict[str, int]
 
 
 def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | None:
@@ -56,7 +49,7 @@ def _is_a_login_by_name(reading: Reading) -> bool:
 def _short_wall(reading: Reading, status: int, landed: str | None) -> Judgement | None:
     found, sounds = {}, gist(reading)
     for kind in KINDS:
-        if kind == "server_error" and status < 300 and _trouble_is_over(reading):
+        if kind == "server_error" and status < 300 and trouble_is_over(reading):
             continue
         if signs := _main_signs(reading, kind, landed, sounds.get(kind, 0)):
             signs |= _supporting_signs(reading, kind, status, signs)
@@ -64,10 +57,10 @@ def _short_wall(reading: Reading, status: int, landed: str | None) -> Judgement 
                 status < 300
                 and kind in _EXPLAINED
                 and landed is None
-                and _is_a_manual(reading, signs)
+                and is_a_manual(reading, signs)
             ):
                 continue
-            points = min(sum(signs.values()) - _doubt(reading, signs), len(_ALLOWANCE) - 1)
+            points = min(sum(signs.values()) - doubt(reading, signs), len(_ALLOWANCE) - 1)
             # The content may have taken in a sidebar, which the inspected text leaves out.
             is_announced = _is_announced(reading, kind, status, signs)
             listed = 0 if is_announced else min(reading.size, weight(reading.facts.text))
@@ -77,7 +70,7 @@ def _short_wall(reading: Reading, status: int, landed: str | None) -> Judgement 
     if not found:
         return None
     # The gist tells a wall from a page better than one kind of wall from another.
-    sure = {kind: signs | {"gist": 0} for kind, signs in found.items() if signs.keys() & _SURE}
+    sure = {kind: signs | {"gist": 0} for kind, signs in found.items() if signs.keys() & SURE}
     ranked = sure or found
     kind = max(ranked, key=lambda kind: sum(ranked[kind].values()))
     if kind in ("forbidden", "rate_limited", "server_error"):
@@ -93,22 +86,6 @@ def _is_announced(reading: Reading, kind: str, status: int, signs: Signs) -> boo
         return False
     is_headed = signs.keys() & {"headline", "redirect", "template"} or reading.facts.teasers
     return bool(is_headed) or signs.get("wording", 0) + signs.get("gist", 0) > 2
-
-
-def _is_a_manual(reading: Reading, signs: Signs) -> bool:
-    """Whether the page shows code to type, or a table of values beside some."""
-    facts, content = reading.facts, reading.page.content
-    if not facts.headings or facts.password or facts.captcha or facts.noindex:
-        return False
-    is_blunt = signs.keys() >= {"headline", "wording", "advice"}
-    return facts.samples and not is_blunt and not re.search(_VISITOR, content[:5000])
-
-
-def _trouble_is_over(reading: Reading) -> bool:
-    """As under "Maintenance completed", but not "The request could not be completed"."""
-    heading = "".join(reading.facts.headings[:1])
-    said = concepts_in(heading, ("over", "server_error", "not", "sorry", "remedy", "you"))
-    return said.keys() == {"over", "server_error"} and weight(heading) < 40
 
 
 def _main_signs(reading: Reading, kind: str, landed: str | None, sounds: int) -> Signs:
@@ -214,38 +191,6 @@ def _leads(reading: Reading, lines: set[int], kind: str) -> bool:
     """Whether the page opens with it, under no heading on another matter."""
     untitled = not reading.facts.headings or (kind in reading.headlines and not reading.is_essay)
     return untitled and reading.first_paragraph in lines
-
-
-def _doubt(reading: Reading, signs: Signs) -> int:
-    """Points for the page being an article."""
-    addressed = signs.keys() & {"wording", "gist", "waiting", "captcha"} or (
-        signs.get("headline") == 3 and signs.get("advice", 0) > 1
-    )
-    return (
-        4 * reading.is_about
-        + 6 * _is_a_ticket(reading)
-        + 2 * (reading.is_essay and not addressed)
-        + (reading.facts.article and (reading.is_essay or reading.unexplained > 0))
-        + (reading.unexplained >= 2 and "gist" not in signs)
-        # Over many paragraphs, the everyday words of walls add up by chance.
-        + 3 * (reading.unexplained >= 4 and not signs.keys() & {*_SURE, "status"})
-        + 2 * (signs.keys() <= _TALK and _is_documented(reading))
-    )
-
-
-def _is_a_ticket(reading: Reading) -> bool:
-    """A report of a fault has its number, writer and date, and often the error for a title."""
-    facts = reading.facts
-    numbered = re.search(r"^#\d{1,7}\b|\s#\d{1,7}$", "".join(facts.headings[:1]))
-    return bool(numbered and facts.article and facts.dated)
-
-
-def _is_documented(reading: Reading) -> bool:
-    """Whether the page has a title of its own within a site, or code, and opens at leisure."""
-    facts = reading.facts
-    is_story = facts.article or facts.in_article
-    named = reading.is_titled and (is_story or facts.title != facts.headings[0])
-    return named and len("".join(reading.lines[reading.first_paragraph :][:1])) > 60
 
 
 def _long_wall(reading: Reading, landed: str | None) -> Judgement | None:
