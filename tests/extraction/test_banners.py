@@ -8,6 +8,7 @@ from adaptive_fetch.extraction.html.model import Model
 from support.pages import NAVIGATION, PARAGRAPHS, TITLE, article
 
 BANNER = "<div><p>Enjoy free delivery on every sack of flour until the end of the month.</p></div>"
+CONTENTS = "".join(f'<li><a href="#part-{n}">Part {n}</a></li>' for n in range(8))
 
 
 @pytest.fixture(autouse=True)
@@ -25,8 +26,12 @@ def test_a_banner_above_the_menu_is_dropped():
 
 @pytest.mark.parametrize(
     "html",
-    [article(before=BANNER).replace(NAVIGATION, ""), article(before=BANNER * 10)],
-    ids=["with no menu below it", "too long for a banner"],
+    [
+        article(before=BANNER).replace(NAVIGATION, ""),
+        article(before=BANNER).replace(NAVIGATION, f"<ul>{CONTENTS}</ul>"),
+        article(before=BANNER * 10),
+    ],
+    ids=["with no menu below it", "above a table of contents", "too long for a banner"],
 )
 def test_other_text_above_the_headline_is_kept(html):
     assert "free delivery" in extract(html).content

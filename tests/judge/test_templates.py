@@ -67,6 +67,29 @@ def test_content_outside_a_bare_main_is_kept(middle):
     assert PARAGRAPHS[-1] in extract(templated(middle)).content
 
 
+NOTE = f"<p>{PARAGRAPHS[0]}</p><p>{PARAGRAPHS[1]}</p>"
+VERSES = "".join(f"<p>The wheel goes round at tide number {n}</p>" for n in range(20))
+
+
+@pytest.mark.parametrize(
+    ("beside", "script", "confidence", "reason"),
+    [
+        (f"<div>{NOTE}</div>", "", 0.95, "ok"),
+        (f"<article>{NOTE}</article>", APP, 0.85, "uncertain"),
+        (f"<div>{VERSES}</div>", APP, 0.95, "uncertain"),
+        (f"<div>{STORY}{STORY.upper()}{STORY.title()}{VERSES}</div>", APP, 0.5, "uncertain"),
+    ],
+    ids=["no application", "an article", "short lines", "too long for small print"],
+)
+def test_a_text_with_no_headline_is_kept_beside_a_player(
+    verdict, monkeypatch, beside, script, confidence, reason
+):
+    monkeypatch.setattr(Model, "confidence", lambda *_: confidence)
+    html = page(f"{NAVIGATION}<main><video></video></main>{beside}{script}", "Mill Shop")
+    assert extract(html).content == extract(page(beside)).content != ""
+    assert verdict(html).reason == reason
+
+
 @pytest.mark.parametrize(
     ("headline", "script", "confidence", "reason"),
     [

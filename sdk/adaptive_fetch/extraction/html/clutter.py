@@ -37,6 +37,7 @@ _LEAST_SUBJECT = 70  # Characters.
 _MOST_STEPS = 4  # Links in a <nav>. One with more may be a table of contents.
 _MOST_BLOCKS, _MOST_CHARACTERS = 60, 600  # In one box.
 _MENU_LINKS = 5
+_FRAGMENT = re.compile("#.")
 
 
 def clutter_mark(element: Element, classes: list[str]) -> str:
@@ -92,9 +93,16 @@ def drop_banners(blocks: Sequence[Block], keep: list[bool], title: str) -> None:
     headline = next(headlines, 0) if title else 0
     if (last := bytes(keep).rfind(1, 0, headline)) < 0:
         return
-    between = blocks[last + 1 : headline]
-    if sum(_MENU_LINKS if it.tag == MENU else it.linked > 0 for it in between) >= _MENU_LINKS:
+    if sum(map(_ways_out, blocks[last + 1 : headline])) >= _MENU_LINKS:
         sizes = [len(block.text) for block in compress(blocks, keep)]
         above = sum(sizes[: keep[:headline].count(True)])
         if above < min(_MOST_CHARACTERS, sum(sizes) / 2):
             keep[:headline] = [False] * headline
+
+
+def _ways_out(block: Block) -> int:
+    """What it counts for in a menu. An entry of a table of contents leads to no other page."""
+    if block.tag == MENU:
+        return _MENU_LINKS
+    links = (link for _, link, _ in block.styles.values() if link is not None)
+    return any(not _FRAGMENT.match(link.attr("href") or "") for link in links)

@@ -14,7 +14,7 @@ from adaptive_fetch.extraction.embedded import embedded_html, restore_streamed
 from adaptive_fetch.extraction.html.blocks import MENU, Outline
 from adaptive_fetch.extraction.html.parsing import parse
 from adaptive_fetch.extraction.html.selection import roots_of
-from adaptive_fetch.extraction.html.templates import bare_main, is_adrift
+from adaptive_fetch.extraction.html.templates import suspect
 from adaptive_fetch.extraction.html.walk import walk
 from adaptive_fetch.extraction.html.writing import write
 from adaptive_fetch.extraction.metadata import read_metadata
@@ -59,10 +59,11 @@ def read_document(
             chances = scorer.chances(outline, About(*about(title, metadata, url)))
             chosen, expected = choose(outline, chances, title, illustrated=format == "markdown")
             confidence = scorer.confidence(expected)
-            if mains := bare_main(tree, outline.blocks, chosen, title or "", confidence):
-                content = _write_all(tree, roots_of(mains, tree), format, base)
+            suspicion = suspect(tree, outline, chosen, title or "", confidence)
+            if suspicion.mains:
+                content = _write_all(tree, roots_of(suspicion.mains, tree), format, base)
                 return Page(content=content, confidence=confidence)
-            adrift = is_adrift(outline, chosen, title or "", confidence)
+            adrift = suspicion.adrift
         content = write(outline.blocks, chosen, format, base)
         return Page(content=content, confidence=confidence, adrift=adrift)
 

@@ -5,51 +5,73 @@ The model looks for content on every page, and there settles for the footer's sm
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import Struct
 from turbohtml import Document, Element, Text
 
 from adaptive_fetch.extraction.html.blocks import Block, Outline
 from adaptive_fetch.extraction.html.elements import HEADINGS
+from adaptive_fetch.extraction.inspection.scripts import loads_a_bundle
 from adaptive_fetch.extraction.mounts import APP_MOUNTS, MAIN, WAITING
 
 _UNSEEN = ("script", "style", "noscript")
 _MOST_MAINS = 6
-_BLANK, _PARAGRAPH, _LITTLE, _SMALL_PRINT, _MOST_TEMPLATE = 30, 80, 300, 500, 3500  # Characters.
+_BLANK, _NOTE, _LITTLE, _SMALL_PRINT = 30, 200, 300, 500  # Characters.
+_MOST_SMALL_PRINT, _MOST_TEMPLATE, _MOST_ARTICLE = 2500, 3500, 20_000
 _DOUBTED, _UNSURE, _SURE = 0.7, 0.8, 0.9  # Expected F1.
 _TEMPLATE = 10  # A page with no more groups than this has none.
 
 
-def bare_main(
+class Suspicion(Struct, frozen=True):
+    """What speaks against the blocks that were chosen. By default, nothing."""
+
+    mains: list[Element] | None = None  # The content is only these, and the choice the site's own.
+    adrift: bool = False  # The choice stands, but it may be only the template.
+
+
+def suspect(
+    document: Document, outline: Outline, chosen: Sequence[Block], title: str, sure: float
+) -> Suspicion:
+    if sure >= _SURE and _unlinked(chosen) > _SMALL_PRINT + 2 * _LITTLE:  # Most pages end here.
+        return Suspicion()
+    if bare := _beside_a_bare_main(document, outline.blocks, chosen, title, sure):
+        return bare
+    if sure >= _UNSURE or len(outline.groups) <= _TEMPLATE or _size(chosen) >= _MOST_TEMPLATE:
+        return Suspicion()
+    return Suspicion(adrift=not any(_headlines(outline.blocks, title)))
+
+
+def _beside_a_bare_main(
     document: Document, blocks: Sequence[Block], chosen: Sequence[Block], title: str, sure: float
-) -> list[Element]:
-    """The page's main part, if that says little and what was chosen beside it is the site's own."""
-    if sure >= _SURE and _prose(chosen) > _SMALL_PRINT + 2 * _LITTLE:  # Most pages end here.
-        return []
+) -> Suspicion | None:
+    """Weigh what was chosen outside a main part that says little, and has any headline there is."""
     mains = document.select(MAIN)
     is_guess = not mains
     if is_guess and sure < _DOUBTED:
         mains = document.select(APP_MOUNTS)
     if not 0 < len(mains) <= _MOST_MAINS or (said := _little_text(mains)) is None:
-        return []
+        return None
     beside = [block for block in chosen if _squeezed(block.text) not in said]
-    if len(said) > _BLANK and (is_guess or _size(beside) > _MOST_TEMPLATE):
-        return []  # It may be a widget's.
-    is_a_head = any(main.select_one("h1") and not main.select_one(WAITING) for main in mains)
-    if not beside or _may_be_the_content(beside, sure, is_a_head):
-        return []
-    return mains if all(_squeezed(text) in said for text in _headlines(blocks, title)) else []
+    if not beside or (len(said) > _BLANK and (is_guess or _size(beside) > _MOST_TEMPLATE)):
+        return None  # It may be a widget's.
+    if not all(_squeezed(text) in said for text in _headlines(blocks, title)):
+        return None
+    if any(main.select_one("h1") and not main.select_one(WAITING) for main in mains):
+        # A tag that closes too early leaves the article outside.
+        return None if sure >= _SURE or _size(beside) > _SMALL_PRINT else Suspicion(mains)
+    if sure >= _SURE and not loads_a_bundle(document):
+        return None  # Its main part is more likely a player, a form or an anchor.
+    is_written = _unlinked(beside) > (_SMALL_PRINT if sure >= _SURE else _MOST_SMALL_PRINT)
+    if is_written or (sure >= _UNSURE and _is_an_article(document, beside)):
+        return Suspicion(adrift=True)
+    return Suspicion(mains)
 
 
-def is_adrift(outline: Outline, chosen: Sequence[Block], title: str, sure: float) -> bool:
-    """Whether a small and doubted choice comes from a full template that has no headline."""
-    if sure >= _UNSURE or len(outline.groups) <= _TEMPLATE:
-        return False
-    return _size(chosen) < _MOST_TEMPLATE and not any(_headlines(outline.blocks, title))
-
-
-def _may_be_the_content(beside: list[Block], sure: float, main_is_a_head: bool) -> bool:
-    if main_is_a_head:  # A tag that closes too early leaves the article outside.
-        return sure >= _SURE or _size(beside) > _SMALL_PRINT
-    return sure >= _SURE and _prose(beside) > _SMALL_PRINT
+def _is_an_article(document: Document, blocks: list[Block]) -> bool:
+    """Whether they say something, and the first <article> has most of it."""
+    article = document.select_one("article")
+    written = _squeezed(article.text[:_MOST_ARTICLE]) if article else ""
+    inside = [block for block in blocks if _squeezed(block.text) in written]
+    return _unlinked(inside) > max(_NOTE, _size(blocks) / 2)
 
 
 def _little_text(mains: list[Element]) -> str | None:
@@ -69,8 +91,8 @@ def _size(blocks: Sequence[Block]) -> int:
     return sum(len(block.text) for block in blocks)
 
 
-def _prose(blocks: Sequence[Block]) -> int:
-    return sum([own for block in blocks if (own := len(block.text) - block.linked) > _PARAGRAPH])
+def _unlinked(blocks: Sequence[Block]) -> int:
+    return sum([len(block.text) - block.linked for block in blocks])
 
 
 def _squeezed(text: str) -> str:
