@@ -144,6 +144,33 @@ def test_a_long_teaser_may_end_by_asking_for_an_account(verdict, gate, reason):
     assert verdict(story(f'<h3>{gate}</h3><a href="/join">Join</a>')).reason == reason
 
 
+@pytest.mark.parametrize("locked", [(0, 1, 2), (2,)], ids=["each", "one"])
+def test_other_stories_may_ask_for_an_account(verdict, locked):
+    teasers = "".join(
+        f'<div><a href="/s/{n}">The miller who came back, part {n}</a>'
+        f"{'<p>Sign in to read the full story</p>' if n in locked else ''}</div>"
+        for n in range(3)
+    )
+    assert verdict(story("", f"<h2>More stories</h2>{teasers}")).ok
+    assert verdict(article(extra=f"<h2>More stories</h2>{teasers}")).ok
+
+
+@pytest.mark.parametrize("length", [1, 4])
+def test_help_on_logging_in_may_have_a_login_box_below_it(verdict, length):
+    headline = "Log in to your account"
+    form = '<div><form><input type="email"><input type="password"></form></div>'
+    text = "".join([STORY, STORY.upper(), STORY.title(), ANSWERS][:length])
+    assert verdict(page(f"<main><h1>{headline}</h1>{text}{form}</main>", headline)).ok
+
+
+def test_boilerplate_excuses_no_demand_on_its_own_line(verdict):
+    demand = "<p>Please sign in to continue. This site is protected by reCAPTCHA.</p>"
+    assert verdict(page(f"<h1>The Mill</h1>{demand}", "The Mill")).reason == "login"
+    offer = "<p>Subscribe for 5 euros a month and get exclusive offers</p>"
+    teaser = f"<article><h1>{TITLE}</h1><p>{PARAGRAPHS[0]}</p>{offer}</article>"
+    assert verdict(page(teaser, TITLE)).reason == "paywall"
+
+
 @pytest.mark.parametrize(
     ("headline", "field", "reason"),
     [

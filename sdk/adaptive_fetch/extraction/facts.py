@@ -27,7 +27,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     gate: str | None = None  # The text of the elements that are named as a paywall.
     adrift: bool = False  # It loads an application, and its content may be only the template.
     injected: str = ""  # The words that one of its last scripts may write into it.
-    password: bool = False  # A login's field outside the margins; on a long page, by its headline.
+    login_form: bool = False  # A login's field comes right after its short headline.
 
     # The rest is gathered only from a page with little content.
     prose: str | None = None  # `text` without headings, links, controls or what is beside <main>.
@@ -35,6 +35,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     noscript: str = ""
     buttons: str = ""
     markup: str = ""  # Scripts, ids and the addresses of what it loads, in lower case.
+    password: bool = False  # A login's field outside the margins.
     locked: bool = False  # The password is asked for alone, so it is the page's own.
     captcha: bool = False  # A CAPTCHA that guards no form with a purpose of its own.
     message_box: bool = False  # It has a field to write a text in.

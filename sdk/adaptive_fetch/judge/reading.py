@@ -245,7 +245,13 @@ def is_direct(notice: Notice, line: str) -> bool:
 
 
 def notices_in(text: str, only: str = "") -> list[Notice]:
-    return find_notices(fold(unquoted(text)), only) if text else []
+    notices = find_notices(fold(unquoted(text)), only) if text else []
+    # "This site is protected by reCAPTCHA" does not say that "this site is protected".
+    harmless: dict[int, str] = defaultdict(str)
+    for notice in notices:
+        if notice.topic == "side.harmless":
+            harmless[notice.line] += notice.words + "\n"
+    return [it for it in notices if it.words not in harmless[it.line]] if harmless else notices
 
 
 def topics_in(text: str) -> set[str]:

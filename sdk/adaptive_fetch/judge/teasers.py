@@ -192,7 +192,16 @@ def _ends_asking_for_an_account(reading: Reading) -> bool:
     lines = {notice.line for notice in ends}
     notices = [notice for notice in reading.notices if notice.line in lines]
     topics = _gate_topics(notices, reading.lines, direct=True)
-    return "login" in topics and reading.size < LONG and not _goes_on(reading, "login")
+    if "login" not in topics or reading.size >= LONG or _goes_on(reading, "login"):
+        return False
+    return _closes_the_story(reading, reading.lines[min(lines)])
+
+
+def _closes_the_story(reading: Reading, notice: str) -> bool:
+    """Repeated, or far below the last paragraph, a notice belongs to other stories' teasers."""
+    lines = lines_of(reading.facts.text)  # With the long ones.
+    at = lines.index(notice) if lines.count(notice) == 1 else 0
+    return any(map(reading.is_paragraph, lines[max(at - 3, 0) : at]))
 
 
 def _goes_on(reading: Reading, topic: str) -> bool:

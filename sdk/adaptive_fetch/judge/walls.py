@@ -40,7 +40,7 @@ def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | 
 def _is_a_login_by_name(reading: Reading) -> bool:
     """Its title and heading both say so. The rest of its text only asks the visitor to register."""
     facts = reading.facts
-    if not facts.password or facts.article or not facts.headings or weight(facts.headings[0]) > 45:
+    if not facts.login_form or facts.article:
         return False
     is_named = all("login.title" in topics_in(each) for each in (facts.title, facts.headings[0]))
     return is_named and not reading.is_about

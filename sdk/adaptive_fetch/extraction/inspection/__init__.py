@@ -70,9 +70,9 @@ def _is_ordinary(facts: Facts, document: Document, content: str) -> bool:
 
 def _glance(facts: Facts, document: Document, body: Element, content: str) -> Facts:
     gate = texts.of_gates(gate_elements(document, thorough=facts.declared_paid))
-    password = forms.heads_a_login(body, facts.headings)
+    login_form = forms.heads_a_login(body, facts.headings)
     text = ending.around_end(document, body, content, facts.headings)
-    return structs.replace(facts, text=text, gate=gate, password=password)
+    return structs.replace(facts, text=text, gate=gate, login_form=login_form)
 
 
 def _look_closely(
@@ -95,6 +95,7 @@ def _look_closely(
     samples = texts.has_samples(main)
     exits = main.select("a[href]")
     password = forms.has_login_field(body)
+    login_form = password and forms.heads_a_login(body, headings)
     message_box = forms.has_message_box(body)
     vacancy = code.app > 0 and scripts.has_vacancy(body)
     summoned = vacancy and code.fills_a_gap(body)
@@ -116,6 +117,7 @@ def _look_closely(
         noscript=noscript,
         buttons=buttons,
         markup=code.markup,
+        login_form=login_form,
         password=password,
         locked=password and locked,
         captcha=captcha,

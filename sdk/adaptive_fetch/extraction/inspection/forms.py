@@ -1,6 +1,8 @@
 """What a page asks its visitor to fill in or press."""
 
-from turbohtml import Document, Element
+from itertools import islice
+
+from turbohtml import Document, Element, Text
 
 _CAPTCHA = (
     "[class*=captcha i]:not(.grecaptcha-badge, .grecaptcha-badge *), [id*=captcha i],"
@@ -13,6 +15,8 @@ _PASSWORD = "input[type=password i]"
 _LOGIN = "input:is([type=password i], [autocomplete~=username], [autocomplete=one-time-code])"
 _TYPED = "input:not([type=hidden], [type=submit], [type=checkbox], [type=button])"
 _LOGIN_TITLE = 45  # Characters.
+_LOGIN_PREAMBLE = 400  # With more text before the form, the page explains how to log in.
+_APART = "dialog, [role=dialog], [hidden], aside"
 _NO_WIDGET = ("script", "style", "link", "a", "h1", "h2", "h3", "section", "article")
 
 
@@ -31,12 +35,25 @@ def has_login_field(body: Element) -> bool:
 
 
 def heads_a_login(body: Element, headings: tuple[str, ...]) -> bool:
-    """Whether a password is asked for right under the page's one short headline."""
-    if len(headings) != 1 or len(headings[0]) > _LOGIN_TITLE:
+    """Whether a login's field comes right after the page's short headline."""
+    if not headings or len(headings[0]) > _LOGIN_TITLE:
         return False
-    box = headline.parent if (headline := body.select_one("h1")) else None
-    field = box.select_one(_PASSWORD) if isinstance(box, Element) and box != body else None
-    return field is not None and not field.closest("dialog, [role=dialog], [hidden], aside")
+    fields = (it for it in body.select(_LOGIN)[:5] if not it.closest(_APART))
+    return any(_follows(field, headings[0]) for field in fields)
+
+
+def _follows(field: Element, headline: str) -> bool:
+    between = 0
+    for node in islice(field.preceding, 1000):
+        if isinstance(node, Text):
+            is_code = isinstance(node.parent, Element) and node.parent.tag in ("script", "style")
+            between += 0 if is_code else len(node.text.strip())
+            if between > _LOGIN_PREAMBLE:
+                return False
+        is_heading = isinstance(node, Element) and node.tag in ("h1", "h2", "h3")
+        if is_heading and "".join(node.text.split()) == "".join(headline.split()):
+            return True
+    return False
 
 
 def has_message_box(body: Element) -> bool:
