@@ -17,6 +17,10 @@ from support.server import Reply
 ARRIVALS = {
     "timer": "setTimeout(() => add(LATE), 700)",
     "timer given as code": "window.late = () => add(LATE); setTimeout('late()', 300)",
+    "timers given as code that run after they are due": """let left = 150;
+        window.step = () => left-- ? setTimeout('step()', 0) : add(LATE); step()""",
+    "interval given as code": """window.late = () => { clearInterval(once); add(LATE) };
+        const once = setInterval('late()', 1200)""",
     "interval that fires once": """const once = setInterval(() => {
         clearInterval(once); add(LATE) }, 1200)""",
     "interval that counts down": """let left = 6; const count = setInterval(() => {
@@ -185,6 +189,8 @@ POLLS = {
         if (!document.hidden) get('/status').then(() => setTimeout(again, 200)) })()""",
     "carousel": """add(''); let n = 0; setInterval(() => get('/status'), 200);
         setInterval(() => { story.lastChild.textContent = n++ % 2 ? 'Ebb' : 'Flow' }, 100)""",
+    "distant reload given as code": """setTimeout('location.reload()', 60000);
+        setInterval(() => get('/status'), 200)""",
     "answer never read": "fetch('/unread'); setInterval(() => get('/status'), 200)",
     "ads": """fetch('/ads/slot'); setInterval(() => get('/status'), 200);
         load('/analytics.js'); load('/ads/timer.js')""",

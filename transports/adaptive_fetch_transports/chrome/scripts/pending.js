@@ -64,19 +64,20 @@
     String(new Error().stack).match(/https?:\/\/[^\s?#)]+?(?=[?#]|:\d+:\d+)/g)?.every(isNoise);
 
   const followTimers = (win) => {
-    const own = new Set();
+    const own = new Set(), later = win.setTimeout.bind(win);
     const timers = (set, clears, delayOf, ids = new Map()) => {
       wrap(win, set, (native, self, [callback, ...rest]) => {
-        const delay = delayOf(rest[0]), isInterval = set === "setInterval";
-        const isCode = typeof callback !== "function";
+        const delay = delayOf(rest[0]), isCode = typeof callback !== "function";
+        if (isCode && set.startsWith("request")) return apply(native, self, [callback, ...rest]);  // It throws.
+        const isInterval = set === "setInterval" && !isCode;  // Code is followed to its first run only.
         const source = isCode ? `${callback}` : apply(sourceOf, callback, []);
         // Every `await sleep()` has the same callback, so only its caller tells them apart.
         const key = `${delay} ${source.endsWith("[native code] }") ? new Error().stack : source.slice(0, 200)}`;
-        if (!loops.has(key)) loops.set(key, {setAt: now(), silent: true, mayEnd: !isCode && mayEnd(source, isInterval)});
+        if (!loops.has(key)) loops.set(key, {setAt: now(), silent: true, mayEnd: isCode || mayEnd(source, isInterval)});
         const loop = loops.get(key), work = expect(delay, isInterval ? delay > LONGEST_INTERVAL : loop.fired);
         work.loop = loop;
         work.noise = delay > FRAME && setByNoise();
-        if (isInterval && !isCode && !loop.fired && /clear(Interval|Timeout)/.test(source)) {
+        if (isInterval && !loop.fired && /clear(Interval|Timeout)/.test(source)) {
           Object.assign(work, {clearsItself: true, setAt: now(), next: work.due});
         }
         if (isInterval && work.repeats) work.due = Infinity;
@@ -84,11 +85,11 @@
           loop.fired = true;
           if (isInterval) { work.repeats = true; work.next = work.due = now() + delay; wake(); } else { forget(id); }
         };
-        work.expires = isCode;
         const id = apply(native, self, [isCode ? callback : function (...values) {
           if (loop.mayEnd) attributeTo(loop);
           try { return apply(callback, this, values); } finally { ran(); }
         }, ...rest]);
+        if (isCode) later(ran, delay);  // Code cannot be wrapped, but equal timers run in order.
         ids.set(id, work);
         own.add(work);
         return id;
