@@ -28,6 +28,11 @@ FINDINGS = [
     ("html", b'<p>So <mjx-container><mjx-math data-mml-node="a <b"><mjx-mi>'),
     ("html", b"<html id=afph0><div id=af0 style=display:none>late</div>"),
     ("headers", b"." * 250_000),  # Took minutes.
+    (
+        "pdf",  # A part of a line is placed at infinity.
+        b"10 Tf 1 0 0 1 72 612 Tm(x;)Tj(.)Tj 1 0 0 1 72 624 Tm(e)Tj 1 0 0 1 72 612 Tm(o)Tj"
+        b" 11)1111111111111111111111111111111111111500 Tm(;)Tj",
+    ),
 ]
 
 

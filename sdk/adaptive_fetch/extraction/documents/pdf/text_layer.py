@@ -147,14 +147,10 @@ class TextLayer:
             for at in (self._chars.letter(start), middle, self._chars.letter(end - 1))
         }
         face: Face = faces.pop() if len(faces) == 1 else "plain"
-        line = Line(
-            self._written(start, end),
-            self._chars.box(start)[0],
-            self._chars.box(end - 1)[2],
-            y,
-            size,
-            face,
-        )
+        left, right = self._chars.box(start)[0], self._chars.box(end - 1)[2]
+        if not math.isfinite(left + right + y + size):  # A broken matrix places it nowhere.
+            left, right, y, size = 0.0, 0.0, 0.0, 1.0
+        line = Line(self._written(start, end), left, right, y, size, face)
         self._drawn[id(line)] = line, start, end
         return line
 
