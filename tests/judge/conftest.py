@@ -10,12 +10,12 @@ URL = "https://example.com/news/some-story"
 def verdict():
     """Read an HTML page and judge it."""
 
-    def read(html, status=200, headers=None, url=URL, rendered=False, **options):
+    def read(html, status=200, headers=None, url=URL, asked=URL, rendered=False, **options):
         page = read_html(html, url=url, **options)
         return judge(
             page,
             url=url,
-            requested_url=URL,
+            requested_url=asked,
             status=status,
             headers=headers or {},
             rendered=rendered,

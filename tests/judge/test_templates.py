@@ -109,6 +109,28 @@ def test_an_applications_doubted_page_with_no_headline_may_be_only_a_template(
     assert verdict(html, rendered=True).reason == "ok"
 
 
+@pytest.mark.parametrize(
+    ("below", "reason"),
+    [
+        ('<div><div class="skeleton"></div></div>', "uncertain"),
+        ('<div class="skeleton"><img src="/mill.jpg"></div>', "ok"),
+        ("<div></div>", "ok"),
+    ],
+)
+def test_a_headline_may_wait_for_its_text_outside_any_main(verdict, monkeypatch, below, reason):
+    monkeypatch.setattr(Model, "confidence", lambda *_: 0.8)
+    html = templated(f"<div><h1>{TITLE}</h1>{below}</div><div>{STORY}</div>")
+    assert verdict(html).reason == reason
+    assert verdict(html, rendered=True).reason == "ok"
+
+
+@pytest.mark.parametrize(("confidence", "reason"), [(0.6, "uncertain"), (0.75, "ok")])
+def test_a_much_doubted_template_may_be_long(verdict, monkeypatch, confidence, reason):
+    monkeypatch.setattr(Model, "confidence", lambda *_: confidence)
+    terms = "".join(f"<p>{n}. {PARAGRAPHS[n % 5]}</p>" for n in range(40))
+    assert verdict(templated(f"<div>{terms}</div>")).reason == reason
+
+
 def test_a_headline_over_a_skeleton_is_a_shell(verdict):
     html = templated(f'<main><h1>{TITLE}</h1><div class="animate-pulse"></div></main>')
     assert extract(html).content == f"# {TITLE}"
@@ -142,6 +164,40 @@ def test_a_gate_is_seen_before_the_boxes_that_end_the_content(verdict):
 )
 def test_a_long_teaser_may_end_by_asking_for_an_account(verdict, gate, reason):
     assert verdict(story(f'<h3>{gate}</h3><a href="/join">Join</a>')).reason == reason
+
+
+def teaser(below, headline=TITLE, standfirst=""):
+    """Two paragraphs in a box of their own, and then long answers that pass for content."""
+    box = f"<div><p>{PARAGRAPHS[0]}</p><p>{PARAGRAPHS[1]}</p>{below}</div>"
+    answers = "".join(f"<h3>Question {n}</h3><p>{n}. {PARAGRAPHS[n % 5]}</p>" for n in range(30))
+    inside = f"<h1>{headline}</h1>{standfirst}<div>{box}</div><h2>Answers</h2>{answers}"
+    return page(f"{NAVIGATION}<article>{inside}</article><aside><ul>{MENU}</ul></aside>", headline)
+
+
+@pytest.mark.parametrize("standfirst", ["", f"<p>{PARAGRAPHS[4]}</p>"], ids=["none", "standfirst"])
+@pytest.mark.parametrize(
+    ("below", "reason"),
+    [
+        ("<h3>This post is for paid subscribers</h3>", "paywall"),
+        ("<h3>Create a free account to read the full story</h3>", "login"),
+        ("<h3>Sign in to continue</h3>", "ok"),
+        ("<h3>Subscribe to our letter</h3>", "ok"),
+        ("<h3 hidden>Subscribe to continue reading</h3>", "ok"),
+        (f"<h3>Subscribe to continue reading</h3><div>{STORY}</div>", "ok"),
+    ],
+    ids=["paid", "account", "a pop-up", "a letter", "hidden", "the story goes on"],
+)
+def test_a_gate_below_the_opening_is_seen_however_much_follows(verdict, standfirst, below, reason):
+    assert verdict(teaser(below, standfirst=standfirst)).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("headline", "reason"), [("Why mills flood: a guide", "paywall"), ("Why paywalls fail", "ok")]
+)
+def test_only_an_article_on_gates_may_show_one_as_an_example(verdict, headline, reason):
+    gate = "<h3>Subscribe to continue reading</h3>"
+    assert verdict(teaser(gate, headline)).reason == reason
+    assert verdict(article(headline, extra=gate + ANSWERS)).reason == reason
 
 
 @pytest.mark.parametrize("locked", [(0, 1, 2), (2,)], ids=["each", "one"])
@@ -225,7 +281,8 @@ def test_a_front_page_of_links_may_have_a_box_to_log_in(verdict):
     assert verdict(page(f"<div>Member login</div><div>{links}</div>", "The Mill Shop")).ok
 
 
-def test_a_title_may_say_in_a_sentence_that_the_page_is_missing(verdict):
+@pytest.mark.parametrize("length", [2, 3, 5])
+def test_a_title_may_say_in_a_sentence_that_the_page_is_missing(verdict, length):
     said = "We couldn't find that page"
-    terms = STORY + STORY.upper() + ANSWERS + STORY.title() + ANSWERS.title()
+    terms = "".join([STORY, STORY.upper(), ANSWERS, STORY.title(), ANSWERS.title()][:length])
     assert verdict(page(f"<h1>{said}</h1>{terms}", f"{said} | The Mill")).reason == "not_found"

@@ -231,3 +231,14 @@ def test_a_gate_after_a_long_free_part(verdict):
 )
 def test_where_a_redirect_lands(verdict, url, html, reason):
     assert verdict(html, url=url).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("path", "reason"),
+    [("/pricing", "uncertain"), ("/index.php", "ok"), ("/de/", "ok"), ("/logout", "ok")],
+)
+def test_a_short_name_that_leads_home_may_be_lost(verdict, path, reason):
+    home = "https://example.com"
+    found = verdict(page(body("Acme", *PARAGRAPHS)), asked=home + path, url=f"{home}/")
+    assert found.reason == reason
+    assert found.complete == (reason == "uncertain")  # Chrome would land there too.

@@ -21,6 +21,8 @@ class Page(Struct, frozen=True, kw_only=True):
     confidence: float = 1.0
     # The choice is doubted and has no headline, so it may be only the site's template.
     adrift: bool = False
+    # The short lines at which the opening paragraphs break off. One may be a teaser's gate.
+    below_lead: tuple[str, ...] = ()
     # Whether the selector found an element; None without a selector.
     selector_matched: bool | None = None
     # Part of the document is known to be missing, and `warnings` says which.

@@ -13,7 +13,7 @@ from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.landing import landing
 from adaptive_fetch.judge.products import Product
 from adaptive_fetch.judge.reading import Reading, topics_in
-from adaptive_fetch.judge.teasers import paywall
+from adaptive_fetch.judge.teasers import gate_below_lead, paywall
 
 __all__ = ["Judgement", "judge"]
 
@@ -64,6 +64,7 @@ def judge(
 
     landed = landing(requested_url, url)
     wall = _wall(reading, status, landed, rendered) if page.kind in _WORDED else None
+    wall = wall or gate_below_lead(reading)
     if not 200 <= status < 300:
         failure = _by_status(status)
         allowed = {"challenge", failure.reason, *_REFINEMENTS.get(failure.reason, ())}
@@ -86,7 +87,19 @@ def judge(
         return shell
     if page.selector_matched is False:
         return Judgement("selector_no_match")
-    return content.grade(reading, rendered=rendered)
+    graded = content.grade(reading, rendered=rendered)
+    return _doubted_as_home(graded) if landed == "front" and graded.ok else graded
+
+
+def _doubted_as_home(graded: Judgement) -> Judgement:
+    return structs.replace(
+        graded,
+        reason="uncertain",
+        detail="it redirects to the home page",
+        score=round(graded.score / 2, 3),
+        evidence=(*graded.evidence, "redirect:home"),
+        complete=graded.complete or graded.reason == "ok",
+    )
 
 
 def _wall(reading: Reading, status: int, landed: str | None, rendered: bool) -> Judgement | None:

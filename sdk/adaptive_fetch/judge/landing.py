@@ -18,7 +18,11 @@ _LEAVES = r"(?i)redirect|log-?out|sign-?out|lang|locale|/(?:go|out|r|ref|l)/"
 
 
 def landing(requested_url: str, url: str) -> str | None:
-    """The kind of wall that the final address is named for, or "home" for a lost deep link."""
+    """The kind of wall that the final address is named for, or that it is the site's home page.
+
+    That is "home" for a deep link, which is lost. It is "front" for a name such as /blog, which
+    may as well have become the home page.
+    """
     if requested_url == url:
         return None
     try:
@@ -31,8 +35,11 @@ def landing(requested_url: str, url: str) -> str | None:
         if _is_named(final, names) and not _is_named(asked, names):
             return reason
     if _is_home(final) and not _is_home(asked) and _site(asked) == _site(final):
-        deep = re.search(_DEEP, asked.path[:500]) and not re.search(_LEAVES, asked.path)
-        return "home" if deep and "=/" not in unquote(asked.query) else None
+        if re.search(_LEAVES, asked.path) or "=/" in unquote(asked.query):
+            return None
+        if re.search(_DEEP, asked.path[:500]):
+            return "home"
+        return None if re.fullmatch(_HOME, asked.path) else "front"
     return None
 
 

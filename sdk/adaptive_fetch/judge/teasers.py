@@ -42,7 +42,7 @@ def paywall(reading: Reading, landed: str | None) -> Judgement | None:
     if not (reading.short or facts.gate or _may_end_at_a_gate(reading)):
         return None
     said = _gate_topics(reading.notices, reading.lines, direct=reading.is_essay)
-    if "paywall" in said and reading.is_about and _goes_on(reading, "paywall"):
+    if "paywall" in said and _explains_gates(reading) and _goes_on(reading, "paywall"):
         said = set()  # An example, in an article on the subject.
     boxed = topics_in(facts.gate or "")
     beside = _gate_topics(
@@ -86,6 +86,25 @@ def paywall(reading: Reading, landed: str | None) -> Judgement | None:
     if box or asks or ("login" in boxed and "side" not in boxed):
         return Judgement("login", evidence=("login:gate",))
     return None
+
+
+def gate_below_lead(reading: Reading) -> Judgement | None:
+    """A gate's plain words right below the opening, whatever boxes or stories follow."""
+    below = list(reading.page.below_lead)
+    if not (lines := below and possible_gates(below)):
+        return None
+    notices = [it for it in notices_in("\n".join(lines)) if it.topic != "login" or _is_to_read(it)]
+    said = _gate_topics(notices, lines, direct=True)
+    kind = next((it for it in ("paywall", "login") if it in said), None)
+    if kind is None or _explains_gates(reading):
+        return None
+    return Judgement(kind, evidence=(f"{kind}:below_lead",))
+
+
+def _explains_gates(reading: Reading) -> bool:
+    """Whether a notice may be an example. A guide to any other subject can have a real one."""
+    heads = "\n".join((reading.title_parts[0], *reading.facts.headings[:1]))
+    return reading.is_about and bool(concepts_in(heads, ("pay", "login", "join")))
 
 
 def _may_end_at_a_gate(reading: Reading) -> bool:
@@ -187,14 +206,17 @@ def _gate_topics(notices: list[Notice], lines: list[str], *, direct: bool) -> se
 
 
 def _ends_asking_for_an_account(reading: Reading) -> bool:
-    """As with "Sign up to read the full story". A mere "to continue" may be any pop-up's."""
-    ends = (it for it in reading.notices if it.topic == "login" and it.words.endswith(_READ_ON[1:]))
-    lines = {notice.line for notice in ends}
+    lines = {it.line for it in reading.notices if it.topic == "login" and _is_to_read(it)}
     notices = [notice for notice in reading.notices if notice.line in lines]
     topics = _gate_topics(notices, reading.lines, direct=True)
     if "login" not in topics or reading.size >= LONG or _goes_on(reading, "login"):
         return False
     return _closes_the_story(reading, reading.lines[min(lines)])
+
+
+def _is_to_read(demand: Notice) -> bool:
+    """As with "Sign up to read the full story". A mere "to continue" may be any pop-up's."""
+    return demand.words.endswith(_READ_ON[1:])
 
 
 def _closes_the_story(reading: Reading, notice: str) -> bool:

@@ -31,7 +31,8 @@ _EXPLAINED = ("login", "forbidden", "rate_limited")  # A manual has a short page
 
 
 def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | None:
-    wall = _short_wall(reading, status, landed) if reading.short else _long_wall(reading, landed)
+    wall = _short_wall(reading, status, landed) if reading.short else None
+    wall = wall or _titled_wall(reading, landed)
     if wall is None and _is_a_login_by_name(reading):
         return Judgement("login", evidence=("login:headline", "login:password_field"))
     return wall
@@ -193,7 +194,7 @@ def _leads(reading: Reading, lines: set[int], kind: str) -> bool:
     return untitled and reading.first_paragraph in lines
 
 
-def _long_wall(reading: Reading, landed: str | None) -> Judgement | None:
+def _titled_wall(reading: Reading, landed: str | None) -> Judgement | None:
     """An error or parking page can be filled with suggestions, but its title says what it is."""
     heads = "\n".join((reading.facts.title, *reading.facts.headings))
     said = concepts_in(heads, ("not_found", "not_found.hint", "not", "vacant"))

@@ -12,6 +12,7 @@ from adaptive_fetch.contract.text import printable
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.embedded import embedded_html, restore_streamed
 from adaptive_fetch.extraction.html.blocks import MENU, Outline
+from adaptive_fetch.extraction.html.lead import lines_below_lead
 from adaptive_fetch.extraction.html.parsing import parse
 from adaptive_fetch.extraction.html.selection import roots_of
 from adaptive_fetch.extraction.html.templates import suspect
@@ -65,7 +66,8 @@ def read_document(
                 return Page(content=content, confidence=confidence)
             adrift = suspicion.adrift
         content = write(outline.blocks, chosen, format, base)
-        return Page(content=content, confidence=confidence, adrift=adrift)
+        below = lines_below_lead(outline.blocks, chosen)
+        return Page(content=content, confidence=confidence, adrift=adrift, below_lead=below)
 
     page = read(document)
     if embedded := embedded_html(document, metadata, url=url, title=title, content=page.content):

@@ -35,9 +35,23 @@ def suspect(
         return Suspicion()
     if bare := _beside_a_bare_main(document, outline.blocks, chosen, title, sure):
         return bare
-    if sure >= _UNSURE or len(outline.groups) <= _TEMPLATE or _size(chosen) >= _MOST_TEMPLATE:
+    if len(outline.groups) <= _TEMPLATE:
         return Suspicion()
-    return Suspicion(adrift=not any(_headlines(outline.blocks, title)))
+    if sure < _SURE and _waits_under_headline(document):
+        return Suspicion(adrift=True)
+    is_doubted = sure < (_UNSURE if _size(chosen) < _MOST_TEMPLATE else _DOUBTED)
+    return Suspicion(adrift=is_doubted and not any(_headlines(outline.blocks, title)))
+
+
+def _waits_under_headline(document: Document) -> bool:
+    """Whether a skeleton or a spinner stands where the text should begin."""
+    for headline in document.select("h1")[:3]:
+        below = (each for each in headline.next_siblings if isinstance(each, Element))
+        if (box := next(below, None)) is not None and len(box.text.strip()) <= _BLANK:
+            waits = box.matches(WAITING) or box.select_one(WAITING)
+            if waits and box.select_one("img, video, iframe, input, button") is None:
+                return True
+    return False
 
 
 def _beside_a_bare_main(

@@ -1,0 +1,44 @@
+"""Where a story's opening paragraphs break off, which is where a teaser's gate stands.
+
+The content's end does not show that place: a note on the writer or other stories may follow.
+"""
+
+from collections.abc import Sequence
+
+from adaptive_fetch.extraction.html.blocks import Block
+
+_PARAGRAPH, _NOTICE = 100, 120  # Characters.
+_REACH = 40  # Blocks. A longer opening is no mere teaser.
+_MOST_BETWEEN = 3  # Captions and subheadings between two paragraphs of one story.
+_RESUMED = 3  # With so many paragraphs right below a line, the story goes on.
+
+
+def lines_below_lead(blocks: list[Block], chosen: Sequence[Block]) -> tuple[str, ...]:
+    """The short line below the first run of paragraphs, and below a standfirst before that run."""
+    lines = []
+    paragraphs = filter(_is_paragraph, chosen)
+    for _, first in zip(("standfirst", "story"), paragraphs, strict=False):
+        start = blocks.index(first)
+        texts = [block for block in blocks[start : start + _REACH] if block.text]
+        last = _end_of_run(texts)
+        below = texts[last + 1 : last + 2 + _RESUMED]
+        if below and len(below[0].text) < _NOTICE and sum(map(_is_paragraph, below[1:])) < _RESUMED:
+            lines.append(below[0].text)
+        if last:
+            break
+    return tuple(lines)
+
+
+def _end_of_run(texts: list[Block]) -> int:
+    """The index of the last paragraph that continues the first, in the same box."""
+    first, last = texts[0], 0
+    for index, block in enumerate(texts):
+        if index - last > _MOST_BETWEEN + 1:
+            break
+        if block.depth == first.depth and block.tag == first.tag and _is_paragraph(block):
+            last = index
+    return last
+
+
+def _is_paragraph(block: Block) -> bool:
+    return len(block.text) - block.linked >= _PARAGRAPH
