@@ -1,6 +1,6 @@
 """What each element means to the walk, by its tag and by its class."""
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from adaptive_fetch.extraction.html import listings
 from adaptive_fetch.extraction.html.blocks import BOLD, CODE, ITALIC, RAISED, STRUCK
@@ -14,6 +14,7 @@ from adaptive_fetch.extraction.html.ornaments import ORNAMENT_CLASSES, is_orname
 from adaptive_fetch.extraction.html.restating import (
     GRIDS,
     STYLING_CLASSES,
+    restate_box,
     restate_grid,
     restate_inline,
     restate_lines,
@@ -73,7 +74,6 @@ _GUTTERS = frozenset(
     cm-gutters CodeMirror-gutters CodeMirror-linenumber""".split()  # noqa: SIM905
 )
 _NOT_PROSE = _TYPESET | ORNAMENT_CLASSES | _GUTTERS | {"lang"}
-_SIGNATURE = ".sig, .signature, .tsd-signature, .code-header, .memname, dt:has(> .sig-paren)"
 _DESCRIBED = "[role], [itemprop], [aria-hidden]"
 _TICK_BOX = ":is(li, li > p, li > label) > [type=checkbox]:is([disabled], .task-list *)"
 # Most elements have none of these classes and attributes, and need no closer look.
@@ -87,7 +87,7 @@ NOTABLE_CLASSES = _NOT_PROSE.union(
     {MASKED},
 )
 NOTABLE_ATTRIBUTES = (
-    "[style], [hidden], dialog, q, sub, [itemprop], [role]:not(a, img, svg, button),"
+    "[style], [hidden], dialog, q, sub, sup:has(> *), [itemprop], [role]:not(a, img, svg, button),"
     " div[aria-hidden=true], [popover], :is(main, article) nav, " + CODE_TABLE
 )
 
@@ -111,7 +111,9 @@ def look_closely(
         if _is_box(element, kind) and "white-space" in style and listings.is_pasted(element, style):
             return PRE, classes
         restate_lines(element)
-    if kind in (INLINE, STYLED) and restate_inline(element, style, names):
+    if "inline" in style and element.tag == "div" and restate_box(element, style):
+        kind = INLINE
+    elif kind in (INLINE, STYLED) and restate_inline(element, style, names):
         kind = KINDS[element.tag]
     if is_named and MASKED in names and element.closest("code") and (text := unmasked(element)):
         element.tag, element.text, kind = "span", text, INLINE
@@ -153,6 +155,12 @@ def _is_box(element: Element, kind: int) -> bool:
     return kind == BLOCK or (kind == FRAME and element.tag == "table")
 
 
+def starts_a_sentence(element: Element) -> bool:
+    """Whether a button or a custom element holds mere words, which the text after it continues."""
+    after = element.next_sibling
+    return type(after) is Text and not after.data.isspace() and element.select_one("*") is None
+
+
 def tick_box(field: Element) -> str:
     """The mark of an item in a list of tasks. Most boxes that can be ticked are a form's."""
     if not field.matches(_TICK_BOX):
@@ -169,23 +177,3 @@ def link_words(href: str | None) -> str:
     if "?" in href:
         words += " xquery"
     return words + " xhash" if "#" in href else words
-
-
-def stands_apart(element: Element, before: str) -> bool:
-    """Whether an inline element that touches the last one is a word of its own, set off by CSS."""
-    if len(before) < 2 or before[-1].isspace() or element.tag not in ("a", "span", "time", "label"):
-        return False
-    last, first = before[-1], next(element.strings, " ")[:1]
-    if (
-        not (first.isalnum() or first in "$€£")
-        or last in "([$€£-/\"'“‘"
-        or (last in ".," and first.isdigit())
-    ):
-        return False
-    if last in ".:*_" and element.closest(_SIGNATURE):  # As in `mill.plan(**more)`.
-        return False
-    return (
-        element.tag in ("a", "label")
-        or first.isupper() > last.isupper()
-        or first.isalpha() != last.isalpha()
-    )

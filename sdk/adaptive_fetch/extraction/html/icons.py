@@ -5,6 +5,8 @@ import re
 from turbohtml import Element
 
 _ICONS = "svg, i, span:empty, [role=img]"
+# One that can be ticked selects its row, and says nothing of it.
+_TICK_BOX = "input[type=checkbox]:is([disabled], [readonly]):not([hidden])"
 _SIGNS = ("data-marker", "data-type-marker", "data-code-marker")
 _SIGNED = ",".join(f"[{name}]" for name in _SIGNS)
 _LABELS = "svg > title, [class*=sr-only], [class*=visually-hidden]"
@@ -27,6 +29,8 @@ def icon_value(cell: Element) -> str:
     """A tick or a cross, by the icon's label or class. The label is unseen, so it is not copied."""
     if sign := drawn_sign(cell).strip():
         return sign
+    if (box := cell.select_one(_TICK_BOX)) is not None:
+        return "✗" if box.attr("checked") is None else "✓"
     if (icon := cell.select_one(_ICONS)) is None or icon.closest("a, button, [hidden]"):
         return ""
     label = cell.select_one(_LABELS)

@@ -3,13 +3,14 @@
 from turbohtml import Element
 
 _MARKS = frozenset(
-    # Links back from a heading or footnote, icons drawn by a font, MathJax's copies, and the
-    # control that unfolds a forum's quotation.
+    # Links back from a heading or footnote, icons drawn by a font, MathJax's copies, the control
+    # that unfolds a forum's quotation, and what a cell holds for sorting or for a phone.
     """headerlink hash-link anchor-link header-anchor anchorjs-link mw-editsection
     mw-cite-backlink footnote-backref footnote-back reversefootnote data-footnote-backref
     material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded
     MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_CHTML
-    bbCodeBlock-expandLink quoteExpand pilcrow printfooter""".split()  # noqa: SIM905
+    bbCodeBlock-expandLink quoteExpand pilcrow printfooter
+    sortkey tablesaw-cell-label ui-table-cell-label""".split()  # noqa: SIM905
 )
 # Short labels of tools: to jump, to see the source of an entry, to unfold it.
 _TOOLS = {

@@ -2,7 +2,7 @@
 
 import re
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 
 _KEEPING = frozenset(f"whitespace-{how}" for how in ("pre", "pre-line", "pre-wrap"))
 # A style sheet puts these on a line of their own, or leaves a gap beside them.
@@ -11,12 +11,16 @@ _SET_APART = frozenset(
     header-section-number""".split()  # noqa: SIM905
 )
 GRIDS = frozenset({"summary-table", "details-table"})  # Javadoc's.
-STYLING_CLASSES = _KEEPING | _SET_APART | GRIDS | {"line-through"}
+STYLING_CLASSES = _KEEPING | _SET_APART | GRIDS | {"line-through", "superscript", "tooltiptext"}
 _KEEPS_LINES = ",".join(
     [f"[style*='white-space:{gap}pre' i]" for gap in ("", " ")] + [f".{c}" for c in _KEEPING]
 )
 _AS_BLOCK = re.compile(r"display: ?(?:block|flex|grid)")
-_TOOLTIP = "[role=tooltip]:not([aria-label], :has(> *))"  # With a label, it holds the term.
+_IN_A_LINE = re.compile(r"display: ?inline(?:-block)? ?(?:[;!]|$)")
+_RAISED = re.compile(r"vertical-align: ?super")
+# With a label, it holds the term.
+_TOOLTIP = ":is([role=tooltip], .tooltiptext):not([aria-label], :has(> *))"
+_VARIABLE = ":is(i, em, var):not([style], [hidden], [class], :has(> *))"
 _OPENING, _CLOSING = tuple("([“‘«"), tuple(")]”’».,;:!?")
 _NOT_SHOWN = ("script", "style", "textarea")
 _CELLS = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
@@ -38,10 +42,12 @@ def restate_lines(element: Element) -> None:
 
 
 def restate_inline(element: Element, style: str, classes: list[str]) -> bool:
-    """Whether its tag changed: it is struck through, as an old price is, or no longer bold."""
+    """Whether its tag changed: it is struck through, as an old price is, raised, or not bold."""
     tag = element.tag
     if tag in ("q", "sub"):
         _write_marks(element)
+    elif tag == "sup" and all(map(_is_a_term, element)):
+        element.text = element.text  # One exponent, however its letters are set.
     elif not _SET_APART.isdisjoint(classes) or _is_a_block(style):
         _set_apart(element, " ", " ")
     elif element.matches(_TOOLTIP):
@@ -49,11 +55,31 @@ def restate_inline(element: Element, style: str, classes: list[str]) -> bool:
     if tag == "span" and ("line-through" in classes or "line-through" in style):
         element.tag = "s"
         return True
+    if tag == "span" and ("superscript" in classes or ("super" in style and _RAISED.search(style))):
+        element.tag = "sup"
+        return True
     # Google Docs puts this around all that is pasted from it.
     if tag == "b" and "font-weight:normal" in style.replace(" ", ""):
         element.tag = "span"
         return True
     return False
+
+
+def _is_a_term(node: Node) -> bool:
+    return type(node) is Text or (isinstance(node, Element) and node.matches(_VARIABLE))
+
+
+def restate_box(box: Element, style: str) -> bool:
+    """Whether a <div> that is shown amid the words of a sentence became one of them."""
+    if not _IN_A_LINE.search(style) or box.select_one(f"{_BLOCKS}, div, pre"):
+        return False
+    beside = box.previous_sibling, box.next_sibling
+    if not any(type(it) is Text and it.data.strip() for it in beside):
+        return False
+    if "inline-block" in style:
+        _set_apart(box, " ", " ")
+    box.tag = "span"
+    return True
 
 
 def _write_marks(element: Element) -> None:

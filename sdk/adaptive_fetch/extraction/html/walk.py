@@ -48,13 +48,14 @@ from adaptive_fetch.extraction.html.elements import (
     WIDGETS,
     link_words,
     look_closely,
-    stands_apart,
+    starts_a_sentence,
     tick_box,
 )
 from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.gutters import numbers_the_next
 from adaptive_fetch.extraction.html.listings import stands_alone
 from adaptive_fetch.extraction.html.margins import Margins
+from adaptive_fetch.extraction.html.seams import gap_before
 from adaptive_fetch.extraction.html.visibility import Visibility
 
 # The parser nests no deeper. Streamed segments can, and are then read after the rest of the page.
@@ -135,7 +136,7 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                 if kind == CUSTOM:
                     if tag == "button" and pieces and holder in HEADINGS:
                         continue  # A tool beside the heading, such as "Copy link".
-                    kind = INLINE if pieces or holder in PROSE else BLOCK
+                    kind = INLINE if pieces or holder in PROSE or starts_a_sentence(node) else BLOCK
                 elif kind == SOURCE and (pieces or holder in HEADINGS or not stands_alone(node)):
                     kind = STYLED
                 elif kind == LANDMARK and not (
@@ -179,8 +180,14 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                     continue
             else:
                 start, inner = count, style
-                if seam == len(pieces) and not style[0] & CODE and stands_apart(node, pieces[-1]):
-                    pieces.append(" ")
+                if (
+                    seam == len(pieces)
+                    and not style[0] & CODE
+                    and (gap := gap_before(node, pieces))
+                ):
+                    if style is not PLAIN:  # Or it would cut a link in two.
+                        styles[len(pieces)] = style
+                    pieces.append(gap)
                 if kind == LINK:
                     href = node.attr("href")
                     # An anchor is no link. XHTML's <a id="x"/> stays open over all that follows.

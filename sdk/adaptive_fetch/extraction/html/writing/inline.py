@@ -27,6 +27,7 @@ from adaptive_fetch.extraction.html.writing.escaping import (
     visible,
 )
 from adaptive_fetch.extraction.html.writing.links import Links
+from adaptive_fetch.extraction.html.writing.raised import raised
 
 _EMPHASIS = BOLD | ITALIC | STRUCK
 _MARKS = {
@@ -35,8 +36,6 @@ _MARKS = {
 }
 _PERMALINKS = ("¶", "§", "#", "🔗")
 _WORDS = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
-_WHOLE_PRICE = re.compile(r"[$€£] ?[\d,]*\d[.,]?\Z")  # Its cents may follow, raised.
-_EXPONENT = re.compile(r"[-−+]?\d+|[a-z]|(\w[-−+*/]\w+)")
 # TeX ignores spaces, and a space keeps these from being read as HTML, a link or an entity.
 _ACTIVE_IN_TEX = re.compile(r"(<(?=\S)|\](?=[(:])|&(?=[#\w]))")
 
@@ -63,7 +62,7 @@ def text_lines(block: Block) -> list[str]:
         pieces = list(pieces)
         for index, (bits, link, _) in styles.items():
             if bits & RAISED:
-                pieces[index] = _raised(block, index, pieces[index], link)
+                pieces[index] = raised(block, index, pieces[index], link)
     return _lines(_seen("".join(pieces), block))
 
 
@@ -133,7 +132,7 @@ def _runs(block: Block, links: Links) -> list[Run]:
             elif bits & CODE:
                 bits = CODE
             else:
-                bits, text = bits & _EMPHASIS, _raised(block, index, text, link)
+                bits, text = bits & _EMPHASIS, raised(block, index, text, link)
         if not text:
             continue
         target = "" if link is None else links.target(link)
@@ -194,24 +193,6 @@ def _image(image: Element, links: Links) -> tuple[int, str]:
         return 0, alt
     source = links.source(image)
     return IMAGE, source and f"![{escape_label(alt)}]({source})"
-
-
-def _raised(block: Block, index: int, text: str, link: Element | None) -> str:
-    """Keep 10<sup>6</sup> from reading as 106, and a footnote's number apart from its word."""
-    if link is not None:
-        bracketed = index and block.pieces[index - 1].endswith("[")
-        return f"[{text}]" if text.isdigit() and not bracketed else text
-    before = "".join(block.pieces[max(index - 2, 0) : index])
-    after = "".join(block.pieces[index + 1 : index + 2])
-    is_tag = len(block.text) < 30  # In a sentence, the digits may cite a footnote.
-    if is_tag and len(text) == 2 and text.isdigit() and _WHOLE_PRICE.search(before[-20:]):
-        return text if before[-1] in ".," else f".{text}"
-    # A fraction's numerator. A slash is a piece by itself before a <sub>.
-    below = "".join(block.pieces[index + 2 : index + 3])
-    if after.startswith("⁄") or (after == "/" and below.isdigit() and not before[-1:].isalpha()):
-        return f" {text}"
-    exponent = _EXPONENT.fullmatch(text)
-    return text if not exponent else f"^({text})" if exponent[1] else f"^{text}"
 
 
 def _trimmed(text: str) -> tuple[str, str, str]:

@@ -1,0 +1,64 @@
+"""What stands between two inline elements that touch. A style sheet may set them apart."""
+
+import re
+
+from turbohtml import Element
+
+_CURRENCIES = "$€£"
+# Its cents may follow, set smaller.
+WHOLE_PRICE = re.compile(rf"[{_CURRENCIES}] ?[\d,]*\d[.,]?\Z")
+_WORDS = ("a", "span", "time", "label")
+_VALUES = (*_WORDS, "small", "s", "del", "ins", "data")
+_SIGNATURE = ".sig, .signature, .tsd-signature, .code-header, .memname, dt:has(> .sig-paren)"
+_EDITED = "[style], [lang], :is(p, h1, h2, h3, h4) > *"
+_CENTS = "[class*=cents i], [class*=decimal i], [class*=fraction i]"
+
+
+def gap_before(element: Element, pieces: list[str]) -> str:
+    """Nothing where it goes on with the word in `pieces`; else a space, or a price's point."""
+    before, tag = pieces[-1], element.tag
+    if not before or before[-1].isspace() or tag not in _VALUES:
+        return ""
+    text = next(element.strings, " ")
+    if before[-1].isdigit() and (text[:1].isdigit() or text[:1] in _CURRENCIES):
+        return _between_numbers(element, "".join(pieces[-2:])[-20:], before, text)
+    # An animation puts each letter of a word in a box, but "2" may count the "cups" after it.
+    if tag not in _WORDS or (len(before) < 2 and not (before.isdigit() and len(text) > 2)):
+        return ""
+    return " " if _starts_a_word(element, before[-1], text[:1]) else ""
+
+
+def _between_numbers(element: Element, ending: str, before: str, text: str) -> str:
+    """Run together, a rating and its count of reviews would read as one wrong number."""
+    if element.tag in ("a", "label") or not text[:1].isdigit():
+        return " "
+    if len(before) == len(text) == 1 or _was_edited(element, before):
+        return ""
+    is_cents = len(text) == 2 and WHOLE_PRICE.search(ending) and element.text.isdigit()
+    return "." if is_cents else " "
+
+
+def _was_edited(element: Element, before: str) -> bool:
+    """A word processor cuts a sentence into spans wherever it was edited, also within a number."""
+    if element.tag != "span" or element.matches(_CENTS):
+        return False
+    last = element.previous_sibling
+    is_alike = isinstance(last, Element) and last.attr("class") == element.attr("class")
+    is_unfinished = " " in before.lstrip() and not before[-4:].isdigit()
+    return element.matches(_EDITED) or (is_alike and is_unfinished)
+
+
+def _starts_a_word(element: Element, last: str, first: str) -> bool:
+    if (
+        not (first.isalnum() or first in _CURRENCIES)
+        or last in "([$€£-/\"'“‘"
+        or (last in ".," and first.isdigit())
+    ):
+        return False
+    if last in ".:*_" and element.closest(_SIGNATURE):  # As in `mill.plan(**more)`.
+        return False
+    return (
+        element.tag in ("a", "label")
+        or first.isupper() > last.isupper()
+        or first.isalpha() != last.isalpha()
+    )
