@@ -242,6 +242,10 @@ MASKED = (
         ("<x-name>The miller</x-name> left early.", "The miller left early."),
         ("<x-note>Mind the tide</x-note> <x-note>Go</x-note>", "Mind the tide\n\nGo"),
         ('A berth<span class="tooltiptext">a mooring</span>.', "A berth (a mooring)."),
+        (
+            '<a href="/a">stud</a><a href="/a">ies</a><a href="/b">rye</a>',
+            "[studies](/a) [rye](/b)",
+        ),
         ('<span class="block">U</span><span class="block">p</span>', "Up"),
         ('A berth<span role="tooltip">a place to moor</span>.', "A berth (a place to moor)."),
         ("H<sub>2</sub>O, log<sub>2</sub>8 and 101<sub>2</sub>", "H2O, log₂8 and 101₂"),

@@ -57,8 +57,15 @@ def _starts_a_word(element: Element, last: str, first: str) -> bool:
         return False
     if last in ".:*_" and element.closest(_SIGNATURE):  # As in `mill.plan(**more)`.
         return False
+    if element.tag == "a" and first.islower() and _continues_a_link(element):
+        return False
     return (
         element.tag in ("a", "label")
         or first.isupper() > last.isupper()
         or first.isalpha() != last.isalpha()
     )
+
+
+def _continues_a_link(link: Element) -> bool:
+    last, target = link.previous_sibling, link.attr("href") or "#"
+    return target != "#" and isinstance(last, Element) and last.attr("href") == target
