@@ -511,9 +511,3 @@ def test_an_app_that_waits_for_its_font(fetcher, site, font):
     head = "<style>@font-face { font-family: f; src: url(/f) } p { font-family: f }</style>"
     assert has_story(fetcher.fetch(site.add("/", app(f"{font}.then(show)", head=head))))
     assert site.paths == ["/"]
-
-
-def test_a_block_by_its_style_is_apart_on_both_sides(fetcher, site):
-    extra = "<style>.b {display: block}</style><p>Total<span class=b>12</span>sacks</p>"
-    result = fetcher.fetch(site.add("/", article(extra=extra)), whole_page=True)
-    assert "Total 12 sacks" in result.content

@@ -2,7 +2,7 @@
 //
 // Shadow roots, slots and same-origin frames are laid out in place. What Chrome does not show is
 // left out, unless a control on the page reveals it. The page itself is never changed.
-(showing, limit) => {
+(showing, layout, limit) => {
   const set = (words) => new Set(words.split(" "));
   const VOID = set("area base br col embed hr img input link meta source track wbr");
   const DROPPED = set("style noscript template noembed noframes path defs plaintext");
@@ -27,14 +27,7 @@
   const holderOf = (element) => element.shadowRoot ?? closedRoots?.get(element) ?? element;
 
   const {isHidden, isRevealable, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf);
-
-  // The styles that give a text a meaning, for extraction to read.
-  const TOLD_STYLES = [
-    ["position:fixed", (style) => style.position === "fixed"],
-    ["text-decoration:line-through", (style) => style.textDecorationLine.includes("line-through")],
-    ["font-family:monospace;white-space:pre", (style) => style.whiteSpace === "pre"
-      && style.display === "block" && /mono|consolas|courier|menlo/i.test(style.fontFamily)],
-  ];
+  const {told, isPartOfLine, gapsAround} = layout(attribute);
 
   // A spinner or a grey box, where the content belongs.
   const isPlaceholder = (element) =>
@@ -42,17 +35,6 @@
       || (attribute(element, "role") === "progressbar" && !attribute(element, "aria-valuenow")))
     && element.clientHeight > 0 && !element.textContent.trim()
     && element.closest("main, article, [role=main]") && !element.closest("figure, picture, aside, button");
-
-  // Animations put each letter or word of a line in a box of its own.
-  const isLetter = (node) => node?.firstChild?.length <= 2 && /^[^\s\d]$/u.test(node.textContent);
-  const isPartOfLine = (element, name, style) => {
-    if (name !== "div" && name !== "span") return false;
-    const beside = [element.previousSibling, element.nextSibling], inline = style.display.startsWith("inline");
-    if (!beside.some((node) => node?.data === " " || node?.firstChild?.length <= 2)) return false;
-    return isLetter(element)
-      ? inline || beside.some((node) => isLetter(node) && node.offsetTop === element.offsetTop)
-      : inline && beside.some((node) => node?.data === " ") && /^\S{1,30}$/.test(element.textContent);
-  };
 
   const openTag = (element, name, around, extra = "") => {
     let tag = `<${name}${extra}`;
@@ -124,7 +106,7 @@
     }
     // A formula is often drawn from spans, with its MathML kept out of sight beside them.
     if (name === "math") return emit(node.outerHTML);
-    let inner = UNSTYLED.has(name) ? {...around, legible: true, blends: false} : around, block = false, apart = false, extra = "";
+    let inner = UNSTYLED.has(name) ? {...around, legible: true, blends: false} : around, block = false, gaps = ["", ""], extra = "";
     if (!UNSTYLED.has(name)) {
       const style = getComputedStyle(node);
       const hidden = name !== "html" && isHidden(node, style, around)
@@ -141,15 +123,16 @@
       loading ||= !inner.revealed
         && (attribute(node, "aria-busy") === "true" || (inner.legible && !inner.faded && !!isPlaceholder(node)));
       // Extraction knows blocks by their tags, and has no style sheet.
-      apart = !inner.code && /^(block|flex|grid|list-item)$/.test(style.display);
+      let apart = !inner.code && /^(block|flex|grid|list-item)$/.test(style.display);
       if (!inner.code && isPartOfLine(node, name, style)) [name, apart] = ["span", false];
       const least = name.includes("-") ? 1 : name === "span" && apart && !node.closest("a, h1, h2, h3, td, th") && 80;
       block = apart && least
         && [...holderOf(node).childNodes].some((child) => child.data?.trim().length >= least);
-      const told = TOLD_STYLES.filter(([, applies]) => applies(style)).map(([text]) => text);
-      if (told.length) extra = ` style="${told.join(";")}"`;
+      extra = told(node, name, style);
+      if (apart) gaps = [" ", " "];
+      else if (!inner.code) gaps = gapsAround(node, name, style);
     }
-    if (apart) emit(" ");
+    if (gaps[0]) emit(gaps[0]);
     if (name === "iframe" || name === "frame") return writeFrame(node, inner);
     if (name === "frameset" || (around.framed && name === "body")) name = "div";
     if (name !== "slot") openTag(node, name, inner, extra);
@@ -161,7 +144,7 @@
       for (const child of assigned?.length ? assigned : childrenOf(holderOf(node))) write(child, inner);
     }
     if (block) emit("</div>");
-    if (name !== "slot") emit(`</${name}>${apart ? " " : ""}`);
+    if (name !== "slot") emit(`</${name}>${gaps[1]}`);
   };
 
   if (!/^https?:$/.test(location.protocol)) return null;

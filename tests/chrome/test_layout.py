@@ -1,0 +1,46 @@
+"""What only a style sheet says about how a rendered page's text is set."""
+
+import pytest
+
+from support.pages import NAVIGATION, PARAGRAPHS, TITLE, article, page
+
+SHEET = """<style>
+    .b {display: block} .i {display: inline} .up {vertical-align: super}
+    .right {margin-right: 8px} .left {margin-left: 8px}
+    .pill {padding: 0 10px} .lit {padding: 0 2px}
+    .table {display: table} .row {display: table-row} .cell {display: table-cell}
+</style>"""
+
+
+def grid(*rows):
+    cells = ("".join(f"<div class=cell>{cell}</div>" for cell in row) for row in rows)
+    return f"<div class=table>{''.join(f'<div class=row>{row}</div>' for row in cells)}</div>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "written"),
+    [
+        ("<p>Total<span class=b>12</span>sacks", "Total 12 sacks"),
+        ("<p><span class=right>4.9</span><span>120 votes</span>", "4.9 120 votes"),
+        ("<p>Size<span class=left>large</span>r", "Size larger"),
+        ("<p>Rye<span class=pill>new</span>flour", "Rye new flour"),
+        ("<p>(<span class=pill>new</span>), or old", "(new), or old"),
+        ("<p>Un<span class=lit>bolt</span>ed flour", "Unbolted flour"),
+        ("<p><span class=right>T</span>he tide", "The tide"),
+        ("<p dir=rtl>אב<span class=right>גד</span>הו", "אב גדהו"),
+        ("<p>Some 10<span class='up left'>6</span> litres", "Some 10^6 litres"),
+        ("<div>Built by <div class=i>the monks</div> of Ely</div>", "Built by the monks of Ely"),
+        (grid(["Grain", "Sacks"], ["Rye", "12"], ["Oats", "7"]), "| Rye | 12 |\n| Oats | 7 |"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_text_is_set_as_its_styles_set_it(fetcher, site, markup, written):
+    result = fetcher.fetch(site.add("/", article(extra=SHEET + markup)), whole_page=True)
+    assert result.source == "browser_isolated" and written in result.content
+
+
+def test_a_page_that_is_laid_out_as_a_table_keeps_its_paragraphs(fetcher, site):
+    story = f"<h1>{TITLE}</h1>" + "".join(f"<p>{text}</p>" for text in PARAGRAPHS)
+    html = page(SHEET + grid(["The Mill", "Open daily"], [NAVIGATION, story], ["Contact", "Map"]))
+    content = fetcher.fetch(site.add("/", html)).content
+    assert "\n\n".join(PARAGRAPHS) in content and "|" not in content
