@@ -181,7 +181,8 @@ def test_under_a_selector(verdict):
 @pytest.mark.parametrize(
     ("kind", "content", "reason"),
     [
-        ("json", '{"error": "not found"}', "ok"),
+        ("json", '{"title": "Page not found"}', "ok"),
+        ("json", '{"error": "not found"}', "uncertain"),
         ("api", "Access denied", "ok"),
         ("text", "pong", "thin"),
         ("text", "Access denied", "forbidden"),

@@ -13,6 +13,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     script_redirect_url: str | None = None  # The page is nothing but `location = "literal"`.
     amp_url: str | None = None
     mobile_url: str | None = None
+    next_url: str | None = None  # The same text goes on there.
 
     size: int = 0  # The weight of the content.
     title: str = ""  # Whole, with the site's name.

@@ -4,6 +4,7 @@ import re
 
 from adaptive_fetch.extraction.notices.measure import lines_of, plain, prose_weight, weight
 from adaptive_fetch.extraction.notices.vocabulary import possible_gates
+from adaptive_fetch.judge.envelopes import is_an_error
 from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.reading import Reading, notices_in, topics_in
 
@@ -107,6 +108,9 @@ def grade(reading: Reading, *, rendered: bool) -> Judgement:
     if page.selector_matched:
         waits = facts.scripted and len(page.content) < 60 and "loading" in topics_in(page.content)
         return Judgement("script_shell") if waits else Judgement("ok", "", score, None, evidence)
+    if page.kind == "json" and is_an_error(page.content):
+        detail, evidence = "it looks like an API's error", (*evidence, "json:error")
+        return Judgement("uncertain", detail, score / 4, evidence=evidence, complete=True)
     if page.kind not in ("html", "markdown", "text"):
         return Judgement("ok", score=score, evidence=evidence)
     if facts.injected and not rendered and _may_be_covered(facts.injected):

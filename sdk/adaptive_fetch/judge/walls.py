@@ -27,6 +27,7 @@ _TELLING = {
     "rate_limited": {"wording"},
     "login": {"password_field"},
 }
+_LONGEST_PLAIN = 500
 _EXPLAINED = ("login", "forbidden", "rate_limited")  # A manual has a short page on each.
 
 
@@ -48,7 +49,9 @@ def _is_a_login_by_name(reading: Reading) -> bool:
 
 
 def _short_wall(reading: Reading, status: int, landed: str | None) -> Judgement | None:
-    found, sounds = {}, gist(reading)
+    # A program's source or a log is full of the words of errors. A refusal as plain text is brief.
+    is_a_file = reading.page.kind == "text" and status < 300 and reading.size > _LONGEST_PLAIN
+    found, sounds = {}, {} if is_a_file else gist(reading)
     for kind in KINDS:
         if kind == "server_error" and status < 300 and trouble_is_over(reading):
             continue

@@ -54,6 +54,9 @@ def read_reply(reply: Reply, url: str, requested: str, wanted: Wanted) -> tuple[
     )
     if judgement.ok and page.kind != "pdf" and "\ufffd" in page.content:
         page, judgement = _garbled(page, judgement, reply.body)
+    if judgement.ok and page.facts and page.facts.next_url:
+        warning = f"This is one of several pages. The next is {page.facts.next_url}"
+        page = structs.replace(page, warnings=(*page.warnings, warning))
     return (page, judgement) if reply.complete else _cut_off(page, judgement)
 
 

@@ -35,6 +35,7 @@ def read_facts(document: Document, url: str | None, page: Page) -> Facts:
         refresh_url=pointers.refresh(document, url, base, size),
         amp_url=pointers.amp(document, base),
         mobile_url=pointers.mobile(document, base),
+        next_url=pointers.next_part(document, url, base),
         size=size,
         title=tidy(title.text[:300]) if title else "",
         article=bool(metadata.author and metadata.published)

@@ -19,6 +19,10 @@ _FUNCTION = r"(?:function ?\w* ?\(\w*\)|\(\w*\) ?=>) ?\{? ?"
 _LATER = r"""(?:window\.)?(?:setTimeout ?\(|onload ?=|addEventListener\(["']load["'],) ?"""
 _REDIRECT = rf"(?:{_LATER}{_FUNCTION}){{0,2}}{_GO}(?:[ }});]|, ?\d{{1,4}}\b)*"
 _ESCAPE = r"\\(?:(?:u00|x)([0-9a-fA-F]{2})|(.))"
+_PAGE_NUMBER = r"(?i)[?&/_-](?:(?:paged?|pg|seite|pagina)[=/_-]?|start=|offset=)\d{1,5}\b"
+# A bare number may as well be the next issue's, unless it is the 2 that follows no number.
+_SECOND = r"(?:[/_-]|[?&]p=)2(?=/?$|\.\w{3,4}$)"
+_LONGEST_URL = 500
 _COMMENTS = r"(?m)^[ \t]*(?://|<!--|-->).*$"
 
 
@@ -43,6 +47,22 @@ def by_script(scripts: Scripts, body: Element, base: str | None) -> str | None:
         return None
     link = re.sub(_ESCAPE, lambda code: code[2] or chr(int(code[1], 16)), found["link"])
     return absolute(link, base)
+
+
+def next_part(document: Document, url: str | None, base: str | None) -> str | None:
+    """The next page of the same article, thread or list; not the next chapter or post."""
+    link = document.select_one("link[rel~=next i]") or document.select_one("a[rel~=next i]")
+    target = absolute(link.attr("href"), base) if link else None
+    if not target or not (here := absolute(url, None)) or len(target) > _LONGEST_URL:
+        return None
+    target, here = target.partition("#")[0], here.partition("#")[0]
+    unnumbered = _bare(re.sub(_PAGE_NUMBER, "", here[:_LONGEST_URL]))
+    is_part = any(_bare(re.sub(it, "", target)) == unnumbered for it in (_PAGE_NUMBER, _SECOND))
+    return target if is_part and _bare(target) not in (_bare(here), unnumbered) else None
+
+
+def _bare(url: str) -> list[str]:
+    return re.findall("[^/?&]+", url)
 
 
 def amp(document: Document, base: str | None) -> str | None:
