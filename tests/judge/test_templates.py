@@ -184,8 +184,9 @@ def teaser(below, headline=TITLE, standfirst=""):
         ("<h3>Subscribe to our letter</h3>", "ok"),
         ("<h3 hidden>Subscribe to continue reading</h3>", "ok"),
         (f"<h3>Subscribe to continue reading</h3><div>{STORY}</div>", "ok"),
+        ("<pre>print(\n'Subscribe to continue reading')</pre>", "ok"),
     ],
-    ids=["paid", "account", "a pop-up", "a letter", "hidden", "the story goes on"],
+    ids=["paid", "account", "a pop-up", "a letter", "hidden", "the story goes on", "code"],
 )
 def test_a_gate_below_the_opening_is_seen_however_much_follows(verdict, standfirst, below, reason):
     assert verdict(teaser(below, standfirst=standfirst)).reason == reason

@@ -22,7 +22,7 @@ def lines_below_lead(blocks: list[Block], chosen: Sequence[Block]) -> tuple[str,
         texts = [block for block in blocks[start : start + _REACH] if block.text]
         last = _end_of_run(texts)
         below = texts[last + 1 : last + 2 + _RESUMED]
-        if below and len(below[0].text) < _NOTICE and sum(map(_is_paragraph, below[1:])) < _RESUMED:
+        if below and _is_a_line(below[0]) and sum(map(_is_paragraph, below[1:])) < _RESUMED:
             lines.append(below[0].text)
         if last:
             break
@@ -38,6 +38,10 @@ def _end_of_run(texts: list[Block]) -> int:
         if block.depth == first.depth and block.tag == first.tag and _is_paragraph(block):
             last = index
     return last
+
+
+def _is_a_line(block: Block) -> bool:
+    return len(block.text) < _NOTICE and block.tag != "pre"
 
 
 def _is_paragraph(block: Block) -> bool:
