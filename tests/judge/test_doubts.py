@@ -32,6 +32,8 @@ async def test_a_source_file_may_be_full_of_errors(site):
     names = "Timeout Connection Proxy Protocol Read Write Server Network Gateway Request".split()  # noqa: SIM905
     source = "".join(f"#define HTTP_{it}_ERROR 1 /* {it} failed, try again */\n" for it in names)
     assert (await fetch(site.add("/errors.h", source, content_type="text/plain"))).ok
+    settings = "handlers:\n- url: /queue\n  script: queue.py\n  login: admin\n"
+    assert (await fetch(site.add("/app.yaml", settings, content_type="text/plain"))).ok
     refusal = "Sorry, the server had an error 500. Try again later."
     assert not (await fetch(site.add("/a.py", refusal, content_type="text/plain"))).ok
 

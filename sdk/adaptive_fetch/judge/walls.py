@@ -27,7 +27,7 @@ _TELLING = {
     "rate_limited": {"wording"},
     "login": {"password_field"},
 }
-_LONGEST_PLAIN = 500
+_LONGEST_PLAIN, _MOST_PLAIN_LINES = 500, 3
 _EXPLAINED = ("login", "forbidden", "rate_limited")  # A manual has a short page on each.
 
 
@@ -49,9 +49,7 @@ def _is_a_login_by_name(reading: Reading) -> bool:
 
 
 def _short_wall(reading: Reading, status: int, landed: str | None) -> Judgement | None:
-    # A program's source or a log is full of the words of errors. A refusal as plain text is brief.
-    is_a_file = reading.page.kind == "text" and status < 300 and reading.size > _LONGEST_PLAIN
-    found, sounds = {}, {} if is_a_file else gist(reading)
+    found, sounds = {}, {} if status < 300 and _is_a_file(reading) else gist(reading)
     for kind in KINDS:
         if kind == "server_error" and status < 300 and trouble_is_over(reading):
             continue
@@ -81,6 +79,12 @@ def _short_wall(reading: Reading, status: int, landed: str | None) -> Judgement 
         told = (each for each, signs in _TELLING.items() if found.get(each, {}).keys() & signs)
         kind = next(told, kind)
     return Judgement(kind, evidence=tuple(f"{kind}:{sign}" for sign in found[kind]))
+
+
+def _is_a_file(reading: Reading) -> bool:
+    """A program's source or a log is full of the words of errors. A refusal as text is brief."""
+    is_long = reading.size > _LONGEST_PLAIN or len(reading.lines) > _MOST_PLAIN_LINES
+    return reading.page.kind == "text" and is_long
 
 
 def _is_announced(reading: Reading, kind: str, status: int, signs: Signs) -> bool:
