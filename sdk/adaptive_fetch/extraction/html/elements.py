@@ -87,8 +87,8 @@ NOTABLE_CLASSES = _NOT_PROSE.union(
     {MASKED},
 )
 NOTABLE_ATTRIBUTES = (
-    "[style], [hidden], dialog, q, sub, sup:has(> *), [itemprop], [role]:not(a, img, svg, button),"
-    " div[aria-hidden=true], [popover], :is(main, article) nav, " + CODE_TABLE
+    "[style], [hidden], dialog, q, sub, sup:has(> :is(i, em, var)), [itemprop], [popover],"
+    " [role]:not(a, img, svg, button), div[aria-hidden=true], :is(main, article) nav, " + CODE_TABLE
 )
 
 

@@ -71,7 +71,7 @@ def _is_ordinary(facts: Facts, document: Document, content: str) -> bool:
 
 def _glance(facts: Facts, document: Document, body: Element, content: str) -> Facts:
     gate = texts.of_gates(gate_elements(document, thorough=facts.declared_paid))
-    login_form = forms.heads_a_login(body, facts.headings)
+    login_form = forms.heads_a_login(document, facts.headings)
     text = ending.around_end(document, body, content, facts.headings)
     return structs.replace(facts, text=text, gate=gate, login_form=login_form)
 

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from turbohtml import Document, Element, Text
+from turbohtml import Document, Element, Node, Text
 
 _CAPTCHA = (
     "[class*=captcha i]:not(.grecaptcha-badge, .grecaptcha-badge *), [id*=captcha i],"
@@ -34,11 +34,11 @@ def has_login_field(body: Element) -> bool:
     return body.select_one(_LOGIN) is not None
 
 
-def heads_a_login(body: Element, headings: tuple[str, ...]) -> bool:
+def heads_a_login(root: Node, headings: tuple[str, ...]) -> bool:
     """Whether a login's field comes right after the page's short headline."""
     if not headings or len(headings[0]) > _LOGIN_TITLE:
         return False
-    fields = (it for it in body.select(_LOGIN)[:5] if not it.closest(_APART))
+    fields = (it for it in root.select(_LOGIN)[:5] if not it.closest(_APART))
     return any(_follows(field, headings[0]) for field in fields)
 
 
