@@ -12,6 +12,7 @@ from adaptive_fetch.contract.text import printable
 from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.embedded import embedded_html, restore_streamed
 from adaptive_fetch.extraction.html.blocks import MENU, Outline
+from adaptive_fetch.extraction.html.comments import name_comments
 from adaptive_fetch.extraction.html.lead import lines_below_lead
 from adaptive_fetch.extraction.html.parsing import parse
 from adaptive_fetch.extraction.html.selection import roots_of
@@ -81,7 +82,10 @@ def outline_to_choose_from(document: Document) -> Outline:
     outline = walk(document, document, fold_menus=True)
     if not any(block.text for block in outline.blocks) and outline.blocks:
         return walk(document, document)  # The menus are all that the page has.
-    return walk(document, document) if _folded_the_content(outline, document) else outline
+    if _folded_the_content(outline, document):
+        outline = walk(document, document)
+    name_comments(outline)
+    return outline
 
 
 def _folded_the_content(outline: Outline, document: Document) -> bool:
