@@ -32,6 +32,8 @@ HTML = """\
 <code><a class=__cf_email__ data-cfemail=2d5f48>e</a></code><div role=dialog><h2>A</h2></div>
 <i id=afph0></i><div id=af0 style=display:none>late</div><div role=table><p role=row><b role=cell>
 </div><figure><img src=a.png srcset="a.png 2x, b.png 3x" alt=p><figcaption>f</figcaption></figure>
+<div><span>$1</span><small>50</small>2<sup><i>n</i>-1</sup><div style=display:inline>a</div>b</div>
+<div><h2>Kommentare (1)</h2><x-a>c</x-a>d<a rel=next href=?page=2>e</a></div>
 <template shadowrootmode=open><slot></slot></template>
 <p id=n>Subscribe to keep reading.</p></main>"""
 SHELL = """\
