@@ -16,6 +16,7 @@ from adaptive_fetch.extraction.html import convert
         ("<span>$120</span><span>10<!---->%</span>", "$120 10%"),
         ("<li><span>1</span><span>1/2</span> cups", "- 1 1/2 cups"),
         ("<span>2</span><span>cups</span>", "2 cups"),
+        ("<p><span>3</span><span>D printing</span>", "3D printing"),
         ("<p><del>$20</del><ins>$15</ins>", "$20 $15"),
         ("<span>$</span><span>12</span><span>99</span>", "$12.99"),
         ("<p>Now <span>$12</span><span class='price-cents'>99</span>", "Now $12.99"),

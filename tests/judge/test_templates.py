@@ -201,6 +201,21 @@ def test_only_an_article_on_gates_may_show_one_as_an_example(verdict, headline, 
     assert verdict(article(headline, extra=gate + ANSWERS)).reason == reason
 
 
+def test_each_story_in_a_list_may_be_locked(verdict):
+    notice = "<p>Sign in to read the full story</p>"
+    stories = "".join(f"<div><p>{n}. {PARAGRAPHS[n % 5]}</p>{notice}</div>" for n in range(12))
+    assert verdict(page(f"{NAVIGATION}<main><h1>News</h1>{stories}</main>", "News")).ok
+
+
+def test_a_front_page_may_open_with_a_locked_story(verdict):
+    assert verdict(
+        teaser("<p>Sign in to read the full story</p>").replace(
+            f"<p>{PARAGRAPHS[0]}</p><p>{PARAGRAPHS[1]}</p>",
+            f'<h2><a href="/flood">The flood</a></h2><p>{PARAGRAPHS[0]}</p>',
+        )
+    ).ok
+
+
 @pytest.mark.parametrize("locked", [(0, 1, 2), (2,)], ids=["each", "one"])
 def test_other_stories_may_ask_for_an_account(verdict, locked):
     teasers = "".join(

@@ -19,6 +19,8 @@ def lines_below_lead(blocks: list[Block], chosen: Sequence[Block]) -> tuple[str,
     paragraphs = filter(_is_paragraph, chosen)
     for _, first in zip(("standfirst", "story"), paragraphs, strict=False):
         start = blocks.index(first)
+        if any(map(_is_another_title, blocks[max(start - 2, 0) : start])):
+            break
         texts = [block for block in blocks[start : start + _REACH] if block.text]
         last = _end_of_run(texts)
         below = texts[last + 1 : last + 2 + _RESUMED]
@@ -26,7 +28,8 @@ def lines_below_lead(blocks: list[Block], chosen: Sequence[Block]) -> tuple[str,
             lines.append(below[0].text)
         if last:
             break
-    return tuple(lines)
+    # In a list of stories, each may have such a notice.
+    return tuple(line for line in lines if [it.text for it in blocks].count(line) == 1)
 
 
 def _end_of_run(texts: list[Block]) -> int:
@@ -38,6 +41,10 @@ def _end_of_run(texts: list[Block]) -> int:
         if block.depth == first.depth and block.tag == first.tag and _is_paragraph(block):
             last = index
     return last
+
+
+def _is_another_title(block: Block) -> bool:
+    return block.tag in ("h2", "h3", "h4") and 2 * block.linked > len(block.text)
 
 
 def _is_a_line(block: Block) -> bool:

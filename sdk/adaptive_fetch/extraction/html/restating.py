@@ -20,7 +20,7 @@ _IN_A_LINE = re.compile(r"display: ?inline(?:-block)? ?(?:[;!]|$)")
 _RAISED = re.compile(r"vertical-align: ?super")
 # With a label, it holds the term.
 _TOOLTIP = ":is([role=tooltip], .tooltiptext):not([aria-label], :has(> *))"
-_VARIABLE = ":is(i, em, var):not([style], [hidden], [class], :has(> *))"
+_VARIABLE = ":is(i, em, var):not([style], [hidden], [class], [id], :has(> *))"
 _OPENING, _CLOSING = tuple("([“‘«"), tuple(")]”’».,;:!?")
 _NOT_SHOWN = ("script", "style", "textarea")
 _CELLS = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}

@@ -22,8 +22,10 @@ def gap_before(element: Element, pieces: list[str]) -> str:
     text = next(element.strings, " ")
     if before[-1].isdigit() and (text[:1].isdigit() or text[:1] in _CURRENCIES):
         return _between_numbers(element, "".join(pieces[-2:])[-20:], before, text)
+    if tag not in _WORDS:
+        return ""
     # An animation puts each letter of a word in a box, but "2" may count the "cups" after it.
-    if tag not in _WORDS or (len(before) < 2 and not (before.isdigit() and len(text) > 2)):
+    if len(before) < 2 and (not before.isdigit() or len(text) < 3 or element.matches(_EDITED)):
         return ""
     return " " if _starts_a_word(element, before[-1], text[:1]) else ""
 
