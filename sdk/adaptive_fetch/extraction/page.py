@@ -19,7 +19,7 @@ class Page(Struct, frozen=True, kw_only=True):
     kind: Kind = "html"
     # The F1 that the choice of main content expects of itself; 1 where nothing was chosen.
     confidence: float = 1.0
-    # The choice is doubted and has no headline, so it may be only the site's template.
+    # The choice has no headline, or a skeleton below it, so it may be only the site's template.
     adrift: bool = False
     # The short lines at which the opening paragraphs break off. One may be a teaser's gate.
     below_lead: tuple[str, ...] = ()

@@ -5,8 +5,7 @@ import re
 from turbohtml import Element
 
 _CURRENCIES = "$€£"
-# Its cents may follow, set smaller.
-WHOLE_PRICE = re.compile(rf"[{_CURRENCIES}] ?[\d,]*\d[.,]?\Z")
+_WHOLE_PRICE = re.compile(rf"[{_CURRENCIES}] ?[\d,]*\d[.,]?\Z")
 _WORDS = ("a", "span", "time", "label")
 _VALUES = (*_WORDS, "small", "s", "del", "ins", "data")
 _SIGNATURE = ".sig, .signature, .tsd-signature, .code-header, .memname, dt:has(> .sig-paren)"
@@ -21,7 +20,7 @@ def gap_before(element: Element, pieces: list[str]) -> str:
         return ""
     text = next(element.strings, " ")
     if before[-1].isdigit() and (text[:1].isdigit() or text[:1] in _CURRENCIES):
-        return _between_numbers(element, "".join(pieces[-2:])[-20:], before, text)
+        return _between_numbers(element, pieces, text)
     if tag not in _WORDS:
         return ""
     # An animation puts each letter of a word in a box, but "2" may count the "cups" after it.
@@ -30,14 +29,18 @@ def gap_before(element: Element, pieces: list[str]) -> str:
     return " " if _starts_a_word(element, before[-1], text[:1]) else ""
 
 
-def _between_numbers(element: Element, ending: str, before: str, text: str) -> str:
+def may_be_cents(text: str, before: str) -> bool:
+    """Whether two digits follow a whole price, as its cents do when they are set smaller."""
+    return len(text) == 2 and text.isdigit() and _WHOLE_PRICE.search(before[-20:]) is not None
+
+
+def _between_numbers(element: Element, pieces: list[str], text: str) -> str:
     """Run together, a rating and its count of reviews would read as one wrong number."""
     if element.tag in ("a", "label") or not text[:1].isdigit():
         return " "
-    if len(before) == len(text) == 1 or _was_edited(element, before):
+    if len(pieces[-1]) == len(text) == 1 or _was_edited(element, pieces[-1]):
         return ""
-    is_cents = len(text) == 2 and WHOLE_PRICE.search(ending) and element.text.isdigit()
-    return "." if is_cents else " "
+    return "." if may_be_cents(text, "".join(pieces[-2:])) and element.text.isdigit() else " "
 
 
 def _was_edited(element: Element, before: str) -> bool:

@@ -10,7 +10,7 @@
     ["display:inline", (style, name) => name === "div" && style.display === "inline"],
   ];
 
-  // A table of one row is a page's columns.
+  // A table with cells but no rows is a page's columns.
   const ROLES = {"table-row": "row", "table-cell": "cell"};
   const roleOf = (element, style) => style.display !== "table" ? ROLES[style.display]
     : element.firstElementChild && /^table-(row|.*-group)$/.test(getComputedStyle(element.firstElementChild).display) && "table";

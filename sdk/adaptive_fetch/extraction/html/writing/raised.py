@@ -5,7 +5,7 @@ import re
 from turbohtml import Element
 
 from adaptive_fetch.extraction.html.blocks import Block
-from adaptive_fetch.extraction.html.seams import WHOLE_PRICE
+from adaptive_fetch.extraction.html.seams import may_be_cents
 
 _SIMPLE = re.compile(r"[-−–+]?(?:\d+(?:\.\d+)?|[a-z])|\(\w(?: ?[-−–+*/] ?\w{1,4}){1,4}\)")
 _COMPOUND = re.compile(r"\w[-−+*/]\w+|\d+(?:(?:[-–]|, ?)\d+)+|\d+[a-z]")
@@ -22,7 +22,7 @@ def raised(block: Block, index: int, text: str, link: Element | None) -> str:
     before = "".join(block.pieces[max(index - 2, 0) : index])
     after = "".join(block.pieces[index + 1 : index + 2])
     is_tag = len(block.text) < 30  # In a sentence, the digits may cite a footnote.
-    if is_tag and len(text) == 2 and text.isdigit() and WHOLE_PRICE.search(before[-20:]):
+    if is_tag and may_be_cents(text, before):
         return text if before[-1] in ".," else f".{text}"
     # A fraction's numerator. A slash is a piece by itself before a <sub>.
     below = "".join(block.pieces[index + 2 : index + 3])
