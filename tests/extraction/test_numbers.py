@@ -84,3 +84,26 @@ def test_no_raised_number_joins_the_one_before_it(base, raised):
 def test_a_cell_has_the_value_that_a_reader_sees(cell, value):
     table = f"<table><tr><th>Task<th>Done<th>By<tr><td>a<td>1<td>x<tr><td>b<td>{cell}<td>y</table>"
     assert convert(table, format="text").splitlines()[-1] == f"b\t{value}\ty"
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ('<p>Now $12<span class="cents">99</span> a bag', "Now $12.99 a bag"),
+        ('<p>Now $12.<span class="cents">99</span>', "Now $12.99"),
+        ('<p>Only 50<span class="cents">¢</span>', "Only 50¢"),
+        ("<p>Rated <span>4.9</span><span>2,695</span>", "Rated 4.9 2,695"),
+        ('<span class="counter" data-count="1,500">0</span>+ mills', "1,500+ mills"),
+        ('<b class="elementor-counter-number" data-duration="900" data-to-value="25">0</b>', "25"),
+        ('<span class="count" data-id="7" data-target="#votes">0</span>', "0"),
+        ('<span class="count" data-count="7">12</span>', "12"),
+        ('<span>1</span><span class="sr-only">/</span><span>2</span>', "1/2"),
+        ('3<span class="sr-only">+</span><span>1</span>⁄<span>2</span>', "3+1⁄2"),
+        (
+            '<a href="/">Home</a> <span class="sr-only">/</span> <a href="/a">Mills</a>',
+            "Home Mills",
+        ),
+    ],
+)
+def test_a_figure_reads_as_it_is_shown(html, text):
+    assert convert(html, format="text") == text

@@ -7,6 +7,7 @@ from adaptive_fetch.extraction.html.blocks import BOLD, CODE, ITALIC, RAISED, ST
 from adaptive_fetch.extraction.html.clutter import CLUTTER_CLASSES, clutter_mark
 from adaptive_fetch.extraction.html.code import MASKED, unmasked
 from adaptive_fetch.extraction.html.code_rows import CODE_TABLE, restate_as_code
+from adaptive_fetch.extraction.html.figures import FIGURE_CLASSES, is_a_drawn_sign, restate_figure
 from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.gutters import is_gutter
 from adaptive_fetch.extraction.html.margins import MARGIN_CLASSES, MARGIN_ROLES
@@ -20,6 +21,7 @@ from adaptive_fetch.extraction.html.restating import (
     restate_lines,
     restate_role,
 )
+from adaptive_fetch.extraction.html.split_tables import HEAD_ALONE, moved_to_body
 from adaptive_fetch.extraction.html.tabs import TAB_ROWS, moved_to_panels
 from adaptive_fetch.extraction.html.visibility import HIDING_CLASSES, Visibility
 
@@ -53,10 +55,10 @@ _TAGS = {
     PRE: "pre xmp listing plaintext",
     MATH: "math mjx-container",
     LANDMARK: "aside footer header nav",
-    INERT: "script svg template",
+    INERT: "script svg template textarea",
     SKIP: """area audio base canvas col colgroup datalist embed frame frameset head iframe input
         link map meta meter noembed noframes noscript object optgroup option param progress rp rt
-        select source style textarea title track video""",
+        select source style title track video""",
 }
 KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
 # Inside these, a button or a custom element is part of the sentence.
@@ -79,6 +81,7 @@ _TICK_BOX = ":is(li, li > p, li > label) > [type=checkbox]:is([disabled], .task-
 # Most elements have none of these classes and attributes, and need no closer look.
 NOTABLE_CLASSES = _NOT_PROSE.union(
     CLUTTER_CLASSES,
+    FIGURE_CLASSES,
     HIDING_CLASSES,
     MARGIN_CLASSES,
     STYLING_CLASSES,
@@ -88,7 +91,8 @@ NOTABLE_CLASSES = _NOT_PROSE.union(
 )
 NOTABLE_ATTRIBUTES = (
     "[style], [hidden], dialog, q, sub, sup:has(> :is(i, em, var)), [itemprop], [popover],"
-    " [role]:not(a, img, svg, button), div[aria-hidden=true], :is(main, article) nav, " + CODE_TABLE
+    " [role]:not(a, img, svg, button), div[aria-hidden=true], :is(main, article) nav,"
+    f" {CODE_TABLE}, {HEAD_ALONE}"
 )
 
 
@@ -97,7 +101,7 @@ def look_closely(
 ) -> tuple[int, str]:
     """The kind of a notable element, and its classes with the words that attributes add."""
     names = classes.split()
-    if visibility.hides(element, names):
+    if visibility.hides(element, names) and not is_a_drawn_sign(element):
         if not visibility.can_be_revealed(element):
             return SKIP, ""
         classes += " hidden"
@@ -106,6 +110,10 @@ def look_closely(
         return special, classes
     if kind == FRAME and element.matches(CODE_TABLE) and restate_as_code(element):
         return PRE, classes
+    if kind == FRAME and is_whole and element.matches(HEAD_ALONE) and moved_to_body(element):
+        return SKIP, ""
+    if is_named and not FIGURE_CLASSES.isdisjoint(names):
+        restate_figure(element, names)
     style = element.attr("style") or ""
     if kind != PRE and ("pre" in style or (is_named and "whitespace-pre" in classes)):
         if _is_box(element, kind) and "white-space" in style and listings.is_pasted(element, style):

@@ -25,6 +25,7 @@ BOXES = _SURE_BOXES | {
 }
 _MONOSPACED = re.compile(r"(?i)font-family\s*:[^;]{0,200}(?:mono|consolas|courier|menlo|monaco)")
 _NUMBERED_ROW = "td:is(.gutter, .line-number, .linenumber, .lineno):first-child + td"
+_LISTING_FIELD = ":is([readonly], [class*=code], [id*=code], [data-language]):not(form *)"
 _PROSE = "p, pre, img, table, ul, ol, h1, h2, h3, h4, h5, h6"
 
 
@@ -50,6 +51,19 @@ def is_pasted(element: Element, style: str) -> bool:
     if not _MONOSPACED.search(style) or element.select_one(_PROSE):
         return False
     return element.select_one("div, br") is not None or "\n" in element.text.strip()
+
+
+def is_in_a_field(area: Element) -> bool:
+    """Whether a <textarea> shows code that a sentence announces, and is no part of a form."""
+    if not area.matches(_LISTING_FIELD) or not area.text.strip():
+        return False
+    for each in (area, *islice(area.ancestors, 2)):
+        if before := next(
+            (it for it in islice(each.previous_siblings, 3) if it.text.strip()), None
+        ):
+            is_prose = isinstance(before, Element) and before.tag == "p"
+            return is_prose and before.text.rstrip().endswith((":", "："))
+    return False
 
 
 def stands_alone(code: Element) -> bool:

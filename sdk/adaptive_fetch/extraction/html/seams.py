@@ -6,19 +6,29 @@ from turbohtml import Element
 
 _CURRENCIES = "$€£"
 _WHOLE_PRICE = re.compile(rf"[{_CURRENCIES}] ?[\d,]*\d[.,]?\Z")
+# No number has groups of thousands after its decimals, as a rating and its count would.
+_MISSHAPEN = re.compile(r"\d\.\d+,\d{3}")
 _WORDS = ("a", "span", "time", "label")
 _VALUES = (*_WORDS, "small", "s", "del", "ins", "data")
 _SIGNATURE = ".sig, .signature, .tsd-signature, .code-header, .memname, dt:has(> .sig-paren)"
 _EDITED = "[style], [lang], :is(p, h1, h2, h3, h4) > *"
 _CENTS = "[class*=cents i], [class*=decimal i], [class*=fraction i]"
+_LONGEST_FIELD = 50  # Characters.
+_RUNNING_TEXT = "p *, [lang], [lang]:not(html, body) > *"
 
 
 def gap_before(element: Element, pieces: list[str]) -> str:
     """Nothing where it goes on with the word in `pieces`; else a space, or a price's point."""
     before, tag = pieces[-1], element.tag
-    if not before or before[-1].isspace() or tag not in _VALUES:
+    if not before or before[-1].isspace():
         return ""
+    if tag in ("button", "kbd"):
+        return " " if before[-1].isalnum() else ""
     text = next(element.strings, " ")
+    if before[-1].isalnum() and text[:1].isalpha() and _is_another_field(element, text):
+        return " "
+    if tag not in _VALUES:
+        return ""
     if before[-1].isdigit() and (text[:1].isdigit() or text[:1] in _CURRENCIES):
         return _between_numbers(element, pieces, text)
     if tag not in _WORDS:
@@ -34,11 +44,26 @@ def may_be_cents(text: str, before: str) -> bool:
     return len(text) == 2 and text.isdigit() and _WHOLE_PRICE.search(before[-20:]) is not None
 
 
+def _is_another_field(element: Element, text: str) -> bool:
+    """A template gives an amount and its unit, or a label and its value, classes of their own."""
+    if element.tag not in ("span", "b", "strong") or len(text) < 3:
+        return False
+    last = element.previous_sibling
+    if not isinstance(last, Element) or last.attr("class") == element.attr("class"):
+        return False
+    said = last.text.strip()
+    if len(said) > _LONGEST_FIELD or (len(said) == 1 and said.isupper()):  # A sentence, an initial.
+        return False
+    return last.tag != "mark" and not element.matches(_RUNNING_TEXT)
+
+
 def _between_numbers(element: Element, pieces: list[str], text: str) -> str:
     """Run together, a rating and its count of reviews would read as one wrong number."""
     if element.tag in ("a", "label") or not text[:1].isdigit():
         return " "
-    if len(pieces[-1]) == len(text) == 1 or _was_edited(element, pieces[-1]):
+    if len(pieces[-1]) == len(text) == 1:
+        return ""
+    if _was_edited(element, pieces[-1]) and not _MISSHAPEN.search(pieces[-1][-12:] + text[:12]):
         return ""
     return "." if may_be_cents(text, "".join(pieces[-2:])) and element.text.isdigit() else " "
 

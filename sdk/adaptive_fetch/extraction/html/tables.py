@@ -11,6 +11,7 @@ from adaptive_fetch.extraction.html.icons import icon_value
 CELLS = ("td", "th")
 _MAX_COLSPAN = 1000  # As in the HTML standard.
 _SLOTS_A_CELL = 30
+_LONGEST_COPY, _LONGEST_VALUE = 200, 40  # Characters, in each row and in each column.
 _LAYOUT_ROWS = 3  # A banner, the text and a footer.
 
 
@@ -58,7 +59,7 @@ def holds_data(table: Frame, blocks: Sequence[Block]) -> bool:
 
 
 def grid(table: Element, values: dict[Element, str], *, repeat: bool) -> list[list[str]]:
-    """The rows of a table. With `repeat`, a short value that spans rows stands in each of them."""
+    """The rows of a table. With `repeat`, a short value stands in each row and column it spans."""
     rows = [
         [cell for cell in row if isinstance(cell, Element) and cell.tag in CELLS]
         for row in sorted(table.select("tr"), key=lambda row: row.matches("tfoot > *"))
@@ -85,6 +86,7 @@ def _place(
     placed = []
     # By first column: the last row that a cell from above covers, its width and its value.
     above: dict[int, tuple[int, int, str]] = {}
+    heads: dict[int, str] = {}
     for number, row in enumerate(rows):
         if above and row and rows[number - 1][:1] and _section(row) != _section(rows[number - 1]):
             above = {}
@@ -96,10 +98,16 @@ def _place(
                 column += above[column][1]
             line[column] = value = values.get(cell, "")
             width = min(_span(cell, "colspan") or 1, _MAX_COLSPAN)
+            copy = value if repeat and len(value) <= _LONGEST_COPY else ""
             if (height := _span(cell, "rowspan")) != 1:
-                copy = value if repeat and len(value) <= 200 else ""
                 above[column] = (number + (height or len(rows)) - 1, width, copy)
+            # Under a head of its own, a blank would say that the value does not hold there.
+            if width > 1 and column and cell.tag == "td" and len(copy) <= _LONGEST_VALUE:
+                under = range(column + 1, column + width) if heads.get(column) else ()
+                line |= {at: copy for at in under if heads.get(at)}
             column += width
+        if len(row) > 1 and row[-1].tag == "th" and row[1].tag == "th":
+            heads = line
         budget -= len(line) + (max(line) if len(line) > 1 else 0)
         if budget < 0:
             return None

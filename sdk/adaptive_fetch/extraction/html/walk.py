@@ -53,7 +53,7 @@ from adaptive_fetch.extraction.html.elements import (
 )
 from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.gutters import numbers_the_next
-from adaptive_fetch.extraction.html.listings import stands_alone
+from adaptive_fetch.extraction.html.listings import is_in_a_field, stands_alone
 from adaptive_fetch.extraction.html.margins import Margins
 from adaptive_fetch.extraction.html.seams import gap_before
 from adaptive_fetch.extraction.html.visibility import Visibility
@@ -233,11 +233,13 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
 
 
 def _inert_kind(element: Element) -> int:
-    """A script may be a formula, a template a shadow root, and a drawing a formula or a slide."""
+    """Some of these are a formula, a shadow root, a slide or a listing."""
     if (tag := element.tag) == "svg":
         if (inside := element.select_one("section, [data-mml-node], title[id^=MathJax]")) is None:
             return SKIP
         return BLOCK if inside.tag == "section" else MATH
+    if tag == "textarea":
+        return PRE if is_in_a_field(element) else SKIP
     if tag == "template":
         return SKIP if element.attr("shadowrootmode") is None else INLINE
     return MATH if (element.attr("type") or "").startswith("math/tex") else SKIP

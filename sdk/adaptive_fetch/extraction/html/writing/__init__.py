@@ -16,12 +16,12 @@ from adaptive_fetch.extraction.html.writing.escaping import (
     fence,
     visible,
 )
-from adaptive_fetch.extraction.html.writing.headings import with_whole_headings
 from adaptive_fetch.extraction.html.writing.inline import (
     markdown_lines,
     text_lines,
     without_permalink,
 )
+from adaptive_fetch.extraction.html.writing.joining import with_whole_headings, with_whole_items
 from adaptive_fetch.extraction.html.writing.link_lists import as_lines_with_links
 from adaptive_fetch.extraction.html.writing.links import Links
 from adaptive_fetch.extraction.html.writing.numbering import marker_for
@@ -29,6 +29,7 @@ from adaptive_fetch.extraction.html.writing.numbering import marker_for
 # Deeper lists and quotes are written at this depth: Markdown parsers drop what is nested more.
 MAX_NESTING = 9
 _MAX_PADDED_COLUMNS = 40
+_LEAST_IN_A_COLUMN = 5  # Blocks.
 _FILLER = "\u200d"  # What editors put in an empty paragraph to hold it open.
 # Python takes these for white space, so a block's collapsed text can look clean while they remain.
 _SPACING_CONTROLS = "\v\f\r\x1c\x1d\x1e\x1f\x85"
@@ -52,6 +53,16 @@ def write(
     return written
 
 
+def _as_a_column(blocks: list[Block]) -> Frame | None:
+    """The list item that holds all of an article from its headline on, as a layout's column."""
+    if len(blocks) < _LEAST_IN_A_COLUMN or blocks[0].tag not in HEADINGS or not blocks[0].frame:
+        return None
+    item, frame = blocks[0].frame.parent, blocks[-1].frame
+    while frame is not None and frame is not item:
+        frame = frame.parent
+    return frame if frame and frame.tag == "li" else None
+
+
 class _Writer:
     def __init__(self, blocks: Sequence[Block], markdown: bool, links: Links) -> None:
         self._blocks, self._markdown, self._links = blocks, markdown, links
@@ -63,7 +74,10 @@ class _Writer:
     def write(self, chosen: Iterable[Block]) -> str:
         output: list[str] = []
         previous: tuple[Frame, ...] = ()
-        for nest, lines in self._paragraphs(with_whole_headings(chosen)):
+        blocks = with_whole_items(with_whole_headings(chosen))
+        if column := _as_a_column(blocks):
+            self._places[column] = Place()
+        for nest, lines in self._paragraphs(blocks):
             if nest:
                 output += self._nested(lines, nest, previous)
             else:

@@ -34,6 +34,7 @@ _MARKS = {
     bits: "~~" * bool(bits & STRUCK) or "**" * bool(bits & BOLD) + "*" * bool(bits & ITALIC)
     for bits in range(1, _EMPHASIS + 1)
 }
+_EMOJI = "[class*=emoji], .wp-smiley"
 _PERMALINKS = ("¶", "§", "#", "🔗")
 _WORDS = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 # TeX ignores spaces, and a space keeps these from being read as HTML, a link or an entity.
@@ -189,7 +190,7 @@ def _can_mark(inside: str, outside: str) -> bool:
 
 def _image(image: Element, links: Links) -> tuple[int, str]:
     alt = " ".join(visible(_spaced(image.attr("alt") or "")).split())
-    if len(alt) < 8 and "emoji" in (image.attr("class") or ""):
+    if len(alt) < 8 and (min(alt, default="") >= "\U0001f300" or image.matches(_EMOJI)):
         return 0, alt
     source = links.source(image)
     return IMAGE, source and f"![{escape_label(alt)}]({source})"

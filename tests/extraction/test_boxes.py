@@ -1,0 +1,107 @@
+"""What a layout cuts into several boxes reads as one, and what it sets apart stays apart."""
+
+import pytest
+
+from adaptive_fetch.extraction.html import convert
+from support.pages import PARAGRAPHS
+
+HEAD = "<thead><tr><th>Mill<th>Built{}</thead>"
+ROWS = "<tbody><tr><td>North<td>1785<tr><td>South<td>1793</tbody>"
+TABLE = "| Mill | Built |\n| --- | --- |\n| North | 1785 |\n| South | 1793 |"
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ('<span class="unit">dl</span><span class="name">water</span>', "dl water"),
+        ('<b class="name">id</b><span class="type">string</span>', "id string"),
+        ('<span class="a"><i>5</i><i>g</i></span><span class="b">Fat</span>', "5g Fat"),
+        ("<span>Open daily</span><button>book</button>", "Open daily book"),
+        ("<p><kbd>Ctrl</kbd><kbd>C</kbd>", "Ctrl C"),
+        ('<span class="initial">W</span><span>heels turn</span>', "Wheels turn"),
+        ('<span class="run">Whe</span><span class="run">els</span>', "Wheels"),
+        ('<p><span class="c1">Whe</span><span class="c2">els</span>', "Wheels"),
+        ('<span lang="en"><span class="a">Whe</span><span class="b">els</span></span>', "Wheels"),
+    ],
+)
+def test_fields_that_touch_are_parted_but_no_word_is(html, text):
+    assert convert(html, format="text") == text
+
+
+@pytest.mark.parametrize(
+    ("items", "markdown"),
+    [
+        (["<div>1/2 tsp.</div><p>salt", "<div>3</div><p>eggs"], "- 1/2 tsp. salt\n- 3 eggs"),
+        (["<p>Flour<p>Sifted", "<p>Eggs"], "- Flour\n\n  Sifted\n- Eggs"),
+        (["<p>1785", "<p>1793"], "- 1785\n- 1793"),
+        (["<p>Weight<p>12<p>kg"], "- Weight\n\n  12\n\n  kg"),
+        (["<p>2</p><pre>a = 1</pre>"], "- 2\n\n  ```\n  a = 1\n  ```"),
+    ],
+)
+def test_an_amount_joins_the_text_of_its_item(items, markdown):
+    assert convert("<ul>" + "".join(f"<li>{item}" for item in items)) == markdown
+
+
+def test_numbers_that_count_the_steps_are_given_once():
+    steps = "<ol><li><div>4.</div><p>Open the gate.<li><div>5.</div><p>Shut it.</ol>"
+    assert convert(steps) == "4. Open the gate.\n5. Shut it."
+    amounts = "<ol><li><div>1</div><p>egg<li><div>3</div><p>apples</ol>"
+    assert convert(amounts) == "1. 1 egg\n2. 3 apples"
+
+
+def test_an_article_in_a_column_of_a_list_is_no_item():
+    text = "".join(f"<p>{paragraph}" for paragraph in PARAGRAPHS)
+    assert convert(f"<ul><li><h1>Mills</h1>{text}</ul>") == convert(f"<h1>Mills</h1>{text}")
+    assert convert(f"<ul><li><h2>Mills</h2>{text}<li>Dams</ul>").startswith("- ## Mills")
+
+
+@pytest.mark.parametrize("gutter", ["", "<th>"])
+@pytest.mark.parametrize("copy", ["", HEAD.format("")])
+@pytest.mark.parametrize("wrapper", ["{}", "<div>\n<div>{}</div></div>\n"])
+def test_a_head_in_a_table_of_its_own_heads_the_rows(gutter, copy, wrapper):
+    tables = (f"<table>{HEAD.format(gutter)}</table>", f"<table>{copy}{ROWS}</table>")
+    assert convert("".join(map(wrapper.format, tables))) == TABLE
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        f"<p>None yet.</p><table>{ROWS}</table>",
+        f"<div><p>Others</p><table>{ROWS}</table></div>",
+        f"<table><thead><tr><th>Dam<th>Rebuilt</thead>{ROWS}</table>",
+        "<table><tr><td>a<td>b<td>c<tr><td>d<td>e<td>f</table>",
+    ],
+)
+def test_an_empty_table_does_not_head_another(after):
+    empty = f"<table>{HEAD.format('')}</table>"
+    assert convert(empty + after) == f"{convert(empty)}\n\n{convert(after)}"
+
+
+def test_a_value_stands_under_each_head_that_it_spans():
+    table = "<table><tr><th>Plan<th>Free<th>Pro<th>Team<tr><td>Help<td>No<td colspan=2>Yes</table>"
+    assert convert(table).endswith("| Help | No | Yes | Yes |")
+    assert convert(table, format="text").endswith("Help\tNo\tYes")
+    sign = "<table><tr><th>Year<th colspan=2>Sales<tr><td>1<td>$<td>5<tr><td>2<td colspan=2>7"
+    assert convert(sign).endswith("| 2 | 7 |  |")
+
+
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        ("<p>Paste this:</p><div><textarea readonly>{}</textarea></div>", True),
+        ('<p>Try it:</p>\n<textarea class="code">{}</textarea>', True),
+        ("<p>Your message:</p><textarea>{}</textarea>", False),
+        ("<p>Share it.</p><textarea readonly>{}</textarea>", False),
+        ('<form><p>Your key:</p><textarea id="code">{}</textarea></form>', False),
+        ("<p>Paste this:</p><textarea readonly hidden>{}</textarea>", False),
+    ],
+)
+def test_a_field_is_read_only_for_the_code_that_the_text_announces(html, shown):
+    code = "if tide:\n    grind()"
+    assert (f"```\n{code}\n```" in convert(html.format(code))) is shown
+    assert ("grind" in convert(html.format(code))) is shown
+
+
+def test_a_picture_of_an_emoji_is_that_emoji():
+    html = '<img alt="🎉" src="/a.svg"> <img class="wp-smiley" alt=":)" src="/b.gif">'
+    assert convert(f'{html} <img alt="水車" src="/c.png">') == "🎉 :) ![水車](/c.png)"
