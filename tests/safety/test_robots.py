@@ -56,6 +56,17 @@ async def test_a_429_does_not_allow_everything_for_a_day(site, monkeypatch):
         assert (await fetcher.fetch(url)).reason == "robots"
 
 
+async def test_a_failing_server_is_not_asked_again_for_each_url(site, monkeypatch):
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    monkeypatch.setattr("adaptive_fetch.safety.robots.time", clock)
+    site.add("/robots.txt", in_turn(*[Reply("", 503)] * 3, Reply("User-agent: *\nAllow: /")))
+    urls = [site.add(f"/{number}", article()) for number in range(3)]
+    async with Fetcher(**LOCAL, respect_robots=True) as fetcher:
+        assert {result.reason for result in await fetcher.fetch_all(urls)} == {"robots"}
+        clock.now += 11
+        assert (await fetcher.fetch(urls[0])).ok
+
+
 @pytest.mark.parametrize(("rule", "reason"), [("/other", "ok"), ("/private", "robots")])
 async def test_a_url_without_a_scheme_still_falls_back_to_http(rule, reason):
     answers = {

@@ -13,6 +13,7 @@ _AGENT = "adaptive-fetch"
 _MOST_BYTES = 512_000  # Section 2.5.
 _KEEP_SECONDS = 86_400  # Section 2.4.
 _KEEP_SECONDS_AFTER_429 = 60
+_KEEP_SECONDS_AFTER_5XX = 10  # Or each URL of a batch would ask a failing server three times.
 _MOST_ORIGINS = 1024
 _PAUSES = (0.1, 0.5)
 
@@ -21,17 +22,19 @@ _Get = Callable[[Url], Awaitable[tuple[int, bytes]]]
 
 class Robots:
     def __init__(self) -> None:
-        self._rules: dict[str, tuple[float, Protego]] = {}
+        self._rules: dict[str, tuple[float, Protego | int]] = {}  # Or the status of a failure.
 
     async def check(self, url: Url, get: _Get) -> None:
         """Raise FetchError if `url` is disallowed. `get` answers with a status and a body."""
         expires, rules = self._rules.get(url.origin, (0.0, None))
         if rules is None or expires < time.monotonic():
             text, seconds = await _read(parse_url("/robots.txt", url.href), get)
-            rules = Protego.parse(text)
+            rules = Protego.parse(text) if isinstance(text, str) else text
             if len(self._rules) >= _MOST_ORIGINS:
                 del self._rules[next(iter(self._rules))]
             self._rules[url.origin] = time.monotonic() + seconds, rules
+        if isinstance(rules, int):
+            raise FetchError("robots", f"it answered {rules}, which disallows everything for now")
         if not rules.can_fetch(url.address, _AGENT):
             raise FetchError("robots")
 
@@ -51,8 +54,8 @@ async def _answer(url: Url, get: _Get) -> tuple[int, bytes]:
     return await get(url)
 
 
-async def _read(url: Url, get: _Get) -> tuple[str, float]:
-    """The rules, and the seconds for which they hold."""
+async def _read(url: Url, get: _Get) -> tuple[str | int, float]:
+    """The rules or a server error's status, and the seconds for which they hold."""
     try:
         status, body = await _answer(url, get)
     except FetchError as error:
@@ -62,7 +65,7 @@ async def _read(url: Url, get: _Get) -> tuple[str, float]:
             raise
         raise FetchError("too_large", f"the site's robots.txt: {error.detail}") from None
     if status >= 500:  # Section 2.3.1.4.
-        raise FetchError("robots", f"it answered {status}, which disallows everything for now")
+        return status, _KEEP_SECONDS_AFTER_5XX
     if status >= 300:  # Section 2.3.1.3. Behind a 429 there may well be rules.
         return "", _KEEP_SECONDS_AFTER_429 if status == 429 else _KEEP_SECONDS
     if len(body) > _MOST_BYTES:  # Half a rule would say something else: "Allow: /" of "Allow: /a".
