@@ -237,3 +237,38 @@ VALUES = st.recursive(
 def test_any_json_ld_gives_metadata_that_encodes(item):
     found = read(ld({"@type": "Article"} | item)).metadata
     assert json.loads(msgspec.json.encode(found))["jsonLd"]
+
+
+@pytest.mark.parametrize(
+    ("title", "own"),
+    [("潮汐磨坊重新开放-海岸网", "潮汐磨坊重新开放"), ("第五届北岸-南岸磨坊节开幕", None)],
+)
+def test_a_chinese_site_after_a_hyphen(title, own):
+    assert extract(f"<title>{title}</title><p>正文").title == (own or title)
+
+
+@pytest.mark.parametrize(
+    ("markup", "author"),
+    [
+        ('<p class="author">责任编辑：某某</p>', None),
+        ('<p class="byline">9:39AM BST</p>', None),
+        (
+            '<p class="author"><b class="given-name">Ann</b> <b class="surname">Author</b></p>',
+            "Ann Author",
+        ),
+    ],
+)
+def test_an_author_is_a_whole_name(markup, author):
+    assert extract(f"<h1>Mills</h1>{markup}").metadata.author == author
+
+
+@pytest.mark.parametrize(
+    ("markup", "published"),
+    [
+        ("<h3>Tide mills</h3><p>2020-03-04 10:12</p>", "2020-03-04"),
+        ("<h1>Tide mills</h1><dl><dt>Joined<dd>1 May 2012</dl><p>4 March 2020", "2020-03-04"),
+        ("<h1>Tide mills</h1><li>The last mill was shut on August 14, 1935", None),
+    ],
+)
+def test_the_date_below_the_headline_is_the_pages_own(markup, published):
+    assert extract(f"<title>Tide mills</title>{markup}").metadata.published == published

@@ -15,6 +15,10 @@ _MARKED = (
     "[class*=uthor], :is(address, div, p, span)[class*=yline], a[rel=author], [itemprop=author],"
     " :is(a, span).username"
 )
+_WHOLE_NAME = (
+    "[itemprop=name], a[rel~=author], a:not(:has(img)),"
+    " [class*=name]:not([class*=given], [class*=first], [class*=surname], [class*=family])"
+)
 _SIGNED = "address > a[href*='/author/']"
 _NOT_A_NAME = re.compile("avatar|image|img|photo|bio|desc|date|label|role|job|comment|social")
 _CREDIT = re.compile(
@@ -35,7 +39,8 @@ _AFTER_NAME = re.compile(
     r"|,? (?:\d|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d)"
 )
 _NOBODY = re.compile(
-    r"https?:|www\.|[@{<]|^[\d\W]*$|^(?:unknown|undefined|none|null|by|the author|written|posted"
+    r"https?:|www\.|[@{<]|^[\d\W]*$|\d:\d\d|责任编辑|^(?:未知|佚名)$"  # An editor; unknown.
+    r"|^(?:unknown|undefined|none|null|by|the author|written|posted"
     r"|follow|share|view|read|more|see|all|home|log ?in|sign|published|updated|reviewed|edited)\b",
     re.IGNORECASE,
 )
@@ -117,7 +122,7 @@ def _marked_name(element: Element) -> str:
         or "authori" in classes
     ):
         return ""
-    inner = element.select_one("[itemprop=name], [class*=name], a[rel~=author], a:not(:has(img))")
+    inner = element.select_one(_WHOLE_NAME)
     source = inner or element
     name = _name(tidy(source.attr("content") or "") or shown_text(source))
     return name if name.count(" ") < 6 else ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 
 from adaptive_fetch.extraction.metadata.byline import ELSEWHERE, Byline
 from adaptive_fetch.extraction.metadata.statements import Statements
@@ -41,6 +42,8 @@ _SPELLINGS = (
 _DATES_THE_PAGE = re.compile(
     r"(?i)published|publié|publicad|posted|appeared|updated|ffentlicht|\d:\d\d"
 )
+_OF_A_MEMBER = re.compile(r"Join(?:ed| Date)|Registered|Member [Ss]ince|Registriert|Dabei seit")
+_BEFORE_THE_WEB = re.compile(r"19[0-8]\d")
 _NEVER = "body > footer, body > aside, #comments, .comments, .responses"  # Not even the only one.
 _IN_URL = re.compile(r"/((?:19|20)\d\d[/-]\d\d?[/-]\d\d?)(?!\d)")
 # Each search of all classes costs a pass over the page, so the rarer names count on few tags.
@@ -71,7 +74,11 @@ def _candidates(page: Statements, url: str | None, byline: Byline) -> Iterator[s
     for element in page.document.select("[itemprop~=datePublished]")[:3]:
         if not element.closest(ELSEWHERE):
             yield element.attr("datetime") or element.attr("content") or element.text
-    labels = (line for line in byline.lines if line.count(" ") < 12 and not _is_prose(line))
+    labels = (
+        line
+        for before, line in pairwise(["", *byline.lines])
+        if line.count(" ") < 12 and not _is_prose(line) and not _OF_A_MEMBER.search(before + line)
+    )
     yield from sorted(labels, key=lambda line: "updated" in line[:12].lower())
     if in_url := _IN_URL.search(url or ""):
         yield in_url[1]
@@ -91,7 +98,8 @@ def _candidates(page: Statements, url: str | None, byline: Byline) -> Iterator[s
 
 def _is_prose(line: str) -> bool:
     """A sentence's date is that of what it tells, unless it tells of the page."""
-    return line.endswith(".") and line.count(" ") > 4 and not _DATES_THE_PAGE.search(line)
+    tells = line.endswith(".") or _BEFORE_THE_WEB.search(line)
+    return bool(tells) and line.count(" ") > 4 and not _DATES_THE_PAGE.search(line)
 
 
 def parse_date(text: str, *, day_first: bool = False) -> str | None:

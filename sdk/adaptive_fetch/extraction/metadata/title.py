@@ -10,7 +10,8 @@ from adaptive_fetch.extraction.metadata.statements import Statements, shown_text
 
 _SEPARATOR = re.compile(
     r"( (?:[-–—|·•»«/~>]|::|--) |\s?[|｜]\s?|：(?=[^：]+$)| ?: (?=[^:]+$)"
-    r"|_(?<![\0-~]_)(?=[^\0-~]))"  # Chinese sites use an underscore.
+    r"|_(?<![\0-~]_)(?=[^\0-~])"  # Chinese sites use an underscore,
+    r"|--?(?=[^\0-~]{1,10}[网網报報]$))"  # or a hyphen before a name that ends in "net" or "paper".
 )
 _WORD = re.compile(r"[^\W_]+")
 _WORD_OR_IDEOGRAPH = r"[\u3040-\u9fff]|[^\W_]+"  # Slow to compile.
@@ -67,7 +68,14 @@ def find_title(
     own = _letters(stated[0]) if stated else ""
     if best and (own in _PLACEHOLDERS or ((not stated or own in site) and len(best.split()) > 2)):
         return best, best_heading
-    return (_without_last_part(stated[0]) if stated else best) or None, best_heading
+    title = _without_last_part(stated[0]) if stated else best
+    return title or None, best_heading or _lesser_heading(page.document, title)
+
+
+def _lesser_heading(document: Document, title: str) -> Element | None:
+    """Some templates give the headline a low rank."""
+    headings = document.select("h2, h3, h4")[:30] if title else ()
+    return next((each for each in headings if each.text.strip() == title), None)
 
 
 def _is_logo(headline: Element, document: Document, tab: str) -> bool:
@@ -136,7 +144,7 @@ def _without_last_part(title: str) -> str:
     parts = _SEPARATOR.split(title)
     if len(parts) > 1 and parts[0] and parts[-2].strip() not in (":", "：", "/", ">"):
         head, last = "".join(parts[:-2]), parts[-1]
-        barred = parts[-2].strip() in "|｜·•_::"
+        barred = parts[-2].strip() in "|｜·•_::" or parts[-2] in ("-", "--")
         if last.count(" ") < 4 and (
             len(last) <= 2 * len(head) if barred else len(last) < len(head) and last.istitle()
         ):
