@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from adaptive_fetch.extraction.html.gaps import (
 from adaptive_fetch.extraction.html.model.features import Array
 from adaptive_fetch.extraction.html.posts import tidy_posts
 from adaptive_fetch.extraction.html.sections import add_post_titles, complete_sections
+from adaptive_fetch.extraction.html.stated import add_measured_lists, add_stated
 from adaptive_fetch.extraction.html.tabs import follow_panels
 
 _HOPELESS = 0.15  # An expected F1.
@@ -36,7 +38,7 @@ _IMAGE_ENDINGS = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg")
 
 
 def choose(
-    outline: Outline, chance: Array, title: str | None, *, illustrated: bool
+    outline: Outline, chance: Array, title: str | None, json_ld: list[Any], *, illustrated: bool
 ) -> tuple[list[Block], float]:
     """The blocks of the main content, and the F1 that the chances promise for them.
 
@@ -73,6 +75,8 @@ def choose(
     add_reference(blocks, chance, size, keep)
     add_peers(blocks, chance, keep)
     add_wholes(outline, chance, keep)
+    add_stated(blocks, keep, json_ld)
+    add_measured_lists(outline, keep)
     add_notes(outline, keep)
     fill_gaps(outline, chance, keep)
     add_ending(outline, keep)

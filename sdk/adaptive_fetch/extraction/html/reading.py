@@ -59,7 +59,9 @@ def read_document(
 
             scorer = model or shipped_model()
             chances = scorer.chances(outline, About(*about(title, metadata, url)))
-            chosen, expected = choose(outline, chances, title, illustrated=format == "markdown")
+            chosen, expected = choose(
+                outline, chances, title, metadata.json_ld, illustrated=format == "markdown"
+            )
             confidence = scorer.confidence(expected)
             suspicion = suspect(tree, outline, chosen, title or "", confidence)
             if suspicion.mains:

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from turbohtml import Document
 
-from adaptive_fetch.contract.text import printable
+from adaptive_fetch.contract.text import printable, unescape
 
 Item = dict[str, Any]
 
@@ -17,6 +17,8 @@ MAX_DEPTH = 64
 _WRAPPER = re.compile(r"(?:/[/*]\s*)?(?:<!\[CDATA\[|<!--)(?:\s*\*/)?")
 _TRAILING_COMMA = re.compile(r",(?=\s*[\]}])")
 _ESCAPED_CONTROL = re.compile(r"\\(?:u00[01789]|[bfr])")
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_HOLD_TEXT = ("text", "itemListElement", "acceptedAnswer")
 _LENIENT = json.JSONDecoder(strict=False)
 
 
@@ -46,6 +48,18 @@ def items(value: Any, depth: int = 4) -> Iterator[Item]:
         yield value
         if depth and (inner := value.get("@graph") or value.get("mainEntity")):
             yield from items(inner, depth - 1)
+
+
+def texts_of(value: Any, depth: int = 8) -> Iterator[str]:
+    """The plain texts in a property: a body, a list of steps, or questions with their answers."""
+    if isinstance(value, str):
+        yield " ".join(_TAG.sub(" ", unescape(value)).split())
+    elif isinstance(value, list) and depth:
+        for each in value:
+            yield from texts_of(each, depth - 1)
+    elif isinstance(value, dict) and depth:
+        question = value.get("name") if "acceptedAnswer" in value else None
+        yield from texts_of([question, *map(value.get, _HOLD_TEXT)], depth - 1)
 
 
 def type_of(item: Item) -> str:

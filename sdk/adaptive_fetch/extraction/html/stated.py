@@ -1,0 +1,90 @@
+"""What a page's own data names as its matter: a recipe's ingredients, its steps, its answers.
+
+The model takes a short list in a side column, or a card below the article, for one of the site's
+boxes. The data only points at text that the page shows; none of it is copied.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import compress, islice
+from typing import Any
+
+from adaptive_fetch.extraction.html.blocks import Block, Outline
+from adaptive_fetch.extraction.html.elements import HEADINGS
+from adaptive_fetch.extraction.html.gaps import is_one_piece
+from adaptive_fetch.extraction.metadata.json_ld import items, texts_of
+
+_KEYS = ("recipeIngredient", "recipeInstructions", "step")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_MOST_PARTS = 4
+_LEAST_WORDS = 5
+_LEAST_SHOWN = 0.7  # The share of a part's words that the page must have in one place.
+_STRANGER = 1.5  # What a word costs that the part does not have, where one that it has gains 1.
+_MEASURED = re.compile(r"[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞ /⁄.,–-]{0,6}([a-zà-ÿа-я]\D*)")
+_LEAST_MEASURED = 4
+_REACH = 25  # Blocks between such a list and the content.
+
+
+def add_stated(blocks: Sequence[Block], keep: list[bool], json_ld: list[Any]) -> None:
+    shown: list[list[str]] = []
+    for part in islice(_parts(json_ld), _MOST_PARTS):
+        kept = "\n".join([block.text for block in compress(blocks, keep)])
+        if all(text[:40] in kept for text in part):
+            continue
+        shown = shown or [_WORD.findall(block.text.lower()) for block in blocks]
+        wanted = set(_WORD.findall(" ".join(part).lower()))
+        start, end = _likest_run(shown, wanted)
+        found = wanted.intersection([word for words in shown[start:end] for word in words])
+        if len(found) >= max(_LEAST_SHOWN * len(wanted), _LEAST_WORDS):
+            _keep_run(blocks, keep, start, end)
+
+
+def _parts(json_ld: list[Any]) -> Iterator[list[str]]:
+    for item in items(json_ld):
+        for key in _KEYS:
+            if key in item:
+                yield list(texts_of(item[key]))
+        if item.get("@type") == "FAQPage":
+            yield list(texts_of(item.get("mainEntity")))
+
+
+def _likest_run(shown: list[list[str]], wanted: set[str]) -> tuple[int, int]:
+    """The run of blocks that has the most of these words and the fewest others."""
+    best, most = (0, 0), 0.0
+    start, gained = 0, 0.0
+    for index, words in enumerate(shown):
+        if gained <= 0:
+            start, gained = index, 0.0
+        own = sum(map(wanted.__contains__, words))
+        gained += own - _STRANGER * (len(words) - own)
+        if gained > most:
+            best, most = (start, index + 1), gained
+    return best
+
+
+def _keep_run(blocks: Sequence[Block], keep: list[bool], start: int, end: int) -> None:
+    """Keep it with its heading and the rest of its lists, unless it is a copy for printing."""
+    said = {*compress(blocks[:start], keep), *compress(blocks[end:], keep[end:])}
+    elsewhere = {block.text for block in said}
+    texts = [block.text for block in blocks[start:end]]
+    if 2 * sum(len(text) for text in texts if text in elsewhere) > sum(map(len, texts)):
+        return
+    for item in blocks[start].frame, blocks[end - 1].frame:
+        if item is not None and item.tag in ("li", "td") and item.parent:
+            start, end = min(start, item.parent.start), max(end, item.parent.end)
+    start -= start > 0 and blocks[start - 1].tag in HEADINGS - {"h1"}
+    keep[start:end] = [bool(block.text) for block in blocks[start:end]]
+
+
+def add_measured_lists(outline: Outline, keep: list[bool]) -> None:
+    """Keep a list of amounts, such as "2 cups of flour", that stands near the content."""
+    blocks, marks = outline.blocks, bytes(keep)
+    for whole in outline.wholes:
+        start, end = whole.start, whole.end
+        if marks[start] or end - start < _LEAST_MEASURED or whole.tag != "ul":
+            continue
+        listed = blocks[start:end] if 1 in marks[max(start - _REACH, 0) : end + _REACH] else []
+        found = (_MEASURED.match(it.text) for it in listed if it.linked < len(it.text) - 3)
+        things = {match[1] for match in found if match}  # "1 star" to "5 stars" name two.
+        if len(things) >= max(_LEAST_MEASURED, len(listed) / 2) and is_one_piece(whole, blocks):
+            keep[start:end] = [bool(block.text) for block in listed]
