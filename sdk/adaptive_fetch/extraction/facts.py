@@ -11,6 +11,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     # Absolute URLs that the page points to.
     refresh_url: str | None = None  # Only a meta refresh that acts as a redirect.
     script_redirect_url: str | None = None  # The page is nothing but `location = "literal"`.
+    pdf_url: str | None = None  # The page is nothing but a viewer for it.
     amp_url: str | None = None
     mobile_url: str | None = None
     next_url: str | None = None  # The same text goes on there.

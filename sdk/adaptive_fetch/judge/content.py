@@ -7,6 +7,7 @@ from adaptive_fetch.extraction.notices.vocabulary import possible_gates
 from adaptive_fetch.judge.envelopes import is_an_error
 from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.reading import Reading, notices_in, topics_in
+from adaptive_fetch.judge.shortfall import falls_short
 
 _THIN = 300
 _THIN_IF_SCRIPTED = 450
@@ -117,6 +118,13 @@ def grade(reading: Reading, *, rendered: bool) -> Judgement:
         # Such a script often runs only for some visitors, which a browser will show.
         detail, evidence = "a script may lay a paywall over it", (*evidence, "paywall:script")
         return Judgement("uncertain", detail, score, evidence=evidence)
+    if falls_short(reading):
+        detail, evidence = (
+            "it may show only a part of its text",
+            (*evidence, "content:below_stated"),
+        )
+        complete = rendered or (reading.short and not could_grow)
+        return Judgement("uncertain", detail, score / 2, evidence=evidence, complete=complete)
     unfinished = could_grow and (facts.summoned or facts.adrift)
     if reading.short and reading.prose < _UNFINISHED_PROSE and facts.scripted:
         waiting = facts.empty_mount or (facts.vacancy and max(reading.prose, reading.size) < 500)

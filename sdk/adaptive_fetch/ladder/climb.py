@@ -103,11 +103,13 @@ def _media_type(headers: Mapping[str, str]) -> str | None:
 
 
 def _redirect_in_page(candidate: Candidate, reply: Reply) -> Url | None:
-    """Where a meta refresh, a Refresh header or a page that is one script redirect leads."""
+    """Where a meta refresh, a Refresh header, a lone script redirect or a PDF's viewer leads."""
     if reply.status >= 400 or candidate.reason == "challenge":
         return None
     facts = candidate.page.facts
     link = facts and (facts.refresh_url or facts.script_redirect_url)
+    if facts and not link and candidate.reason in ("empty", "script_shell", "thin"):
+        link = facts.pdf_url
     if not link and (header := _REFRESH.match(reply.headers.get("refresh", ""))):
         # A long delay, or one on a whole page, is a reload or a session's end.
         patience = 10 if candidate.reason in ("empty", "thin") else 1

@@ -20,7 +20,8 @@ from adaptive_fetch.extraction.page import Page
 __all__ = ["read_facts"]
 
 _AMPLE = 1100
-_MANY_LINKS = 40
+_A_HEADING = 120
+_FEW_LINKS, _MANY_LINKS = 3, 40
 _MOST_TEXT = 20_000
 
 
@@ -97,10 +98,12 @@ def _look_closely(
     exits = main.select("a[href]")
     password = forms.has_login_field(body)
     login_form = password and forms.heads_a_login(body, headings)
+    pdf_url = pointers.viewed_pdf(body, base) if size < _A_HEADING else None
     message_box = forms.has_message_box(body)
     vacancy = code.app > 0 and scripts.has_vacancy(body)
     summoned = vacancy and code.fills_a_gap(body)
     buttons = forms.button_labels(body)
+    body.remove("object")  # What it holds is for a browser that cannot show it.
     teasers = texts.drop_teasers(body)
     texts.drop_cards(body, content)
     text = texts.from_heading(texts.shown(body), headings) if everything else code.alert
@@ -109,6 +112,7 @@ def _look_closely(
     return structs.replace(
         facts,
         script_redirect_url=pointers.by_script(code, body, base) if everything < 400 else None,
+        pdf_url=None if prose_weight(prose) or links > _FEW_LINKS else pdf_url,
         headings=headings,
         in_article=in_article,
         text=text,

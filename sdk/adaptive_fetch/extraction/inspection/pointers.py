@@ -22,6 +22,10 @@ _ESCAPE = r"\\(?:(?:u00|x)([0-9a-fA-F]{2})|(.))"
 _PAGE_NUMBER = r"(?i)[?&/_-](?:(?:paged?|pg|seite|pagina)[=/_-]?|start=|offset=)\d{1,5}\b"
 # A bare number may as well be the next issue's, unless it is the 2 that follows no number.
 _SECOND = r"(?:[/_-]|[?&]p=)2(?=/?$|\.\w{3,4}$)"
+_PDF = (
+    ":is(embed, object, iframe, frame):is([type='application/pdf' i], [src$='.pdf' i],"
+    " [src*='.pdf#' i], [src*='.pdf?' i], [data$='.pdf' i]):not([src*='=http'], [src*='file='])"
+)
 _LONGEST_URL = 500
 _COMMENTS = r"(?m)^[ \t]*(?://|<!--|-->).*$"
 
@@ -47,6 +51,12 @@ def by_script(scripts: Scripts, body: Element, base: str | None) -> str | None:
         return None
     link = re.sub(_ESCAPE, lambda code: code[2] or chr(int(code[1], 16)), found["link"])
     return absolute(link, base)
+
+
+def viewed_pdf(body: Element, base: str | None) -> str | None:
+    """The one PDF that the page embeds. An <object> may hold an <embed> of the same file."""
+    found = {absolute(it.attr("data") or it.attr("src"), base) for it in body.select(_PDF)[:5]}
+    return found.pop() if len(found) == 1 else None
 
 
 def next_part(document: Document, url: str | None, base: str | None) -> str | None:
