@@ -2,8 +2,9 @@
 
 import pytest
 
+from adaptive_fetch import extract
 from adaptive_fetch.extraction.html import convert
-from support.pages import PARAGRAPHS
+from support.pages import PARAGRAPHS, article
 
 HEAD = "<thead><tr><th>Mill<th>Built{}</thead>"
 ROWS = "<tbody><tr><td>North<td>1785<tr><td>South<td>1793</tbody>"
@@ -105,3 +106,21 @@ def test_a_field_is_read_only_for_the_code_that_the_text_announces(html, shown):
 def test_a_picture_of_an_emoji_is_that_emoji():
     html = '<img alt="🎉" src="/a.svg"> <img class="wp-smiley" alt=":)" src="/b.gif">'
     assert convert(f'{html} <img alt="水車" src="/c.png">') == "🎉 :) ![水車](/c.png)"
+
+
+def test_words_that_are_marked_one_by_one_are_marked_once():
+    assert convert("<b>Tide</b> <b>mills</b> <i>still</i> turn") == "**Tide mills** *still* turn"
+
+
+def test_an_item_that_only_indents_a_list_has_no_marker():
+    assert convert("<ul><li><ol><li>Open<li>Shut</ol></ul>") == "1. Open\n2. Shut"
+    assert convert("<ol><li><ul><li>Open</ul><li>Shut</ol>") == "1. - Open\n2. Shut"
+
+
+@pytest.mark.parametrize("label", ["Advertisement", "ANZEIGE", "광고"])
+def test_the_label_of_a_missing_advertisement_is_dropped_but_no_heading(label):
+    def read(line):
+        return extract(article(paragraphs=[*PARAGRAPHS[:2], line, *PARAGRAPHS[2:]])).content
+
+    assert label not in read(label)
+    assert f"## {label}" in read(f"</p><h2>{label}</h2><p>")

@@ -28,6 +28,13 @@ _LINKS = _spellings(
     "share sharing social-share related", "articles bar buttons links posts stories tools"
 ) | {"breadcrumb", "breadcrumbs", "pager", "pagination"}
 CLUTTER_CLASSES = _ADVERTS | _NEWSLETTERS | _LINKS | {"modal", "promo"}
+# What stays in the text where a script would put an advertisement.
+_LABELS = """Advertisement|- Advertisement -|Story continues below advertisement|Anzeige|Werbung
+    |Article continues after advertisement|Continue Reading Below|Publicidad|Publicité|Publicidade
+    |Continua após a publicidade|Pubblicità|Advertentie|Reklama|Реклама|광고|広告|广告"""
+_ADVERT_LABELS = frozenset(
+    spelt for it in map(str.strip, _LABELS.split("|")) for spelt in (it, it.upper())
+)
 _INVITES = re.compile(r"(?i)subscri|sign.?up|newsletter|inbox|abonn|suscr")
 _BOXES = ("aside", "div", "form", "nav", "p", "section", "ul")
 _SURELY = "aside.promo, .modal[aria-hidden=true], .ui.modal:not(.active)"
@@ -57,7 +64,7 @@ def drop_clutter(outline: Outline, keep: list[bool]) -> None:
     blocks = outline.blocks
     kept = compress(range(len(blocks)), keep)
     lone = [(at, at + 1, blocks[at].markup) for at in kept if _MARK in blocks[at].markup]
-    dropped: set[int] = set()
+    dropped = {at for at in compress(range(len(blocks)), keep) if _labels_an_advert(blocks[at])}
     for start, end, markup in (*lone, *outline.groups):
         if _MARK in markup and end - start <= _MOST_BLOCKS:
             box = list(compress(blocks[start:end], keep[start:end]))
@@ -68,6 +75,10 @@ def drop_clutter(outline: Outline, keep: list[bool]) -> None:
     if dropped and 2 * lost < sum(len(block.text) for block in compress(blocks, keep)):
         for index in dropped:
             keep[index] = False
+
+
+def _labels_an_advert(block: Block) -> bool:
+    return block.text in _ADVERT_LABELS and block.tag in ("div", "p", "aside")
 
 
 def _is_clutter(box: list[Block], before: Block, *, of_links: bool) -> bool:

@@ -63,6 +63,15 @@ def _as_a_column(blocks: list[Block]) -> Frame | None:
     return frame if frame and frame.tag == "li" else None
 
 
+def _only_indents(item: Frame, blocks: Sequence[Block]) -> bool:
+    """An editor indents a list by putting it in the lone item of another."""
+    inner = blocks[item.start].frame
+    if inner is item or inner is None or inner.parent is None or inner.parent.parent is not item:
+        return False
+    is_all = inner.parent.tag in LISTS and inner.parent.end == item.end
+    return is_all and item.element.matches(":only-child")
+
+
 class _Writer:
     def __init__(self, blocks: Sequence[Block], markdown: bool, links: Links) -> None:
         self._blocks, self._markdown, self._links = blocks, markdown, links
@@ -116,7 +125,7 @@ class _Writer:
         place = self._places[frame]
         for frame in reversed(unplaced):
             tag = frame.tag
-            if place.table is not None:
+            if place.table is not None or (tag == "li" and _only_indents(frame, self._blocks)):
                 pass
             elif tag == "li" or (tag == "blockquote" and self._markdown):
                 place = Place((*place.nest[: MAX_NESTING - 1], frame), place.level)

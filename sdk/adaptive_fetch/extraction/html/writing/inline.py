@@ -141,6 +141,8 @@ def _runs(block: Block, links: Links) -> list[Run]:
             continue
         if target and target != last_target and text.isspace():
             bits, target = 0, ""  # A link starts with its first word.
+        elif text == " " and 0 < last_bits <= _EMPHASIS and not (bits or target or last_target):
+            bits = last_bits  # Editors mark each word by itself.
         if bits != last_bits or target != last_target:
             if gathered:
                 runs.append((last_bits, last_target, "".join(gathered)))
