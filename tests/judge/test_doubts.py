@@ -28,6 +28,19 @@ async def test_json_that_is_only_an_error_is_no_strong_content(site, answer, rea
     assert (result.reason, json.loads(result.content)) == (reason, answer)
 
 
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        ("<Error><Code>NoSuchKey</Code><Key>a/b</Key></Error>", "uncertain"),
+        ("<s:Envelope><s:Body><s:Fault>No such mill</s:Fault></s:Body></s:Envelope>", "uncertain"),
+        ("<response><mill>Ely</mill><error>0.02</error></response>", "ok"),
+    ],
+)
+async def test_xml_that_is_only_an_error_is_no_strong_content(site, answer, reason):
+    result = await fetch(site.add("/", answer, content_type="application/xml"))
+    assert (result.reason, answer in result.content) == (reason, True)
+
+
 async def test_a_source_file_may_be_full_of_errors(site):
     names = "Timeout Connection Proxy Protocol Read Write Server Network Gateway Request".split()  # noqa: SIM905
     source = "".join(f"#define HTTP_{it}_ERROR 1 /* {it} failed, try again */\n" for it in names)

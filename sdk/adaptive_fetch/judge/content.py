@@ -109,8 +109,8 @@ def grade(reading: Reading, *, rendered: bool) -> Judgement:
     if page.selector_matched:
         waits = facts.scripted and len(page.content) < 60 and "loading" in topics_in(page.content)
         return Judgement("script_shell") if waits else Judgement("ok", "", score, None, evidence)
-    if page.kind == "json" and is_an_error(page.content):
-        detail, evidence = "it looks like an API's error", (*evidence, "json:error")
+    if page.kind in ("json", "xml") and is_an_error(page.content, page.kind):
+        detail, evidence = "it looks like an API's error", (*evidence, f"{page.kind}:error")
         return Judgement("uncertain", detail, score / 4, evidence=evidence, complete=True)
     if page.kind not in ("html", "markdown", "text"):
         return Judgement("ok", score=score, evidence=evidence)

@@ -91,7 +91,7 @@ def choose(
         _add_headline(blocks, keep, title or "")
     if illustrated:
         _add_pictures(outline, keep, size > 0)
-    drop_clutter(outline, keep)
+    drop_clutter(outline, keep, title or "")
     if repeats:
         drop_second_layouts(outline, keep)
     return list(compress(blocks, keep)), expected

@@ -10,6 +10,7 @@ from itertools import compress, islice
 from turbohtml import Element
 
 from adaptive_fetch.extraction.html.blocks import MENU, Block, Outline, announces
+from adaptive_fetch.extraction.html.prompts import prompts
 
 
 def _spellings(stems: str, endings: str) -> frozenset[str]:
@@ -60,11 +61,12 @@ def clutter_mark(element: Element, classes: list[str]) -> str:
     return _LINK_MARK if is_pager or not _LINKS.isdisjoint(classes) else ""
 
 
-def drop_clutter(outline: Outline, keep: list[bool]) -> None:
+def drop_clutter(outline: Outline, keep: list[bool], title: str) -> None:
     blocks = outline.blocks
-    kept = compress(range(len(blocks)), keep)
+    kept = list(compress(range(len(blocks)), keep))
     lone = [(at, at + 1, blocks[at].markup) for at in kept if _MARK in blocks[at].markup]
-    dropped = {at for at in compress(range(len(blocks)), keep) if _labels_an_advert(blocks[at])}
+    dropped = {at for at in kept if len(blocks[at].text) < 40 and _labels_an_advert(blocks[at])}
+    dropped.update(prompts(outline, keep, title))
     for start, end, markup in (*lone, *outline.groups):
         if _MARK in markup and end - start <= _MOST_BLOCKS:
             box = list(compress(blocks[start:end], keep[start:end]))

@@ -34,6 +34,8 @@ def is_a_drawn_sign(element: Element) -> bool:
     if len(element) != 1 or type(sign := element[0]) is not Text or sign.data not in ("/", "+"):
         return False
     before, after = element.previous_sibling, element.next_sibling
-    if before is None or after is None or not element.matches("span[class]"):
+    if isinstance(before, Element) and len(before) == 1:
+        before = before[0]
+    if type(before) is not Text or not isinstance(after, Element):
         return False
-    return before.text[-1:].isalnum() and after.text.lstrip("\u2060")[:1].isalnum()
+    return before.data[-1:].isalnum() and next(after.strings, "")[:1].isalnum()

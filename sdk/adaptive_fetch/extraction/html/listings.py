@@ -58,9 +58,8 @@ def is_in_a_field(area: Element) -> bool:
     if not area.matches(_LISTING_FIELD) or not area.text.strip():
         return False
     for each in (area, *islice(area.ancestors, 2)):
-        if before := next(
-            (it for it in islice(each.previous_siblings, 3) if it.text.strip()), None
-        ):
+        shown = (it for it in each.previous_siblings if type(it) is not Text or it.data.strip())
+        if (before := next(shown, None)) is not None:
             is_prose = isinstance(before, Element) and before.tag == "p"
             return is_prose and before.text.rstrip().endswith((":", "："))
     return False

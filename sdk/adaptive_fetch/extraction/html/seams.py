@@ -25,7 +25,7 @@ def gap_before(element: Element, pieces: list[str]) -> str:
     if tag in ("button", "kbd"):
         return " " if before[-1].isalnum() else ""
     text = next(element.strings, " ")
-    if before[-1].isalnum() and text[:1].isalpha() and _is_another_field(element, text):
+    if before[-1].isalnum() and text[:1].isalpha() and _is_another_field(element, before, text):
         return " "
     if tag not in _VALUES:
         return ""
@@ -44,15 +44,14 @@ def may_be_cents(text: str, before: str) -> bool:
     return len(text) == 2 and text.isdigit() and _WHOLE_PRICE.search(before[-20:]) is not None
 
 
-def _is_another_field(element: Element, text: str) -> bool:
+def _is_another_field(element: Element, before: str, text: str) -> bool:
     """A template gives an amount and its unit, or a label and its value, classes of their own."""
     if element.tag not in ("span", "b", "strong") or len(text) < 3:
         return False
+    if len(before) > _LONGEST_FIELD or (len(before) == 1 and before.isupper()):
+        return False  # A sentence, or its large first letter.
     last = element.previous_sibling
     if not isinstance(last, Element) or last.attr("class") == element.attr("class"):
-        return False
-    said = last.text.strip()
-    if len(said) > _LONGEST_FIELD or (len(said) == 1 and said.isupper()):  # A sentence, an initial.
         return False
     return last.tag != "mark" and not element.matches(_RUNNING_TEXT)
 

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 HEAD_ALONE = "table:has(> thead:last-child)"
 _MOST_WRAPPERS = 4
@@ -28,12 +28,12 @@ def moved_to_body(table: Element) -> bool:
 def _next_table(table: Element) -> Element | None:
     """The table that comes next, with nothing but wrappers between the two."""
     for before in (table, *islice(table.ancestors, _MOST_WRAPPERS)):
-        for after in islice(before.next_siblings, 3):
+        for after in before.next_siblings:
             if isinstance(after, Element):
                 found = after if after.tag == "table" else after.select_one("table")
                 opening = next(after.stripped_strings, "")
                 return found if found and next(found.stripped_strings, None) == opening else None
-            if after.text.strip():
+            if type(after) is Text and after.data.strip():
                 return None
     return None
 

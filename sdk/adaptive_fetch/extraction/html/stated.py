@@ -16,7 +16,7 @@ from adaptive_fetch.extraction.metadata.json_ld import items, texts_of
 
 _KEYS = ("recipeIngredient", "recipeInstructions", "step")
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_MOST_PARTS = 4
+_MOST_PARTS, _MOST_SOUGHT = 4, 100
 _LEAST_WORDS = 5
 _LEAST_SHOWN = 0.7  # The share of a part's words that the page must have in one place.
 _STRANGER = 1.5  # What a word costs that the part does not have, where one that it has gains 1.
@@ -29,7 +29,7 @@ def add_stated(blocks: Sequence[Block], keep: list[bool], json_ld: list[Any]) ->
     shown: list[list[str]] = []
     for part in islice(_parts(json_ld), _MOST_PARTS):
         kept = "\n".join([block.text for block in compress(blocks, keep)])
-        if all(text[:40] in kept for text in part):
+        if all(text[:40] in kept for text in part[:_MOST_SOUGHT]):
             continue
         shown = shown or [_WORD.findall(block.text.lower()) for block in blocks]
         wanted = set(_WORD.findall(" ".join(part).lower()))

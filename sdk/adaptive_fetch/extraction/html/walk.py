@@ -55,6 +55,7 @@ from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.gutters import numbers_the_next
 from adaptive_fetch.extraction.html.listings import is_in_a_field, stands_alone
 from adaptive_fetch.extraction.html.margins import Margins
+from adaptive_fetch.extraction.html.prompts import ASKS_FOR_MAIL
 from adaptive_fetch.extraction.html.seams import gap_before
 from adaptive_fetch.extraction.html.visibility import Visibility
 
@@ -121,7 +122,9 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
             if kind >= INERT and (kind == SKIP or (kind := _inert_kind(node)) == SKIP):
                 if tag in WIDGETS and len(markup) < 40:
                     markup += WIDGETS[tag]
-                    if tag == "input" and not pieces and (mark := tick_box(node)):
+                    if tag == "input" and node.matches("[type=email]"):
+                        markup += ASKS_FOR_MAIL
+                    elif tag == "input" and not pieces and (mark := tick_box(node)):
                         pieces.append(mark)
                 continue
             classes = node.attr("class") or ""
