@@ -34,6 +34,18 @@ def test_a_teaser_without_a_notice(verdict, works, ending, reason):
     assert verdict(article(head=data(*works), paragraphs=paragraphs)).reason == reason
 
 
+@pytest.mark.parametrize(
+    ("ending", "reason"),
+    [
+        ('<p><a href="https://example.org/a">Read the full article</a></p>', "uncertain"),
+        ('<p>Read the full article</p><p><a href="/join">Subscribe</a></p>', "paywall"),
+        ("", "ok"),
+    ],
+)
+def test_an_excerpt_is_no_paywall_until_something_is_for_sale(verdict, ending, reason):
+    assert verdict(article(paragraphs=PARAGRAPHS[:2], extra=ending)).reason == reason
+
+
 @pytest.mark.anyio
 async def test_the_rest_is_not_read_out_of_the_data(site):
     head = data({"articleBody": " ".join(OPENING + WITHHELD)})

@@ -121,7 +121,7 @@ def grade(reading: Reading, *, rendered: bool) -> Judgement:
     if falls_short(reading):
         detail, evidence = (
             "it may show only a part of its text",
-            (*evidence, "content:below_stated"),
+            (*evidence, "content:only_a_part"),
         )
         complete = rendered or (reading.short and not could_grow)
         return Judgement("uncertain", detail, score / 2, evidence=evidence, complete=complete)

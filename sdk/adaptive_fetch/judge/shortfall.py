@@ -1,6 +1,6 @@
-"""A page that shows less than its own data speaks of: a teaser without a notice, or a shell.
+"""A page that shows less than it speaks of: an excerpt, a teaser without a notice, or a shell.
 
-The data is only compared. What a site withholds is never read out of it.
+Its data is only compared. What a site withholds is never read out of it.
 """
 
 from adaptive_fetch.extraction.metadata.json_ld import Item, items, texts_of
@@ -12,12 +12,23 @@ _LEAST_STATED = 600  # By weight.
 _SAMPLES, _SAMPLE = 40, 14  # So many runs of so many characters.
 _LEAST_SHOWN = 0.45
 _CUT = ("…", "...", "…]", "...]", ":")
-_HALF_A_WORD = 3  # Characters.
+_HALF_A_WORD, _LONGEST_EXCERPT = 3, 700  # Characters.
 
 
 def falls_short(reading: Reading) -> bool:
     works = list(items(reading.page.metadata.json_ld))
-    return _breaks_off(reading, works) or _lacks_the_stated_text(reading, works)
+    return (
+        _breaks_off(reading, works)
+        or _lacks_the_stated_text(reading, works)
+        or _is_an_excerpt(reading)
+    )
+
+
+def _is_an_excerpt(reading: Reading) -> bool:
+    """A paragraph or two, and one link to the full article."""
+    if not reading.short or reading.size > _LONGEST_EXCERPT:
+        return False
+    return sum(notice.topic == "offer.rest" for notice in reading.notices) == 1
 
 
 def _breaks_off(reading: Reading, works: list[Item]) -> bool:

@@ -23,7 +23,7 @@ from adaptive_fetch.judge.reading import (
 _TEASER = 700
 _MOST_PARAGRAPHS = 4  # With more, a story before a mere offer is taken to be whole.
 _BOX = 8  # The lines of a gate.
-_OFFERS = {"offer", "offer.hint", "paywall"}
+_OFFERS = {"offer", "offer.hint", "offer.rest", "paywall"}
 _GATE_WORDS = ("pay", "join", "login", "rest", "rest.hint", "read", "perk", "side", "you")
 # What makes a whole sentence a gate's own.
 _ADDRESSED = (
@@ -54,6 +54,7 @@ def paywall(reading: Reading, landed: str | None) -> Judgement | None:
         line.endswith(_CUT) and weight(line) >= PARAGRAPH for line in reading.lines[:40]
     )
     offered = "offer" in everywhere or {"offer.hint", "paid"} <= said | boxed
+    offered = offered or everywhere >= {"offer.rest", "offer.hint"}  # Alone, it may lead elsewhere.
     sold = concepts_in(facts.gate, _GATE_WORDS).keys() if facts.gate else set()
     named = bool(boxed & _OFFERS) or "pay" in sold
     # A box that is named as a paywall, in whatever language, and is not the paid text itself.
