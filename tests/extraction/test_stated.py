@@ -63,6 +63,13 @@ def test_odd_data_is_no_matter(value):
     assert extract(article(head=head)).content == extract(article()).content
 
 
+def test_a_box_that_is_named_for_ingredients_needs_no_data():
+    lines = "".join(f"<div>{each}</div>" for each in NEEDS)
+    named = f'<div class="widget related-ingredients">{lines}</div>'
+    assert extract(article(after=named)).content.endswith("\n\n".join(NEEDS))
+    assert NEEDS[-1] not in extract(article(after=named.replace("-ingredients", ""))).content
+
+
 @pytest.mark.parametrize(
     ("lines", "is_kept"),
     [

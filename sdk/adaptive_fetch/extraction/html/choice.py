@@ -25,7 +25,7 @@ from adaptive_fetch.extraction.html.gaps import (
 from adaptive_fetch.extraction.html.model.features import Array
 from adaptive_fetch.extraction.html.posts import tidy_posts
 from adaptive_fetch.extraction.html.sections import add_post_titles, complete_sections
-from adaptive_fetch.extraction.html.stated import add_measured_lists, add_stated
+from adaptive_fetch.extraction.html.stated import add_ingredients, add_measured_lists, add_stated
 from adaptive_fetch.extraction.html.tabs import follow_panels
 
 _HOPELESS = 0.15  # An expected F1.
@@ -76,6 +76,7 @@ def choose(
     add_peers(blocks, chance, keep)
     add_wholes(outline, chance, keep)
     add_stated(blocks, keep, json_ld)
+    add_ingredients(outline, keep)
     add_measured_lists(outline, keep)
     add_notes(outline, keep)
     fill_gaps(outline, chance, keep)

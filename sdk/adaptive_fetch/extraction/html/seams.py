@@ -48,7 +48,7 @@ def _is_another_field(element: Element, before: str, text: str) -> bool:
     """A template gives an amount and its unit, or a label and its value, classes of their own."""
     if element.tag not in ("span", "b", "strong") or len(text) < 3:
         return False
-    if len(before) > _LONGEST_FIELD or (len(before) == 1 and before.isupper()):
+    if len(before) > _LONGEST_FIELD or (len(before) == 1 and (before + text[0]).istitle()):
         return False  # A sentence, or its large first letter.
     last = element.previous_sibling
     if not isinstance(last, Element) or last.attr("class") == element.attr("class"):

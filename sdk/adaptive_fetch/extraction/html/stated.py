@@ -22,6 +22,8 @@ _LEAST_SHOWN = 0.7  # The share of a part's words that the page must have in one
 _STRANGER = 1.5  # What a word costs that the part does not have, where one that it has gains 1.
 _MEASURED = re.compile(r"[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞ /⁄.,–-]{0,6}([a-zà-ÿа-я]\D*)")
 _LEAST_MEASURED = 4
+_MOST_BOXES, _FEW_TOOLS = 20, 3
+_LONGEST_LINE = 50  # Characters, on average.
 _REACH = 25  # Blocks between such a list and the content.
 
 
@@ -76,6 +78,24 @@ def _keep_run(blocks: Sequence[Block], keep: list[bool], start: int, end: int) -
     keep[start:end] = [bool(block.text) for block in blocks[start:end]]
 
 
+def add_ingredients(outline: Outline, keep: list[bool]) -> None:
+    """Keep a box of short lines near the content that its class names so, in any language."""
+    blocks, marks = outline.blocks, bytes(keep)
+    named = [(start, end) for start, end, names in outline.groups if "ngredient" in names]
+    for start, end in named[::-1][:_MOST_BOXES]:  # Outer ones first.
+        lines = [block for block in blocks[start:end] if block.text and block.tag != "button"]
+        # Of a box that is mostly kept, the rest is its tools, such as "Scale 1x 2x".
+        is_lost = len(lines) > _FEW_TOOLS + 2 * keep[start:end].count(True)
+        if is_lost and _is_near(marks, start, end):
+            size, linked = sum(len(it.text) for it in lines), sum(it.linked for it in lines)
+            if 2 * linked < size < _LONGEST_LINE * len(lines):
+                _keep_run(blocks, keep, start, end)
+
+
+def _is_near(marks: bytes, start: int, end: int) -> bool:
+    return marks.find(1, max(start - _REACH, 0), end + _REACH) >= 0
+
+
 def add_measured_lists(outline: Outline, keep: list[bool]) -> None:
     """Keep a list of amounts, such as "2 cups of flour", that stands near the content."""
     blocks, marks = outline.blocks, bytes(keep)
@@ -83,7 +103,7 @@ def add_measured_lists(outline: Outline, keep: list[bool]) -> None:
         start, end = whole.start, whole.end
         if marks[start] or end - start < _LEAST_MEASURED or whole.tag != "ul":
             continue
-        listed = blocks[start:end] if 1 in marks[max(start - _REACH, 0) : end + _REACH] else []
+        listed = blocks[start:end] if _is_near(marks, start, end) else []
         found = (_MEASURED.match(it.text) for it in listed if it.linked < len(it.text) - 3)
         things = {match[1] for match in found if match}  # "1 star" to "5 stars" name two.
         if len(things) >= max(_LEAST_MEASURED, len(listed) / 2) and is_one_piece(whole, blocks):
