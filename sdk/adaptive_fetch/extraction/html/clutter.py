@@ -65,7 +65,7 @@ def drop_clutter(outline: Outline, keep: list[bool], title: str) -> None:
     blocks = outline.blocks
     kept = list(compress(range(len(blocks)), keep))
     lone = [(at, at + 1, blocks[at].markup) for at in kept if _MARK in blocks[at].markup]
-    dropped = {at for at in kept if len(blocks[at].text) < 40 and _labels_an_advert(blocks[at])}
+    dropped = {at for at in kept if _labels_an_advert(blocks[at])}
     dropped.update(prompts(outline, keep, title))
     for start, end, markup in (*lone, *outline.groups):
         if _MARK in markup and end - start <= _MOST_BLOCKS:

@@ -1,7 +1,7 @@
-"""What a page's own data names as its matter: a recipe's ingredients, its steps, its answers.
+"""What a page names as its matter: a recipe's ingredients, its steps, its questions and answers.
 
 The model takes a short list in a side column, or a card below the article, for one of the site's
-boxes. The data only points at text that the page shows; none of it is copied.
+boxes. JSON-LD only points at text that the page shows; none of it is copied.
 """
 
 import re

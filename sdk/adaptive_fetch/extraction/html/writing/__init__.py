@@ -22,6 +22,7 @@ from adaptive_fetch.extraction.html.writing.inline import (
     without_permalink,
 )
 from adaptive_fetch.extraction.html.writing.joining import with_whole_headings, with_whole_items
+from adaptive_fetch.extraction.html.writing.layout_items import as_a_column, only_indents
 from adaptive_fetch.extraction.html.writing.link_lists import as_lines_with_links
 from adaptive_fetch.extraction.html.writing.links import Links
 from adaptive_fetch.extraction.html.writing.numbering import marker_for
@@ -29,7 +30,6 @@ from adaptive_fetch.extraction.html.writing.numbering import marker_for
 # Deeper lists and quotes are written at this depth: Markdown parsers drop what is nested more.
 MAX_NESTING = 9
 _MAX_PADDED_COLUMNS = 40
-_LEAST_IN_A_COLUMN = 5  # Blocks.
 _FILLER = "\u200d"  # What editors put in an empty paragraph to hold it open.
 # Python takes these for white space, so a block's collapsed text can look clean while they remain.
 _SPACING_CONTROLS = "\v\f\r\x1c\x1d\x1e\x1f\x85"
@@ -53,25 +53,6 @@ def write(
     return written
 
 
-def _as_a_column(blocks: list[Block]) -> Frame | None:
-    """The list item that holds all of an article from its headline on, as a layout's column."""
-    if len(blocks) < _LEAST_IN_A_COLUMN or blocks[0].tag not in HEADINGS or not blocks[0].frame:
-        return None
-    item, frame = blocks[0].frame.parent, blocks[-1].frame
-    while frame is not None and frame is not item:
-        frame = frame.parent
-    return frame if frame and frame.tag == "li" else None
-
-
-def _only_indents(item: Frame, blocks: Sequence[Block]) -> bool:
-    """An editor indents a list by putting it in the lone item of another."""
-    inner = blocks[item.start].frame
-    if inner is item or inner is None or inner.parent is None or inner.parent.parent is not item:
-        return False
-    is_all = inner.parent.tag in LISTS and inner.parent.end == item.end
-    return is_all and item.element.matches(":only-child")
-
-
 class _Writer:
     def __init__(self, blocks: Sequence[Block], markdown: bool, links: Links) -> None:
         self._blocks, self._markdown, self._links = blocks, markdown, links
@@ -84,7 +65,7 @@ class _Writer:
         output: list[str] = []
         previous: tuple[Frame, ...] = ()
         blocks = with_whole_items(with_whole_headings(chosen))
-        if column := _as_a_column(blocks):
+        if column := as_a_column(blocks):
             self._places[column] = Place()
         for nest, lines in self._paragraphs(blocks):
             if nest:
@@ -125,7 +106,7 @@ class _Writer:
         place = self._places[frame]
         for frame in reversed(unplaced):
             tag = frame.tag
-            if place.table is not None or (tag == "li" and _only_indents(frame, self._blocks)):
+            if place.table is not None or (tag == "li" and only_indents(frame, self._blocks)):
                 pass
             elif tag == "li" or (tag == "blockquote" and self._markdown):
                 place = Place((*place.nest[: MAX_NESTING - 1], frame), place.level)
