@@ -34,6 +34,11 @@ HTML = """\
 </div><figure><img src=a.png srcset="a.png 2x, b.png 3x" alt=p><figcaption>f</figcaption></figure>
 <div><span>$1</span><small>50</small>2<sup><i>n</i>-1</sup><div style=display:inline>a</div>b</div>
 <div><h2>Kommentare (1)</h2><x-a>c</x-a>d<a rel=next href=?page=2>e</a></div>
+<table><thead><tr><th>a<th>b</table><table><tr><td>1<td colspan=2>2</table><p>Code:</p>
+<textarea readonly>x</textarea><ol><li><p>1<p>a<li><p>2<ul><li><ul><li>b</ul></ul></ol>
+<b class=count data-to=9>0</b><span class=sr-only>/</span><span class=cents>50</span>
+<div class=ingredients><p>We use cookies.</p><input type=email><button>b</button></div>
+<script type=application/ld+json>{"step":[{"text":"One two three"}],"wordCount":9}</script>
 <template shadowrootmode=open><slot></slot></template>
 <p id=n>Subscribe to keep reading.</p></main>"""
 SHELL = """\
