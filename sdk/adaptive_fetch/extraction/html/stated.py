@@ -21,7 +21,7 @@ _LEAST_WORDS = 5
 _LEAST_SHOWN = 0.7  # The share of a part's words that the page must have in one place.
 _STRANGER = 1.5  # What a word costs that the part does not have, where one that it has gains 1.
 _MEASURED = re.compile(r"[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞ /⁄.,–-]{0,6}([a-zà-ÿа-я]\D*)")
-_LEAST_MEASURED = 4
+_LEAST_MEASURED, _MOST_MEASURED = 4, 60  # Items.
 _MOST_BOXES, _FEW_TOOLS = 20, 3
 _LONGEST_LINE = 50  # Characters, on average.
 _REACH = 25  # Blocks between such a list and the content.
@@ -101,7 +101,11 @@ def add_measured_lists(outline: Outline, keep: list[bool]) -> None:
     blocks, marks = outline.blocks, bytes(keep)
     for whole in outline.wholes:
         start, end = whole.start, whole.end
-        if marks[start] or end - start < _LEAST_MEASURED or whole.tag != "ul":
+        if (
+            marks[start]
+            or not _LEAST_MEASURED <= end - start <= _MOST_MEASURED
+            or whole.tag != "ul"
+        ):
             continue
         listed = blocks[start:end] if _is_near(marks, start, end) else []
         found = (_MEASURED.match(it.text) for it in listed if it.linked < len(it.text) - 3)
