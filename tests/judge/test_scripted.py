@@ -100,3 +100,13 @@ def test_an_article_with_a_part_still_to_come(verdict, gap, reason):
 def test_an_introduction_to_a_frame_of_the_same_origin_needs_chrome(verdict, frame, complete):
     judgement = verdict(page(f"<h1>Report</h1><p>{PARAGRAPHS[0]}</p>{frame}"))
     assert (judgement.reason, judgement.complete) == ("thin", complete)
+
+
+@pytest.mark.parametrize("control", ['<a href="/login">Login</a>', "<button>Log in</button>"])
+def test_a_shell_is_no_login_for_the_link_in_its_corner(verdict, control):
+    body = f'{control}<div id="list"></div><script src="/app.js"></script>'
+    assert verdict(page(body, "Mill reports")).reason == "script_shell"
+    assert verdict(page(body, "Mill reports"), rendered=True).reason == "login"
+    assert verdict(page(body, "Mill reports"), status=401).reason == "login"
+    assert verdict(page(body, "Sign in")).reason == "login"
+    assert verdict(page(control, "Mill reports")).reason == "login"

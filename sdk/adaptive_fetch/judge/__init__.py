@@ -106,6 +106,8 @@ def _wall(reading: Reading, status: int, landed: str | None, rendered: bool) -> 
     if status < 300 and landed is None and reading.is_ordinary:
         return None
     wall = walls.recognise(reading, status, landed)
+    if wall and not rendered and _is_a_shells_link(wall, reading):
+        return None
     if wall is None or wall.evidence[0].endswith(":gist"):
         # A shell that pleads for its scripts apologises much as an error page does.
         pleads = wall and wall.reason != "challenge" and content.asks_for_scripts(reading, rendered)
@@ -114,6 +116,16 @@ def _wall(reading: Reading, status: int, landed: str | None, rendered: bool) -> 
         paid = paywall(reading, landed)
         wall = paid if paid and (wall is None or paid.evidence != ("paywall:box",)) else wall
     return wall or _wordless_wall(reading, status)
+
+
+def _is_a_shells_link(wall: Judgement, reading: Reading) -> bool:
+    """Until its scripts have run, "Log in" in a page's corner may be all of its text."""
+    facts = reading.facts
+    if not {"login:headline", "login:noindex"}.issuperset(wall.evidence):
+        return False
+    if facts.headings or facts.prose or "login.title" in topics_in(facts.title):
+        return False
+    return content.shell(reading, rendered=False) is not None
 
 
 def _wordless_wall(reading: Reading, status: int) -> Judgement | None:
