@@ -124,3 +124,90 @@ def test_the_label_of_a_missing_advertisement_is_dropped_but_no_heading(label):
 
     assert label not in read(label)
     assert f"## {label}" in read(f"</p><h2>{label}</h2><p>")
+
+
+def test_a_head_over_other_heads_stands_over_each_of_them():
+    head = "<tr><th rowspan=2>Year<th colspan=2>Flour<tr><th>Tonnes<th>Price"
+    assert convert(f"<table>{head}<tr><td>2024<td>12<td>3</table>").splitlines() == [
+        "| Year | Flour | Flour |",
+        "| --- | --- | --- |",
+        "| Year | Tonnes | Price |",
+        "| 2024 | 12 | 3 |",
+    ]
+
+
+def test_a_small_table_in_a_cell_leaves_each_value_under_its_head():
+    outer = "<table><tr><th>Mill<th>Stones<th>Open<tr><td>North<td>{}<td>Yes</table>"
+    inner = "<table><tr><td>Burr<td>48<tr><td>Peak<td>52</table>"
+    assert convert(outer.format(inner)).endswith("| North | Burr; 48<br>Peak; 52 | Yes |")
+    assert convert(outer.format(inner), format="text").endswith("North\tBurr; 48 Peak; 52\tYes")
+    post = f"<table><tr><td>{' '.join(PARAGRAPHS)}</table>"
+    assert "|" not in convert(outer.format(post))
+
+
+@pytest.mark.parametrize("hiding", ["hidden", "style='display: none'", "class=d-none"])
+def test_a_cell_that_is_not_displayed_takes_no_column(hiding):
+    rows = ROWS.replace("<tr>", f"<tr><td {hiding}>key")
+    assert convert(f"<table>{HEAD.format('')}{rows}</table>") == TABLE
+
+
+def test_an_empty_head_for_wide_screens_keeps_its_column():
+    table = (
+        "<table><tr><th class='d-none d-md-table-cell'><th>Mill<th>Built<tr><td>1<td>North<td>1785"
+    )
+    assert convert(table).startswith("|  | Mill | Built |")
+
+
+@pytest.mark.parametrize(
+    ("field", "shown"),
+    [
+        ("readonly", True),
+        ("", False),
+        ("readonly type=password", False),
+        ("readonly hidden", False),
+    ],
+)
+def test_a_line_to_copy_is_read_where_the_text_announces_it(field, shown):
+    html = f'<p>Install it:</p><div><input {field} value="pip install mill"></div>'
+    assert convert(html) == "Install it:" + "\n\n```\npip install mill\n```" * shown
+
+
+def test_code_that_is_indented_by_hard_spaces_keeps_its_indentation():
+    lines = "if tide:<br>\n&nbsp; &nbsp; grind()<br>rest()"
+    assert convert(f'<p style="font-family:Courier">{lines}') == (
+        "```\nif tide:\n    grind()\nrest()\n```"
+    )
+    assert "`" not in convert(f'<p style="font-family:Georgia">{lines}')
+    prose = "<br>&nbsp;&nbsp;".join(PARAGRAPHS)
+    assert "`" not in convert(f'<p style="font-family:Courier">{prose}')
+
+
+@pytest.mark.parametrize("label", ["Copy", "Copy code", "<b>Copy</b><b>Copied!</b>", "复制代码"])
+def test_the_button_that_copies_code_is_left_out(label):
+    button = f"<button>{label}</button>"
+    assert convert(f"<div><span>mill.py</span> {button}</div><pre>grind()</pre>{button}") == (
+        "mill.py\n\n```\ngrind()\n```"
+    )
+
+
+def test_a_button_that_a_sentence_names_stays():
+    assert convert("<div>Now press <button>Copy</button></div>") == "Now press Copy"
+
+
+def test_a_control_amid_the_text_is_dropped_and_a_question_kept():
+    first, second, *rest = (f"<p>{each}</p>" for each in PARAGRAPHS)
+    body = f"{first}<button>Show more</button>{second}<button>Is it open?</button>{''.join(rest)}"
+    content = extract(f"<article><h1>Mills</h1>{body}</article>").content
+    assert "Show more" not in content
+    assert "Is it open?" in content
+
+
+def test_drawn_stars_give_only_the_numbers_of_their_label():
+    stars = '<span role="img" aria-label="Obey this: 4.5 out of 5 stars"><svg></svg></span>'
+    assert convert(f"<p>Our rating: {stars}") == "Our rating: 4.5/5"
+    assert convert(f"<table><tr><th>Mill<th>Rating<tr><td>North<td>{stars}").endswith("| 4.5/5 |")
+
+
+def test_an_object_that_is_a_picture_is_one():
+    assert convert('<object type="image/svg+xml" data="/plan.svg"></object>') == "![](/plan.svg)"
+    assert not convert('<object type="application/pdf" data="/plan.pdf">No plug-in</object>')

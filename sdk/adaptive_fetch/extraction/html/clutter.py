@@ -36,6 +36,9 @@ _LABELS = """Advertisement|- Advertisement -|Story continues below advertisement
 _ADVERT_LABELS = frozenset(
     spelt for it in map(str.strip, _LABELS.split("|")) for spelt in (it, it.upper())
 )
+_CONTROLS = re.compile(
+    r"(?i)(?:load|read|see|show) (?:less|more)|expand all|listen to this \w+|next|previous|share"
+)
 _INVITES = re.compile(r"(?i)subscri|sign.?up|newsletter|inbox|abonn|suscr")
 _BOXES = ("aside", "div", "form", "nav", "p", "section", "ul")
 _SURELY = "aside.promo, .modal[aria-hidden=true], .ui.modal:not(.active)"
@@ -65,7 +68,7 @@ def drop_clutter(outline: Outline, keep: list[bool], title: str) -> None:
     blocks = outline.blocks
     kept = list(compress(range(len(blocks)), keep))
     lone = [(at, at + 1, blocks[at].markup) for at in kept if _MARK in blocks[at].markup]
-    dropped = {at for at in kept if _labels_an_advert(blocks[at])}
+    dropped = {at for at in kept if _is_a_mere_label(blocks[at])}
     dropped.update(prompts(outline, keep, title))
     for start, end, markup in (*lone, *outline.groups):
         if _MARK in markup and end - start <= _MOST_BLOCKS:
@@ -79,7 +82,9 @@ def drop_clutter(outline: Outline, keep: list[bool], title: str) -> None:
             keep[index] = False
 
 
-def _labels_an_advert(block: Block) -> bool:
+def _is_a_mere_label(block: Block) -> bool:
+    if block.tag == "button":
+        return bool(_CONTROLS.fullmatch(block.text))
     return block.text in _ADVERT_LABELS and block.tag in ("div", "p", "aside")
 
 

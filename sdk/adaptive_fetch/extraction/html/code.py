@@ -46,6 +46,8 @@ def unmasked(element: Element) -> str:
 
 
 def source(pre: Element, visibility: Visibility) -> str:
+    if pre.tag == "input":
+        return (pre.attr("value") or "").strip()
     pieces: list[str] = []
     is_styled = pre.tag not in ("pre", "xmp", "listing", "plaintext")
     # Without <pre>, code that needs <br> does not show the newlines of the page's source.

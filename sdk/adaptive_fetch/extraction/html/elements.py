@@ -7,7 +7,12 @@ from adaptive_fetch.extraction.html.blocks import BOLD, CODE, ITALIC, RAISED, ST
 from adaptive_fetch.extraction.html.clutter import CLUTTER_CLASSES, clutter_mark
 from adaptive_fetch.extraction.html.code import MASKED, unmasked
 from adaptive_fetch.extraction.html.code_rows import CODE_TABLE, restate_as_code
-from adaptive_fetch.extraction.html.figures import FIGURE_CLASSES, is_a_drawn_sign, restate_figure
+from adaptive_fetch.extraction.html.figures import (
+    FIGURE_CLASSES,
+    is_a_drawn_sign,
+    restate_figure,
+    restate_rating,
+)
 from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.gutters import is_gutter
 from adaptive_fetch.extraction.html.margins import MARGIN_CLASSES, MARGIN_ROLES
@@ -55,9 +60,9 @@ _TAGS = {
     PRE: "pre xmp listing plaintext",
     MATH: "math mjx-container",
     LANDMARK: "aside footer header nav",
-    INERT: "script svg template textarea",
-    SKIP: """area audio base canvas col colgroup datalist embed frame frameset head iframe input
-        link map meta meter noembed noframes noscript object optgroup option param progress rp rt
+    INERT: "input object script svg template textarea",
+    SKIP: """area audio base canvas col colgroup datalist embed frame frameset head iframe
+        link map meta meter noembed noframes noscript optgroup option param progress rp rt
         select source style title track video""",
 }
 KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
@@ -119,6 +124,8 @@ def look_closely(
         if _is_box(element, kind) and "white-space" in style and listings.is_pasted(element, style):
             return PRE, classes
         restate_lines(element)
+    if "font-family" in style and kind in (BLOCK, INLINE) and listings.is_typed(element, style):
+        return PRE, classes
     if "inline" in style and element.tag == "div" and restate_box(element, style):
         kind = INLINE
     elif kind in (INLINE, STYLED) and restate_inline(element, style, names):
@@ -133,6 +140,8 @@ def look_closely(
             classes += " " + role
             if kind in (BLOCK, INLINE, CUSTOM) and restate_role(element, role):
                 return FRAME, classes
+            if role == "img":
+                restate_rating(element)
         elif element.attr("aria-hidden") == "true":
             classes += " unspoken"
     is_row = role == "tablist" or (is_named and not TAB_ROWS.isdisjoint(names))

@@ -13,6 +13,7 @@ _COUNTERS = frozenset(
 _CENTS = frozenset({"cents", "decimals", "price-cents", "price__cents", "price-decimals"})
 FIGURE_CLASSES = _COUNTERS | _CENTS
 _GOALS = ("to-value", "purecounter-end", "to", "end", "stop", "target", "count", "number")
+_RATING = re.compile(r"\b(\d\d?(?:[.,]\d\d?)?) ?(?:stars? )?(?:/|out of|von|sur|de|van) ?(5|10)\b")
 _NUMBER = re.compile(r"[0-9][0-9.,]{0,20}")
 
 
@@ -27,6 +28,17 @@ def restate_figure(element: Element, classes: list[str]) -> None:
     elif text.data.strip() == "0":
         goals = (element.attr(f"data-{name}") or "" for name in _GOALS)
         text.data = text.data.replace("0", next(filter(_NUMBER.fullmatch, goals), "0"))
+
+
+def restate_rating(stars: Element) -> None:
+    """Stars that are drawn in a sentence or a cell get the two numbers in their label."""
+    if rating := _RATING.search((stars.attr("aria-label") or "")[:100]):
+        before = stars.previous_sibling
+        is_a_value = stars.matches("td > *, dd > *") or (
+            type(before) is Text and before.data.strip()
+        )
+        if is_a_value and not next(stars.stripped_strings, ""):
+            stars.insert(0, Text(f" {rating[1]}/{rating[2]}"))
 
 
 def is_a_drawn_sign(element: Element) -> bool:

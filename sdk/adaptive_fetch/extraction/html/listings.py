@@ -26,6 +26,9 @@ BOXES = _SURE_BOXES | {
 _MONOSPACED = re.compile(r"(?i)font-family\s*:[^;]{0,200}(?:mono|consolas|courier|menlo|monaco)")
 _NUMBERED_ROW = "td:is(.gutter, .line-number, .linenumber, .lineno):first-child + td"
 _LISTING_FIELD = ":is([readonly], [class*=code], [id*=code], [data-language]):not(form *)"
+_FIXED_FIELD = "[readonly]:is(:not([type]), [type=text], [type=url])"
+_INDENTS = ("\xa0\xa0", "\xa0 ")
+_LONGEST_LINE = 80  # Characters, on average.
 _PROSE = "p, pre, img, table, ul, ol, h1, h2, h3, h4, h5, h6"
 
 
@@ -53,9 +56,26 @@ def is_pasted(element: Element, style: str) -> bool:
     return element.select_one("div, br") is not None or "\n" in element.text.strip()
 
 
+def is_typed(element: Element, style: str) -> bool:
+    """Whether this is code from a blog's editor: monospaced lines, indented by hard spaces."""
+    if not _MONOSPACED.search(style) or element.select_one(f"{_PROSE}, a[href]"):
+        return False
+    breaks = element.select(":scope > br")
+    lines = [after.data for it in breaks if type(after := it.next_sibling) is Text]
+    is_indented = any(line.lstrip("\n").startswith(_INDENTS) for line in lines)
+    return is_indented and sum(map(len, lines)) < _LONGEST_LINE * len(lines)
+
+
+def _shown_in(field: Element) -> str:
+    """The text of a <textarea>, or of a one-line field that is only there to be copied."""
+    if field.tag == "textarea":
+        return field.text
+    return (field.attr("value") or "") if field.matches(_FIXED_FIELD) else ""
+
+
 def is_in_a_field(area: Element) -> bool:
-    """Whether a <textarea> shows code that a sentence announces, and is no part of a form."""
-    if not area.matches(_LISTING_FIELD) or not area.text.strip():
+    """Whether a field shows code that a sentence announces, and is no part of a form."""
+    if not area.matches(_LISTING_FIELD) or not _shown_in(area).strip():
         return False
     for each in (area, *islice(area.ancestors, 2)):
         shown = (it for it in each.previous_siblings if type(it) is not Text or it.data.strip())

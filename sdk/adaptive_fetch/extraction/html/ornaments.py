@@ -1,16 +1,19 @@
-"""What a page sets in and beside its text that is no part of it, known by its class."""
+"""What a page sets in and beside its text that is no part of it, known by its class or label."""
 
-from turbohtml import Element
+import re
+
+from turbohtml import Element, Text
 
 _MARKS = frozenset(
     # Links back from a heading or footnote, icons drawn by a font, MathJax's copies, the control
-    # that unfolds a forum's quotation, and what a cell holds for sorting or for a phone.
+    # that unfolds a forum's quotation, what a cell holds for sorting or for a phone, and a
+    # player's plea for scripts.
     """headerlink hash-link anchor-link header-anchor anchorjs-link mw-editsection
     mw-cite-backlink footnote-backref footnote-back reversefootnote data-footnote-backref
     material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded
     MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_CHTML
     bbCodeBlock-expandLink quoteExpand pilcrow printfooter
-    sortkey tablesaw-cell-label ui-table-cell-label""".split()  # noqa: SIM905
+    sortkey tablesaw-cell-label ui-table-cell-label vjs-no-js""".split()  # noqa: SIM905
 )
 # Short labels of tools: to jump, to see the source of an entry, to unfold it.
 _TOOLS = {
@@ -23,6 +26,18 @@ _TOOLS = {
 }
 _ANCHORS = frozenset({"anchor", "doc-anchor"})  # Headings have these too.
 ORNAMENT_CLASSES = _MARKS.union(_TOOLS, _ANCHORS)
+_COPIES = re.compile(
+    r"(?i)(?:\W{0,40}(?:cop(?:y|ied|ier|iar?)|kopieren|копировать|复制|複製|コピー|복사)"
+    r"(?: code| to clipboard| le code| código|代码)?){1,2}\W*"
+)
+
+
+def only_copies(button: Element) -> bool:
+    """Whether this is the "Copy" on a box of code, and not one that a sentence names."""
+    if not _COPIES.fullmatch(button.text.strip()[:100]):
+        return False
+    beside = button.previous_sibling, button.next_sibling
+    return not any(type(it) is Text and it.data.strip() for it in beside)
 
 
 def is_ornament(element: Element, classes: list[str]) -> bool:

@@ -12,16 +12,29 @@ CELLS = ("td", "th")
 _MAX_COLSPAN = 1000  # As in the HTML standard.
 _SLOTS_A_CELL = 30
 _LONGEST_COPY, _LONGEST_VALUE = 200, 40  # Characters, in each row and in each column.
+_HEADED = ":has(> :is(thead, tbody) > tr:first-child > th + th)"
+_UNDISPLAYED = (
+    ":is(tr, td, th):is([hidden], [style*='display:none'], [style*='display: none'],"
+    " .d-none:not([class*=-table-]))"
+)
+_LONG_CELL = 400  # Characters.
 _LAYOUT_ROWS = 3  # A banner, the text and a footer.
 
 
-def cell_of(block: Block) -> Frame | None:
+def cells_of(block: Block, table: Frame) -> list[Frame]:
+    """The cell of `table` that holds a block, then any of a table inside it. A caption has none."""
+    cells = []
     frame = block.frame
-    while frame is not None and frame.tag not in CELLS:
-        if frame.tag == "table":
-            return None  # A caption.
+    while frame is not None and frame is not table:
+        if frame.tag in CELLS:
+            cells.append(frame)
         frame = frame.parent
-    return frame
+    return cells[::-1]
+
+
+def inner_row(block: Block, table: Frame) -> Frame | None:
+    _, *inner = cells_of(block, table)
+    return inner[0].parent if inner else None
 
 
 def holds_data(table: Frame, blocks: Sequence[Block]) -> bool:
@@ -30,19 +43,17 @@ def holds_data(table: Frame, blocks: Sequence[Block]) -> bool:
         return False
     sizes: dict[Frame, int] = {}
     crowded = False
+    is_headed = table.element.matches(_HEADED)
     sentences: list[Frame] = []  # The cell of each paragraph that ends in a full stop.
     for index in range(table.start, table.end):
         block = blocks[index]
-        frame, cell = block.frame, None
-        while frame is not None and frame is not table:
-            if frame.tag == "table":
-                return False
-            cell = frame if frame.tag in CELLS else cell
-            frame = frame.parent
-        if cell is not None:
+        if cells := cells_of(block, table):
+            cell, *inner = cells
             size = sizes[cell] = sizes.get(cell, 0) + len(block.text)
+            if inner and (len(inner) > 1 or size > _LONG_CELL or not is_headed):
+                return False  # Tables in tables lay a page out, but for a small one under a head.
             parts = cell.end - cell.start
-            crowded |= block.tag == "pre" or size > 400 or (parts > 1 and size > 200)
+            crowded |= block.tag == "pre" or size > _LONG_CELL or (parts > 1 and size > 200)
             if block.tag == "h1" and parts > 1:
                 return False  # The page's headline and text, whatever heads the table.
             if block.tag == "p" and block.text.endswith((".", "。")):
@@ -60,10 +71,16 @@ def holds_data(table: Frame, blocks: Sequence[Block]) -> bool:
 
 def grid(table: Element, values: dict[Element, str], *, repeat: bool) -> list[list[str]]:
     """The rows of a table. With `repeat`, a short value stands in each row and column it spans."""
+    # A row or a cell that is not displayed takes no place, unless a control reveals it.
+    gone = {
+        part
+        for part in table.select(_UNDISPLAYED)
+        if part not in values and not any(cell in values for cell in part)
+    }
     rows = [
-        [cell for cell in row if isinstance(cell, Element) and cell.tag in CELLS]
+        [it for it in row if isinstance(it, Element) and it.tag in CELLS and it not in gone]
         for row in sorted(table.select("tr"), key=lambda row: row.matches("tfoot > *"))
-        if row.closest("table") == table
+        if row.closest("table") == table and row not in gone
     ]
     kept = (row for row in rows if any(cell in values for cell in row))
     values = values | {cell: icon_value(cell) for row in kept for cell in row if cell not in values}
@@ -93,6 +110,7 @@ def _place(
         above = {column: span for column, span in above.items() if span[0] >= number}
         line = {column: span[2] for column, span in above.items()}
         column = 0
+        is_over_heads = len(row) > 1 and any(map(_are_heads, rows[number + 1 : number + 2]))
         for cell in row:
             while column in above:
                 column += above[column][1]
@@ -105,14 +123,20 @@ def _place(
             if width > 1 and column and cell.tag == "td" and len(copy) <= _LONGEST_VALUE:
                 under = range(column + 1, column + width) if heads.get(column) else ()
                 line |= {at: copy for at in under if heads.get(at)}
+            elif width > 1 and is_over_heads:  # It names a group of the columns below.
+                line |= dict.fromkeys(range(column + 1, column + width), copy)
             column += width
-        if len(row) > 1 and row[-1].tag == "th" and row[1].tag == "th":
+        if _are_heads(row):
             heads = line
         budget -= len(line) + (max(line) if len(line) > 1 else 0)
         if budget < 0:
             return None
         placed.append(line)
     return placed
+
+
+def _are_heads(row: list[Element]) -> bool:
+    return len(row) > 1 and row[-1].tag == "th" and row[1].tag == "th"
 
 
 def _section(row: list[Element]) -> Element | None:

@@ -55,6 +55,7 @@ from adaptive_fetch.extraction.html.formulas import formula
 from adaptive_fetch.extraction.html.gutters import numbers_the_next
 from adaptive_fetch.extraction.html.listings import is_in_a_field, stands_alone
 from adaptive_fetch.extraction.html.margins import Margins
+from adaptive_fetch.extraction.html.ornaments import only_copies
 from adaptive_fetch.extraction.html.prompts import ASKS_FOR_MAIL
 from adaptive_fetch.extraction.html.seams import gap_before
 from adaptive_fetch.extraction.html.visibility import Visibility
@@ -137,8 +138,8 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
 
             if kind > STYLED:
                 if kind == CUSTOM:
-                    if tag == "button" and pieces and holder in HEADINGS:
-                        continue  # A tool beside the heading, such as "Copy link".
+                    if tag == "button" and ((pieces and holder in HEADINGS) or only_copies(node)):
+                        continue  # A tool beside a heading or on a box of code.
                     kind = INLINE if pieces or holder in PROSE or starts_a_sentence(node) else BLOCK
                 elif kind == SOURCE and (pieces or holder in HEADINGS or not stands_alone(node)):
                     kind = STYLED
@@ -236,13 +237,15 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
 
 
 def _inert_kind(element: Element) -> int:
-    """Some of these are a formula, a shadow root, a slide or a listing."""
+    """Some of these are a formula, a shadow root, a slide, a picture or a listing."""
     if (tag := element.tag) == "svg":
         if (inside := element.select_one("section, [data-mml-node], title[id^=MathJax]")) is None:
             return SKIP
         return BLOCK if inside.tag == "section" else MATH
-    if tag == "textarea":
+    if tag in ("input", "textarea"):
         return PRE if is_in_a_field(element) else SKIP
+    if tag == "object":
+        return PICTURE if element.matches("[type^='image/'][data]") else SKIP
     if tag == "template":
         return SKIP if element.attr("shadowrootmode") is None else INLINE
     return MATH if (element.attr("type") or "").startswith("math/tex") else SKIP

@@ -197,13 +197,14 @@ class _Writer:
         self, place: Place, blocks: list[Block]
     ) -> Iterator[tuple[tuple[Frame, ...], list[str]]]:
         values: dict[Element, str] = {}
-        for cell, parts in groupby(blocks, tables.cell_of):
-            if cell is not None:
-                values[cell.element] = self._value(parts)
+        table = place.table
+        assert table is not None
+        for cells, parts in groupby(blocks, lambda block: tables.cells_of(block, table)[:1]):
+            if cells:
+                values[cells[0].element] = self._value(parts, table)
             else:
                 yield from ((place.nest, lines) for part in parts if (lines := self._lines(part)))
-        assert place.table is not None
-        rows = tables.grid(place.table.element, values, repeat=self._markdown)
+        rows = tables.grid(table.element, values, repeat=self._markdown)
         if rows and not self._markdown:
             yield place.nest, ["\t".join(row) for row in rows]
         elif rows:
@@ -214,12 +215,16 @@ class _Writer:
                 row += [""] * (width - len(row))
             yield place.nest, [f"| {' | '.join(row)} |" for row in rows]
 
-    def _value(self, parts: Iterable[Block]) -> str:
+    def _value(self, parts: Iterable[Block], table: Frame) -> str:
+        """Markdown has no table in a table, so each row of an inner one is a line."""
         lines: list[str] = []
-        for part in parts:
-            if part.tag == "pre":
-                source = filter(None, map(str.strip, visible(part.text).split("\n")))
-                lines += map(code_span, source) if self._markdown else source
-            else:
-                lines += markdown_lines(part, self._links) if self._markdown else text_lines(part)
+        for row, run in groupby(parts, lambda part: tables.inner_row(part, table)):
+            found = [line for part in run for line in self._lines_in_a_cell(part)]
+            lines += ["; ".join(found)] if row and found else found
         return "<br>".join(lines).replace("|", "\\|") if self._markdown else " ".join(lines)
+
+    def _lines_in_a_cell(self, block: Block) -> Iterable[str]:
+        if block.tag == "pre":
+            source = filter(None, map(str.strip, visible(block.text).split("\n")))
+            return map(code_span, source) if self._markdown else source
+        return markdown_lines(block, self._links) if self._markdown else text_lines(block)

@@ -16,7 +16,7 @@ _PAIRED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
 _BREAKS_A_LINK = re.compile(r'[ <>\\`|"]')
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 # A lazily loaded image keeps its address in one of these, and a placeholder in `src`.
-_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
+_SOURCES = ("data-src", "data-lazy-src", "data-original", "src", "data")
 _SPECKS = frozenset({"0", "1", "2", "0px", "1px"})
 _MAX_URL = 8192
 
