@@ -6,6 +6,7 @@ from turbohtml import Document, Element
 from adaptive_fetch.extraction.facts import Facts
 from adaptive_fetch.extraction.gates import declared_paid, gate_elements
 from adaptive_fetch.extraction.inspection import ending, forms, pointers, roles, scripts, texts
+from adaptive_fetch.extraction.inspection.other_gates import drop_other_gates
 from adaptive_fetch.extraction.metadata.statements import base_url, tidy
 from adaptive_fetch.extraction.notices.measure import (
     LONG,
@@ -73,7 +74,7 @@ def _is_ordinary(facts: Facts, document: Document, content: str) -> bool:
 def _glance(facts: Facts, document: Document, body: Element, content: str) -> Facts:
     gate = texts.of_gates(gate_elements(document, thorough=facts.declared_paid))
     login_form = forms.heads_a_login(document, facts.headings)
-    text = ending.around_end(document, body, content, facts.headings)
+    text = ending.around_end(document, body, content, facts)
     return structs.replace(facts, text=text, gate=gate, login_form=login_form)
 
 
@@ -106,6 +107,7 @@ def _look_closely(
     body.remove("object")  # What it holds is for a browser that cannot show it.
     teasers = texts.drop_teasers(body)
     texts.drop_cards(body, content)
+    drop_other_gates(body, structs.replace(facts, headings=headings))
     text = texts.from_heading(texts.shown(body), headings) if everything else code.alert
     # More than the page shows: the content came from its data, or from a closed panel.
     prose = plain(content) if size > everything * 1.2 + 100 else texts.prose(main)

@@ -1,0 +1,47 @@
+"""A gate on another story's card is not the page's own, and the page's own is still one."""
+
+import pytest
+
+from support.pages import PARAGRAPHS, page
+
+GATES = {"Subscribe to continue reading": "paywall", "Sign in to read the full story": "login"}
+
+
+def story(paragraphs, below, heading="<h1>Tide mills</h1>"):
+    text = "".join(f"<p>{PARAGRAPHS[n % 5]} That was in {1700 + n}.</p>" for n in range(paragraphs))
+    return page(f"<main><article>{heading}{text}</article>{below}</main>", "Tide mills")
+
+
+def card(notice, title="Harbour dredging is delayed", address="/news/dredging", name="card"):
+    return f'<div class="{name}"><h3><a href="{address}">{title}</a></h3><p>{notice}</p></div>'
+
+
+@pytest.mark.parametrize("notice", GATES)
+@pytest.mark.parametrize("paragraphs", [3, 8, 30])
+@pytest.mark.parametrize("cards", [1, 2, 4])
+def test_a_whole_article_above_gated_cards(verdict, notice, paragraphs, cards):
+    assert verdict(story(paragraphs, f"<section>{card(notice) * cards}</section>")).reason == "ok"
+
+
+@pytest.mark.parametrize(("notice", "reason"), GATES.items())
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"address": "/subscribe?from=story"},
+        {"title": "Get unlimited access today"},
+        {"name": "story-gate"},
+    ],
+)
+def test_a_gate_with_a_linked_heading(verdict, notice, reason, own):
+    assert verdict(story(2, card(notice, **own))).reason == reason
+
+
+@pytest.mark.parametrize(("notice", "reason"), GATES.items())
+def test_a_gate_beside_a_gated_card(verdict, notice, reason):
+    assert verdict(story(2, f"<p>{notice}</p>{card(notice)}")).reason == reason
+
+
+def test_a_teaser_whose_own_title_is_a_link(verdict):
+    title = "Harbour dredging is delayed"
+    teaser = card(f"{PARAGRAPHS[0]}</p><p>Subscribe to continue reading", title)
+    assert verdict(page(f"<h1>Harbour Post</h1>{teaser}", f"{title} - Post")).reason == "paywall"
