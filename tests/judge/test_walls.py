@@ -221,6 +221,20 @@ def test_a_gate_after_a_long_free_part(verdict):
             page(ACCEPT.format("Kubali", "Kataa"), "Acme"),
             "consent",
         ),
+        ("https://example.com/giris?next=%2Fnews%2Fsome-story", page(body("Hesap")), "login"),
+        ("https://example.com/tur?from=/news/some-story", page(body("Hesap")), "thin"),
+        (
+            "https://example.com/gate?return_to=https://example.com/news/some-story",
+            page(
+                "<p>We use cookies to improve your experience of this site.<button>Accept</button>"
+            ),
+            "consent",
+        ),
+        (
+            "https://example.com/securelogin.php",
+            page(f"<h1>Hesap</h1><input type=password>{'<p>'.join(PARAGRAPHS * 8)}"),
+            "login",
+        ),
         ("https://example.com/", page(body("Acme", *PARAGRAPHS)), "not_found"),
         ("https://example.com/en/", page(body("Acme", *PARAGRAPHS)), "not_found"),
         ("https://example.com/?p=12", page(body(TITLE, *PARAGRAPHS)), "ok"),

@@ -108,7 +108,7 @@ def _wall(reading: Reading, status: int, landed: str | None, rendered: bool) -> 
     wall = walls.recognise(reading, status, landed)
     if wall and not rendered and _is_a_shells_link(wall, reading):
         return None
-    if wall is None or wall.evidence[0].endswith(":gist"):
+    if wall is None or wall.evidence[0].endswith((":gist", "login:redirect")):
         # A shell that pleads for its scripts apologises much as an error page does.
         pleads = wall and wall.reason != "challenge" and content.asks_for_scripts(reading, rendered)
         wall = consent(reading, landed) or (None if pleads else wall)

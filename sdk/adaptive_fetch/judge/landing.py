@@ -1,17 +1,20 @@
 """What it says that a request was redirected to where it ended."""
 
 import re
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 _PLACES = {
-    "login": r"log[-_]?[io]n|sign[-_]?(?:in|on|up)|auth(?:wall|orize|enticate)?|sso|oauth2?|saml2?"
-    r"|servicelogin|wp-login|sessions?/new|anmelden|connexion|accounts?(?=\.)",
+    "login": r"(?:customer|member|secure|service|user|wp)?[-_]?log[-_]?[io]n(?:_?(?:form|html|page))?"
+    r"|sign[-_]?(?:in|on|up)|auth(?:wall|orize|enticate|entification)?|sso|oauth2?"
+    r"|saml2?|sessions?/new|anmelden|connexion|accounts?(?=\.)",
     "consent": r"(?:collect|cookie)?[-_]?consent|cookie[-_]?wall|privacy-?(?:gate|wall)|zustimmung",
     "challenge": r"(?:show)?captcha|challenge|sorry|bot-?check|verify",
     "forbidden": r"blocked|access[-_]?denied|forbidden|403",
     "paywall": r"paywall|subscribe",
     "not_found": r"404|(?:page)?[-_]?not[-_]?found|error[-_]?404",
 }
+# The parameters in which a gate keeps the address to return to.
+_WAY_BACK = r"(?i)next|back|came_?from|continue|destination|goto|(?:callback|redirect|return)_?(?:to|ur[il])?"
 _HOME = r"(?i)(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:home|index|default|main)(?:\.\w+)?)?/?"
 _DEEP = r"/[^/]+/[^/]{2,}|\w[-_]\w+[-_]\w|\d{3}|\.(?:html?|php|aspx?|pdf)$"
 _LEAVES = r"(?i)redirect|log-?out|sign-?out|lang|locale|/(?:go|out|r|ref|l)/"
@@ -34,6 +37,8 @@ def landing(requested_url: str, url: str) -> str | None:
     for reason, names in _PLACES.items():
         if _is_named(final, names) and not _is_named(asked, names):
             return reason
+    if _keeps_the_way_back(final, asked):
+        return "login"
     if _is_home(final) and not _is_home(asked) and _site(asked) == _site(final):
         if re.search(_LEAVES, asked.path) or "=/" in unquote(asked.query):
             return None
@@ -41,6 +46,20 @@ def landing(requested_url: str, url: str) -> str | None:
             return "home"
         return None if re.fullmatch(_HOME, asked.path) else "front"
     return None
+
+
+def _keeps_the_way_back(final: SplitResult, asked: SplitResult) -> bool:
+    """As /giris?next=/story does, whatever its language."""
+    path = unquote(asked.path).rstrip("/")
+    return (
+        bool(path)
+        and path.rpartition("/")[2] not in unquote(final.path)
+        and any(
+            re.fullmatch(_WAY_BACK, name)
+            and unquote(value).partition("?")[0].rstrip("/").endswith(path)
+            for name, value in parse_qsl(final.query[:4000])
+        )
+    )
 
 
 def _has_route(address: SplitResult) -> bool:

@@ -36,6 +36,13 @@ def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | 
     wall = wall or _titled_wall(reading, landed)
     if wall is None and _is_a_login_by_name(reading):
         return Judgement("login", evidence=("login:headline", "login:password_field"))
+    if (
+        wall is None
+        and landed == "login"
+        and reading.facts.login_form
+        and not reading.facts.article
+    ):
+        return Judgement("login", evidence=("login:password_field", "login:redirect"))
     return wall
 
 
@@ -130,6 +137,8 @@ def _main_signs(reading: Reading, kind: str, landed: str | None, sounds: int) ->
 
     if kind == "challenge" and facts.message_box and signs.keys() <= {"wording", "gist"}:
         return {}  # A contact form has a question against spam.
+    if kind == "login" and facts.message_box and signs.keys() <= {"gist", "password_field"}:
+        return {}  # A contact form, beside the site's box to log in.
     if signs.keys() == {"headline"} and signs["headline"] < 3 and kind != "not_found":
         # "One moment" is also what a page says that has moved, or is loading.
         leaving = facts.refresh_url or facts.script_redirect_url or facts.empty_mount
