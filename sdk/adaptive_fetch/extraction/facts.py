@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 MOST_READ = 4000  # How many characters of `text` the judge reads.
+LONGEST_NOTICE = 260
 
 
 class Facts(Struct, frozen=True, kw_only=True):
@@ -30,6 +31,8 @@ class Facts(Struct, frozen=True, kw_only=True):
     adrift: bool = False  # It loads an application, and its content may be only the template.
     injected: str = ""  # The words that one of its last scripts may write into it.
     login_form: bool = False  # A login's field comes right after its short headline.
+    gate_lines: tuple[str, ...] | None = None  # The short lines of `text` with a gate's words.
+    other_gates: tuple[str, ...] = ()  # Such lines on the cards of other stories.
 
     # The rest is gathered only from a page with little content.
     prose: str | None = None  # `text` without headings, links, controls or what is beside <main>.

@@ -4,7 +4,7 @@ import re
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 _PLACES = {
-    "login": r"(?:customer|member|secure|service|user|wp)?[-_]?log[-_]?[io]n(?:_?(?:form|html|page))?"
+    "login": r"(?:customer|member|secure|service|user|wp)?[-_]?log[-_]?[io]n(?:_?page|_?form)?"
     r"|sign[-_]?(?:in|on|up)|auth(?:wall|orize|enticate|entification)?|sso|oauth2?"
     r"|saml2?|sessions?/new|anmelden|connexion|accounts?(?=\.)",
     "consent": r"(?:collect|cookie)?[-_]?consent|cookie[-_]?wall|privacy-?(?:gate|wall)|zustimmung",
@@ -14,7 +14,7 @@ _PLACES = {
     "not_found": r"404|(?:page)?[-_]?not[-_]?found|error[-_]?404",
 }
 # The parameters in which a gate keeps the address to return to.
-_WAY_BACK = r"(?i)next|back|came_?from|continue|destination|goto|(?:callback|redirect|return)_?(?:to|ur[il])?"
+_WAY_BACK = r"(?i)(?:back|callback|continue|destination|goto|next|redirect|return)_?(?:to|ur[il])?"
 _HOME = r"(?i)(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:home|index|default|main)(?:\.\w+)?)?/?"
 _DEEP = r"/[^/]+/[^/]{2,}|\w[-_]\w+[-_]\w|\d{3}|\.(?:html?|php|aspx?|pdf)$"
 _LEAVES = r"(?i)redirect|log-?out|sign-?out|lang|locale|/(?:go|out|r|ref|l)/"

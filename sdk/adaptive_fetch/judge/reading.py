@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from adaptive_fetch.extraction.facts import MOST_READ, Facts
+from adaptive_fetch.extraction.facts import LONGEST_NOTICE, MOST_READ, Facts
 from adaptive_fetch.extraction.notices import Notice, find_notices, fold, unquoted
 from adaptive_fetch.extraction.notices.measure import (
     LONG,
@@ -21,7 +21,6 @@ from adaptive_fetch.judge.headlines import read_headlines
 # The kinds of wall that words tell. Earlier ones win a tie.
 KINDS = ("challenge", "rate_limited", "forbidden", "login", "not_found", "parked", "server_error")
 PARAGRAPH = 80  # The least weight of a line that is a paragraph and not a label.
-LONGEST_NOTICE = 260
 _LABEL = 48  # A shorter line is a label or a single statement.
 _OPENING = 420  # A wall says what it is within this much prose.
 _SENTENCE_END = r"(?<=[.!?:])\s|[。！？]"
@@ -82,7 +81,9 @@ class Reading:
 
     @cached_property
     def lines(self) -> list[str]:
-        lines = lines_of(self.facts.text[:MOST_READ])
+        lines = [
+            it for it in lines_of(self.facts.text[:MOST_READ]) if it not in self.facts.other_gates
+        ]
         # In a long page only a gate's few words matter.
         return lines if self.short else [line for line in lines if len(line) <= LONGEST_NOTICE]
 

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from adaptive_fetch.extraction.facts import LONGEST_NOTICE
 from adaptive_fetch.extraction.notices import Notice, unquoted
 from adaptive_fetch.extraction.notices.measure import LONG, lines_of, plain, prose_weight, weight
 from adaptive_fetch.extraction.notices.vocabulary import (
@@ -12,7 +13,6 @@ from adaptive_fetch.extraction.notices.vocabulary import (
 )
 from adaptive_fetch.judge.judgement import Judgement
 from adaptive_fetch.judge.reading import (
-    LONGEST_NOTICE,
     PARAGRAPH,
     Reading,
     is_direct,
@@ -91,7 +91,7 @@ def paywall(reading: Reading, landed: str | None) -> Judgement | None:
 
 def gate_below_lead(reading: Reading) -> Judgement | None:
     """A gate's plain words right below the opening, whatever boxes or stories follow."""
-    below = list(reading.page.below_lead)
+    below = [line for line in reading.page.below_lead if line not in reading.facts.other_gates]
     if not (lines := below and possible_gates(below)):
         return None
     notices = [it for it in notices_in("\n".join(lines)) if it.topic != "login" or _is_to_read(it)]
@@ -110,7 +110,8 @@ def _explains_gates(reading: Reading) -> bool:
 
 def _may_end_at_a_gate(reading: Reading) -> bool:
     """A cheap look at the end of a long page, which spares nearly all the search for phrases."""
-    if not (text := "\n".join(possible_gates(reading.lines))):
+    known = reading.facts.gate_lines
+    if not (text := "\n".join(possible_gates(reading.lines) if known is None else known)):
         return False
     if notices_in(text, "paywall") or (reading.size < LONG and notices_in(text, "login")):
         return True

@@ -6,7 +6,7 @@ from turbohtml import Document, Element
 from adaptive_fetch.extraction.facts import Facts
 from adaptive_fetch.extraction.gates import declared_paid, gate_elements
 from adaptive_fetch.extraction.inspection import ending, forms, pointers, roles, scripts, texts
-from adaptive_fetch.extraction.inspection.other_gates import drop_other_gates
+from adaptive_fetch.extraction.inspection.other_gates import with_gate_lines
 from adaptive_fetch.extraction.metadata.statements import base_url, tidy
 from adaptive_fetch.extraction.notices.measure import (
     LONG,
@@ -53,8 +53,8 @@ def read_facts(document: Document, url: str | None, page: Page) -> Facts:
     if size >= _AMPLE and not facts.adrift:
         headed = structs.replace(facts, headings=texts.headings(document))
         if size >= LONG or _is_ordinary(headed, document, content):
-            return _glance(headed, document, body, content)
-    return _look_closely(facts, document, body, base, content, size)
+            return _glance(headed, document, body, page)
+    return _look_closely(facts, document, body, base, page)
 
 
 def _is_ordinary(facts: Facts, document: Document, content: str) -> bool:
@@ -71,16 +71,18 @@ def _is_ordinary(facts: Facts, document: Document, content: str) -> bool:
     return not is_alarming("\n".join((facts.title, *facts.headings)), plain(content[:300]))
 
 
-def _glance(facts: Facts, document: Document, body: Element, content: str) -> Facts:
+def _glance(facts: Facts, document: Document, body: Element, page: Page) -> Facts:
     gate = texts.of_gates(gate_elements(document, thorough=facts.declared_paid))
     login_form = forms.heads_a_login(document, facts.headings)
-    text = ending.around_end(document, body, content, facts)
-    return structs.replace(facts, text=text, gate=gate, login_form=login_form)
+    text = ending.around_end(document, body, page.content, facts.headings)
+    facts = structs.replace(facts, text=text, gate=gate, login_form=login_form)
+    return with_gate_lines(facts, body, page.below_lead)
 
 
 def _look_closely(
-    facts: Facts, document: Document, body: Element, base: str | None, content: str, size: int
+    facts: Facts, document: Document, body: Element, base: str | None, page: Page
 ) -> Facts:
+    content, size = page.content, facts.size
     code = scripts.Scripts(document, size)
     noscript = "\n".join(texts.shown(each)[:400] for each in body.select("noscript")[:5])
     captcha = forms.has_bare_captcha(body)
@@ -107,17 +109,16 @@ def _look_closely(
     body.remove("object")  # What it holds is for a browser that cannot show it.
     teasers = texts.drop_teasers(body)
     texts.drop_cards(body, content)
-    drop_other_gates(body, structs.replace(facts, headings=headings))
     text = texts.from_heading(texts.shown(body), headings) if everything else code.alert
+    facts = structs.replace(facts, headings=headings, text=text)
+    facts = with_gate_lines(facts, body, page.below_lead)
     # More than the page shows: the content came from its data, or from a closed panel.
     prose = plain(content) if size > everything * 1.2 + 100 else texts.prose(main)
     return structs.replace(
         facts,
         script_redirect_url=pointers.by_script(code, body, base) if everything < 400 else None,
         pdf_url=None if prose_weight(prose) or links > _FEW_LINKS else pdf_url,
-        headings=headings,
         in_article=in_article,
-        text=text,
         gate=gate,
         prose=prose[:_MOST_TEXT],
         aside=aside,

@@ -6,8 +6,7 @@ from itertools import islice
 
 from turbohtml import Document, Element, Node, Text
 
-from adaptive_fetch.extraction.facts import MOST_READ, Facts
-from adaptive_fetch.extraction.inspection.other_gates import drop_other_gates
+from adaptive_fetch.extraction.facts import MOST_READ
 from adaptive_fetch.extraction.inspection.texts import UNDISPLAYED, from_heading, shown
 from adaptive_fetch.extraction.notices import find_notices, fold
 from adaptive_fetch.extraction.notices.measure import lines_of, plain
@@ -19,18 +18,18 @@ _BEFORE, _AFTER, _BRIEF, _NOTICE = 500, 700, 4000, 120  # Characters.
 _MOST_NODES = 500
 
 
-def around_end(document: Document, body: Element, content: str, facts: Facts) -> str:
+def around_end(document: Document, body: Element, content: str, headings: tuple[str, ...]) -> str:
     ending = plain(content[-900:])
     found = (_RUN.search(line[-80:]) for line in reversed(lines_of(ending)[-6:]))
     runs = [run[0] for run in found if run]
     # Of a short content, the end may be a note on the writer or other boxes that follow the gate.
     reach = MOST_READ - _AFTER if len(content) < _BRIEF else _BEFORE
-    text = _near(document, ending, runs, reach, facts)
+    text = _near(document, ending, runs, reach)
     if text.rstrip()[-20:] in content:  # Nothing was found, or nothing that is not content.
-        text = shown(drop_other_gates(body.remove(_UNSEEN), facts))
+        text = shown(body.remove(_UNSEEN))
         if len(content) > len(text) and text.rstrip()[-20:] in content:
             # The content is all of the page: a teaser is on top, or the gate is at the very end.
-            return f"{from_heading(text, facts.headings)[: MOST_READ - 400]}\n{text[-300:]}"
+            return f"{from_heading(text, headings)[: MOST_READ - 400]}\n{text[-300:]}"
     for run in runs:
         if (position := text.rfind(run)) >= 0:
             start = max(0, position - _BEFORE)
@@ -45,15 +44,15 @@ def _notices_of_gates(text: str) -> str:
     return "".join(f"{line}\n" for line in lines if find_notices(fold(line), "paywall"))
 
 
-def _near(document: Document, ending: str, runs: list[str], reach: int, facts: Facts) -> str:
+def _near(document: Document, ending: str, runs: list[str], reach: int) -> str:
     """The text around the content's last paragraph, which spares reading all of the page."""
     paragraphs = document.select("p")[::-1]
     holders = ((it, run) for run in runs for it in paragraphs if run in it.text)
     last, run = next(holders, (None, ""))
     if last is None or last.closest(_UNSEEN):
         return ""
-    before = _read(_beside(last, backwards=True), reach - last.text.rfind(run), facts)
-    after = _read(_beside(last, backwards=False), _AFTER + len(ending.rpartition(run)[2]), facts)
+    before = _read(_beside(last, backwards=True), reach - last.text.rfind(run))
+    after = _read(_beside(last, backwards=False), _AFTER + len(ending.rpartition(run)[2]))
     return "\n".join((*reversed(before), shown(last), *after))
 
 
@@ -64,13 +63,13 @@ def _beside(element: Element, *, backwards: bool) -> Iterator[Node]:
         yield from each.previous_siblings if backwards else each.next_siblings
 
 
-def _read(nodes: Iterator[Node], wanted: int, facts: Facts) -> list[str]:
+def _read(nodes: Iterator[Node], wanted: int) -> list[str]:
     texts = []
     for node in islice(nodes, _MOST_NODES):
         if wanted <= 0:
             break
         if isinstance(node, Element) and not node.matches(f"script, style, {_UNSEEN}"):
-            texts.append(shown(drop_other_gates(node.remove(_UNSEEN), facts)))
+            texts.append(shown(node.remove(_UNSEEN)))
         elif isinstance(node, Text) and not node.text.isspace():
             texts.append(" ".join(node.text.split()))
         else:

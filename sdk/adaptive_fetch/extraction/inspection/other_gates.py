@@ -1,61 +1,83 @@
 """A gate on the card of another story, which says nothing about the page that shows the card."""
 
 import re
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from msgspec import structs
 from turbohtml import Element
 
-from adaptive_fetch.extraction.facts import Facts
-from adaptive_fetch.extraction.inspection.texts import linked_headings
+from adaptive_fetch.extraction.facts import LONGEST_NOTICE, MOST_READ, Facts
+from adaptive_fetch.extraction.notices import find_notices, fold
+from adaptive_fetch.extraction.notices.measure import lines_of
 from adaptive_fetch.extraction.notices.vocabulary import concepts_in, possible_gates
 
-_MOST_CARDS = 6
-_LONGEST_CARD = 400  # Characters.
-_LEAST_TITLE = 15
-_MOST_RUNS = 200  # Of text. So many are too long for a card.
-# A page's own gate may have a heading that links to its offer.
-_OFFER = re.compile(
-    r"(?i)subscri|\babo|member|premium|plan|pric|offer|join|sign|log.?in|regist|pay"
+_MOST_LINKS, _MOST_LINES, _MOST_RUNS = 1000, 10, 100
+_LEAST_TITLE, _LONGEST_CARD = 15, 400  # Characters.
+_GATE_WORDS = ("pay", "join", "login", "rest", "read", "perk", "you")
+# A page's own gate may open with a link to its offer, and its own teaser with one to its writer.
+_NO_STORY = (
+    r"(?i)#|subscri|\babo|member|premium|plan|pric|offer|join|sign|log.?in|regist|pay|author"
 )
 _GATE_BOX = "[class*=aywall], [id*=aywall], [class*=egwall], [class*=gate]"
 
 
-def drop_other_gates(root: Element, page: Facts) -> Element:
-    """Empty each such card. Without a heading of its own, a page may be that very story."""
-    if not page.headings or root.select_one("h2, h3, h4, h5") is None:
-        return root
-    titles = linked_headings(root)[:_MOST_CARDS]
-    cards = [(card, title, _words(card)) for title in titles if (card := _card(title, root))]
-    gated = possible_gates([words for _, _, words in cards]) if cards else ()
-    for card, title, words in cards:
-        if words in gated and _names_another_story(title, page) and not card.closest(_GATE_BOX):
-            card.clear()
-    return root
+def with_gate_lines(page: Facts, body: Element, below_lead: Sequence[str]) -> Facts:
+    short = [line for line in lines_of(page.text[:MOST_READ]) if len(line) <= LONGEST_NOTICE]
+    found = possible_gates([*below_lead, *short])
+    others = _on_cards(body, page, found)
+    own = tuple(line for line in short if line in found and line not in others)
+    return structs.replace(page, gate_lines=own, other_gates=others)
 
 
-def _words(element: Element) -> str:
-    return " ".join(" ".join(islice(element.stripped_strings, _MOST_RUNS)).split())
-
-
-def _card(title: Element, root: Element) -> Element | None:
-    """The smallest box that has more than this linked heading."""
-    own = len(_words(title))
-    for box in islice(title.ancestors, 4):
-        if not isinstance(box, Element) or box.select_one("h1"):
-            break
-        if (size := len(_words(box))) > own:
-            return box if size < _LONGEST_CARD else None
-        if box == root:
-            break
-    return None
-
-
-def _names_another_story(title: Element, page: Facts) -> bool:
-    words, link = _words(title), title.closest("a")
-    address = (link.attr("href") or "")[:200] if link else ""
-    is_own = any(
-        words[:_LEAST_TITLE].lower() in head.lower() for head in (page.title, *page.headings)
+def _on_cards(body: Element, page: Facts, lines: Sequence[str]) -> tuple[str, ...]:
+    """Those of `lines` that are a gate's words, and stand nowhere but on such cards."""
+    if not page.headings or page.size < _LONGEST_CARD:
+        return ()  # The page may be that very story.
+    gates = [line for line in dict.fromkeys(lines[:_MOST_LINES]) if _is_a_gate(line)]
+    if not gates:
+        return ()
+    everything, cards = _squeezed(body.text), list(_cards(body))
+    return tuple(
+        line
+        for line in gates
+        if (holders := {card: title for card, title, said in cards if _squeezed(line) in said})
+        if len(holders) >= everything.count(_squeezed(line))
+        if all(_is_another_story(card, title, page) for card, title in holders.items())
     )
-    if is_own or len(words) < _LEAST_TITLE or _OFFER.search(address):
+
+
+def _is_a_gate(line: str) -> bool:
+    return any(find_notices(fold(line), topic) for topic in ("paywall", "login"))
+
+
+def _cards(body: Element) -> Iterator[tuple[Element, Element, str]]:
+    """Each small box that opens with a wordy link and has more, with that title and its text."""
+    for link in body.select("a[href]")[:_MOST_LINKS]:
+        heading = link.select_one("h2, h3, h4, h5") or link  # A link may hold all of the card.
+        if len(title := _text(heading)) < _LEAST_TITLE:
+            continue
+        boxes = (it for it in islice(heading.ancestors, 4) if isinstance(it, Element))
+        for box, said in ((it, _text(it)) for it in boxes):
+            if said != title:
+                if said.startswith(title) and len(said) < _LONGEST_CARD:
+                    yield box, heading, said
+                break
+
+
+def _is_another_story(card: Element, heading: Element, page: Facts) -> bool:
+    title, link = " ".join(heading.text.split()), heading.closest("a") or heading
+    is_own = any(title[:_LEAST_TITLE].lower() in it.lower() for it in (page.title, *page.headings))
+    if is_own or card.select_one("h1") or card.closest(_GATE_BOX):
         return False
-    return not concepts_in(words, ("pay", "join", "login", "rest", "read", "perk", "you"))
+    address = (link.attr("href") or "")[:200]
+    return not re.search(_NO_STORY, address) and not concepts_in(title, _GATE_WORDS)
+
+
+def _text(element: Element) -> str:
+    runs = islice(element.stripped_strings, _MOST_RUNS)
+    return _squeezed("".join(run[: 2 * _LONGEST_CARD] for run in runs))
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
