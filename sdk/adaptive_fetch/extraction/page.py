@@ -22,7 +22,8 @@ class Page(Struct, frozen=True, kw_only=True):
     # The choice has no headline, or a skeleton below it, so it may be only the site's template.
     adrift: bool = False
     # The short lines at which the opening paragraphs break off. One may be a teaser's gate.
-    below_lead: tuple[str, ...] = ()
+    # Each is True where it stands in a box of its own, and so is no sentence of the story.
+    below_lead: dict[str, bool] = {}
     # Whether the selector found an element; None without a selector.
     selector_matched: bool | None = None
     # Part of the document is known to be missing, and `warnings` says which.

@@ -25,7 +25,7 @@ _LABEL = 48  # A shorter line is a label or a single statement.
 _OPENING = 420  # A wall says what it is within this much prose.
 _SENTENCE_END = r"(?<=[.!?:])\s|[。！？]"
 _SUBHEADS = {f"{kind}.title" for kind in ("challenge", "forbidden", "not_found", "parked")}
-_GATE_WORDS = ("pay", "join", "rest", "rest.hint", "read")
+_GATE_WORDS = ("pay", "join", "login", "rest", "rest.hint", "read")
 _OF_STATUS = {401: "login", 403: "forbidden", 404: "not_found", 429: "rate_limited"}
 _SLOT = r"\{\{ ?[\w.$]+ ?\}\}"
 _TITLE_PARTS = r" [-–—·•»/] |[|｜]| :: "

@@ -6,6 +6,7 @@ Its data is only compared. What a site withholds is never read out of it.
 from adaptive_fetch.extraction.metadata.json_ld import Item, items, texts_of
 from adaptive_fetch.extraction.notices.measure import plain, weight
 from adaptive_fetch.judge.reading import Reading
+from adaptive_fetch.judge.teasers import hinted_gate
 
 _BODIES = ("articleBody", "recipeInstructions")
 _LEAST_STATED = 600  # By weight.
@@ -21,6 +22,7 @@ def falls_short(reading: Reading) -> bool:
         _breaks_off(reading, works)
         or _lacks_the_stated_text(reading, works)
         or _is_an_excerpt(reading)
+        or hinted_gate(reading, least_cues=1) is not None
     )
 
 

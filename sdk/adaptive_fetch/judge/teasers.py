@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from adaptive_fetch.extraction.facts import LONGEST_NOTICE
-from adaptive_fetch.extraction.notices import Notice, unquoted
+from adaptive_fetch.extraction.notices import Notice, fold, unquoted
 from adaptive_fetch.extraction.notices.measure import LONG, lines_of, plain, prose_weight, weight
 from adaptive_fetch.extraction.notices.vocabulary import (
     concepts_by_line,
@@ -90,16 +90,42 @@ def paywall(reading: Reading, landed: str | None) -> Judgement | None:
 
 
 def gate_below_lead(reading: Reading) -> Judgement | None:
-    """A gate's plain words right below the opening, whatever boxes or stories follow."""
-    below = [line for line in reading.page.below_lead if line not in reading.facts.other_gates]
-    if not (lines := below and possible_gates(below)):
-        return None
-    notices = [it for it in notices_in("\n".join(lines)) if it.topic != "login" or _is_to_read(it)]
-    said = _gate_topics(notices, lines, direct=True)
-    kind = next((it for it in ("paywall", "login") if it in said), None)
+    """A gate right below the opening, whatever boxes or stories follow."""
+    kind = _plain_gate_below_lead(reading)
+    if kind is None and (hinted := hinted_gate(reading, least_cues=2)) and _is_brief(reading):
+        kind = hinted
     if kind is None or _explains_gates(reading):
         return None
     return Judgement(kind, evidence=(f"{kind}:below_lead",))
+
+
+def hinted_gate(reading: Reading, least_cues: int) -> str | None:
+    """The kind of gate that a box below the opening sounds like, in no phrase that is known."""
+    for line, is_boxed in reading.page.below_lead.items():
+        if not is_boxed or line in reading.facts.other_gates or re.search(_METER, line):
+            continue
+        said = concepts_in(line, _GATE_WORDS)
+        is_paid = "pay" in said or re.search(_PRICE, line)
+        kind = "paywall" if is_paid else "login" if said.keys() & {"join", "login"} else None
+        if kind is None and said.keys() >= {"perk", "rest", "read"}:  # Such as a trial.
+            kind = "paywall"
+        withholds = "rest" in said or said.keys() >= {"rest.hint", "read"}
+        cues = len(said.get("rest", ())) + len(said.keys() & {"rest.hint", "read", "you"})
+        # "Sign in to continue" may be any pop-up's.
+        if kind and withholds and cues >= (least_cues if is_paid else 2) and "side" not in said:
+            return kind
+    return None
+
+
+def _plain_gate_below_lead(reading: Reading) -> str | None:
+    below = [line for line in reading.page.below_lead if line not in reading.facts.other_gates]
+    if not (lines := below and possible_gates(below)):
+        return None
+    notices = [
+        it for it in notices_in("\n".join(lines)) if it.topic != "login" or _is_to_read(it, lines)
+    ]
+    said = _gate_topics(notices, lines, direct=True)
+    return next((it for it in ("paywall", "login") if it in said), None)
 
 
 def _explains_gates(reading: Reading) -> bool:
@@ -203,12 +229,19 @@ def _gate_topics(notices: list[Notice], lines: list[str], *, direct: bool) -> se
         for notice in notices
         if notice.topic in (*_OFFERS, "paid", "login") and len(lines[notice.line]) <= LONGEST_NOTICE
         if notice.line not in side and (notice.topic == "paywall" or notice.line not in extras)
-        if not direct or is_direct(notice, lines[notice.line])
+        if not direct or is_direct(notice, lines[notice.line]) or _opens(notice, lines[notice.line])
     }
 
 
+def _opens(notice: Notice, line: str) -> bool:
+    """A brief line that begins with the demand goes on with its terms."""
+    return weight(line) < 1.5 * PARAGRAPH and fold(line).lstrip().startswith(notice.words)
+
+
 def _ends_asking_for_an_account(reading: Reading) -> bool:
-    lines = {it.line for it in reading.notices if it.topic == "login" and _is_to_read(it)}
+    lines = {
+        it.line for it in reading.notices if it.topic == "login" and _is_to_read(it, reading.lines)
+    }
     notices = [notice for notice in reading.notices if notice.line in lines]
     topics = _gate_topics(notices, reading.lines, direct=True)
     if "login" not in topics or reading.size >= LONG or _goes_on(reading, "login"):
@@ -216,9 +249,11 @@ def _ends_asking_for_an_account(reading: Reading) -> bool:
     return _closes_the_story(reading, reading.lines[min(lines)])
 
 
-def _is_to_read(demand: Notice) -> bool:
+def _is_to_read(demand: Notice, lines: list[str]) -> bool:
     """As with "Sign up to read the full story". A mere "to continue" may be any pop-up's."""
-    return demand.words.endswith(_READ_ON[1:])
+    said = concepts_in(lines[demand.line], ("rest", "rest.hint", "read"))
+    is_of_the_rest = sum(map(len, said.values())) > 1 and said.keys() & {"rest", "rest.hint"}
+    return bool(is_of_the_rest) or demand.words.endswith(_READ_ON[1:])
 
 
 def _closes_the_story(reading: Reading, notice: str) -> bool:

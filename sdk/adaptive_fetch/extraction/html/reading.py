@@ -69,7 +69,7 @@ def read_document(
                 return Page(content=content, confidence=confidence)
             adrift = suspicion.adrift
         content = write(outline.blocks, chosen, format, base)
-        below = lines_below_lead(outline.blocks, chosen)
+        below = lines_below_lead(outline, chosen)
         return Page(content=content, confidence=confidence, adrift=adrift, below_lead=below)
 
     page = read(document)

@@ -1,7 +1,7 @@
 """A gate on the card of another story, which says nothing about the page that shows the card."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from msgspec import structs
@@ -22,7 +22,7 @@ _NO_STORY = (
 _GATE_BOX = "[class*=aywall], [id*=aywall], [class*=egwall], [class*=gate]"
 
 
-def with_gate_lines(page: Facts, body: Element, below_lead: Sequence[str]) -> Facts:
+def with_gate_lines(page: Facts, body: Element, below_lead: Iterable[str]) -> Facts:
     short = [line for line in lines_of(page.text[:MOST_READ]) if len(line) <= LONGEST_NOTICE]
     found = possible_gates([*below_lead, *short])
     others = _on_cards(body, page, found)
