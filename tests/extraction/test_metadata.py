@@ -126,6 +126,9 @@ def test_author(head, body, author):
                 "2021년 5월 3일",
                 "2021年5月3日",
                 "3 мая 2021",
+                "3 maja 2021",
+                "3 травня 2021",
+                "By Ann Reed and Tom Hale | May 3, 2021 | 5 min read",
             )
         ),
     ],

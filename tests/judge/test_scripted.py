@@ -110,3 +110,20 @@ def test_a_shell_is_no_login_for_the_link_in_its_corner(verdict, control):
     assert verdict(page(body, "Mill reports"), status=401).reason == "login"
     assert verdict(page(body, "Sign in")).reason == "login"
     assert verdict(page(control, "Mill reports")).reason == "login"
+
+
+def test_a_shell_is_no_error_for_the_message_that_it_keeps_ready(verdict):
+    message = '<div id="error-ui">An unhandled error has occurred. <a href="">Reload</a></div>'
+    body = f'<div id="app"></div>{message}<script src="/framework.js"></script>'
+    assert verdict(page(body, "Mill reports")).reason == "script_shell"
+    assert verdict(page(body, "Mill reports"), rendered=True).reason == "server_error"
+    assert verdict(page(body, "Mill reports"), status=500).reason == "server_error"
+    assert verdict(page(body, "Server error")).reason == "server_error"
+    assert verdict(page(message, "Mill reports")).reason == "server_error"
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"), [("app_bootstrap.js", "script_shell"), ("bootstrap.min.js", "empty")]
+)
+def test_a_library_is_known_by_its_whole_name(verdict, script, reason):
+    assert verdict(page(f'<script src="/{script}"></script>')).reason == reason

@@ -106,7 +106,7 @@ def _wall(reading: Reading, status: int, landed: str | None, rendered: bool) -> 
     if status < 300 and landed is None and reading.is_ordinary:
         return None
     wall = walls.recognise(reading, status, landed)
-    if wall and not rendered and _is_a_shells_link(wall, reading):
+    if wall and not rendered and _is_a_shells_furniture(wall, reading, status):
         return None
     if wall is None or wall.evidence[0].endswith((":gist", "login:redirect")):
         # A shell that pleads for its scripts apologises much as an error page does.
@@ -118,14 +118,17 @@ def _wall(reading: Reading, status: int, landed: str | None, rendered: bool) -> 
     return wall or _wordless_wall(reading, status)
 
 
-def _is_a_shells_link(wall: Judgement, reading: Reading) -> bool:
-    """Until its scripts have run, "Log in" in a page's corner may be all of its text."""
+def _is_a_shells_furniture(wall: Judgement, reading: Reading, status: int) -> bool:
+    """Until its scripts have run, a shell shows only "Log in", or a message ready for a crash."""
     facts = reading.facts
-    if not {"login:headline", "login:noindex"}.issuperset(wall.evidence):
+    if wall.reason == "server_error":
+        is_spare = status == 200 and facts.app_scripts
+    else:
+        is_spare = not facts.prose and {"login:headline", "login:noindex"}.issuperset(wall.evidence)
+    if not is_spare or facts.headings:
         return False
-    if facts.headings or facts.prose or "login.title" in topics_in(facts.title):
-        return False
-    return content.shell(reading, rendered=False) is not None
+    is_named = topics_in(facts.title) & {wall.reason, f"{wall.reason}.title"}
+    return not is_named and content.shell(reading, rendered=False) is not None
 
 
 def _wordless_wall(reading: Reading, status: int) -> Judgement | None:

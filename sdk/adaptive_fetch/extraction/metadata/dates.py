@@ -13,26 +13,28 @@ _METAS = """article:published_time og:published_time og:article:published_time p
     publishdate publish-date publish_date publication_date published published-date
     article.published dcterms.issued
     dc.date.issued dcterms.created dc.date dcterms.date date""".split()  # noqa: SIM905
-# How each month begins in English, German, French, Spanish, Portuguese, Italian, Dutch, Russian.
+# How each month begins in the languages of western Europe, Indonesian, Polish, Russian, Turkish
+# and Ukrainian.
 _MONTH_STEMS = (
-    "jan jän ene gen янв",
-    "feb fév fev фев",
-    "mar mär maa mrt мар",
-    "apr avr abr апр",
-    "may mai mag mei мая май",
-    "jun juin giu июн",
-    "jul juil lug июл",
-    "aug aoû ago авг",
-    "sep set сен",
-    "oct okt out ott окт",
-    "nov ноя",
-    "dec dez déc dic дек",
+    "jan jän ene gen styc ocak янв січ",
+    "feb fév fev lute şub фев лют",
+    "mar mär maa mrt мар бере",
+    "apr avr abr kwie nisa апр квіт",
+    "may mai mag mei maj мая май трав",
+    "jun juin giu czer hazi июн черв",
+    "jul juil lug lipc temm июл липн",
+    "aug aoû ago agu ağu sier авг серп",
+    "sep set wrze eylü сен вере",
+    "oct okt out ott paźd ekim окт жовт",
+    "nov list kası ноя лист",
+    "dec dez déc dic dese grud aral дек груд",
 )
 _MONTHS = {stem: number for number, stems in enumerate(_MONTH_STEMS, 1) for stem in stems.split()}
+_FIELDS = re.compile(" [|·•] ")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SPELLINGS = (
     r"(?<!\d)(?P<y>\d{4}) ?[-/.年년] ?(?P<m>\d\d?) ?[-/.月월] ?(?P<d>\d\d?)(?!\d)",
-    r"(?<!\d)(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?(?P<m>[^\W\d]{3,10})[.,]?[ -]"
+    r"(?<!\d)(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?(?P<m>[^\W\d]{3,12})[.,]?[ -]"
     r"(?:de )?(?P<y>\d{4})",
     r"\b(?P<m>[^\W\d]{3,10})\.? (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{4})",
     r"(?<![\d.])(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<y>\d{4})",
@@ -76,8 +78,9 @@ def _candidates(page: Statements, url: str | None, byline: Byline) -> Iterator[s
             yield element.attr("datetime") or element.attr("content") or element.text
     labels = (
         line
-        for before, line in pairwise(["", *byline.lines])
-        if line.count(" ") < 12 and not _is_prose(line) and not _OF_A_MEMBER.search(before + line)
+        for before, whole in pairwise(["", *byline.lines])
+        for line in _FIELDS.split(whole)
+        if line.count(" ") < 12 and not _is_prose(line) and not _OF_A_MEMBER.search(before + whole)
     )
     yield from sorted(labels, key=lambda line: "updated" in line[:12].lower())
     if in_url := _IN_URL.search(url or ""):
