@@ -44,7 +44,7 @@ def run(data, fetches=800):
                 urls = [
                     f"{origins[n % count]}{pages[n % len(pages)].path}?{n}" for n in range(fetches)
                 ]
-                row = [asyncio.run(measure(urls[: 20 * n], n, context)) for n in IN_FLIGHT]
+                row = [asyncio.run(measure(urls, n, context)) for n in IN_FLIGHT]
             cells = (f"{rate:.0f} ({cpu:.0%})".rjust(12) for rate, cpu in row)
             print(f"{f'{protocol}, {count} origins':24}", *cells)
 

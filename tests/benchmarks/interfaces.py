@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import itertools
 import statistics
 import subprocess
 import sys
@@ -20,6 +21,8 @@ from adaptive_fetch_langchain import AdaptiveFetchLoader, AdaptiveFetchTool
 BIN = Path(sys.executable).parent
 OPTIONS = {"allow_hosts": ["127.0.0.1"], "rate_per_host": None}
 FLAGS = ["--allow-host", "127.0.0.1", "--rate-per-host", "none"]
+SINGLE = ("SDK", "sync", "tool", "MCP")  # These read one URL at a time.
+SERIAL = itertools.count()
 # Kind, size, and how many URLs make one measurement.
 INPUTS = [
     *(("article", 20, 200), ("article", 2000, 6), ("shell", 20, 8), ("shell", 2000, 2)),
@@ -72,20 +75,29 @@ async def open_interfaces(stack):
     }
 
 
+async def in_turns(interfaces, urls):
+    """Milliseconds for each URL. Short turns let a slow second slow all alike."""
+    step = max(1, len(urls) // 10)
+    turns = [(name, urls[at : at + step]) for at in range(0, len(urls), step) for name in SINGLE]
+    turns += [(name, urls) for name in interfaces if name not in SINGLE]
+    times = dict.fromkeys(interfaces, 0)
+    for name, part in turns:
+        fresh = [f"{url}?n={next(SERIAL)}" for url in part]  # Or the tool's cache would answer.
+        started = time.perf_counter()
+        assert await interfaces[name](fresh), f"{name} could not read {part[0]}"
+        times[name] += (time.perf_counter() - started) * 1000 / len(urls)
+    return times
+
+
 async def compare(rows, repeats):
     async with AsyncExitStack() as stack:
         interfaces = await open_interfaces(stack)
         print(f"\n{'ms for each URL':22}", *(f"{name:>10}" for name in interfaces))
         for label, urls in rows.items():
-            times = {name: [] for name in interfaces}
-            for turn in range(repeats + 1):  # The first turn warms up.
-                for number, (name, read) in enumerate(interfaces.items()):
-                    # New URLs each time, or the tool's cache would answer.
-                    fresh = [f"{url}?n={turn}-{number}-{n}" for n, url in enumerate(urls)]
-                    started = time.perf_counter()
-                    assert await read(fresh), f"{name} could not read {label}"
-                    times[name].append((time.perf_counter() - started) * 1000 / len(urls))
-            cells = (f"{statistics.median(each[1:]):10.2f}" for each in times.values())
+            runs = [await in_turns(interfaces, urls) for _ in range(repeats + 1)][
+                1:
+            ]  # One warms up.
+            cells = (f"{statistics.median(run[name] for run in runs):10.2f}" for name in interfaces)
             print(f"{label:22}", *cells, flush=True)
 
 

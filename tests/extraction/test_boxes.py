@@ -211,3 +211,14 @@ def test_drawn_stars_give_only_the_numbers_of_their_label():
 def test_an_object_that_is_a_picture_is_one():
     assert convert('<object type="image/svg+xml" data="/plan.svg"></object>') == "![](/plan.svg)"
     assert not convert('<object type="application/pdf" data="/plan.pdf">No plug-in</object>')
+
+
+def test_an_empty_span_that_is_named_so_breaks_the_line():
+    assert (
+        convert('<div><b>Tides</b><span class="br"></span>They turn.') == "**Tides**  \nThey turn."
+    )
+    assert convert('<div>Tides <span class="br">turn</span>.') == "Tides turn."
+
+
+def test_an_icon_of_a_font_is_no_paragraph():
+    assert convert("<p>Tides<p>\uf074<p>Mills") == "Tides\n\nMills"

@@ -92,7 +92,7 @@ NOTABLE_CLASSES = _NOT_PROSE.union(
     STYLING_CLASSES,
     TAB_ROWS,
     listings.BOXES,
-    {MASKED},
+    {MASKED, "br"},
 )
 NOTABLE_ATTRIBUTES = (
     "[style], [hidden], dialog, q, sub, sup:has(> :is(i, em, var)), [itemprop], [popover],"
@@ -152,7 +152,9 @@ def look_closely(
 
 
 def _kind_by_class(element: Element, kind: int, names: list[str]) -> int | None:
-    """A formula, an ornament, a table or a box of code. None where the classes do not settle it."""
+    """A break, a table, a formula, an ornament or code. None where classes do not settle it."""
+    if "br" in names and kind == INLINE and not len(element):
+        return BREAK
     if kind == BLOCK and not GRIDS.isdisjoint(names) and restate_grid(element):
         return FRAME
     if kind != MATH and not _NOT_PROSE.isdisjoint(names):

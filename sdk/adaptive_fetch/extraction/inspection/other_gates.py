@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from msgspec import structs
@@ -53,12 +54,13 @@ def _is_a_gate(line: str) -> bool:
 
 def _cards(body: Element) -> Iterator[tuple[Element, Element, str]]:
     """Each small box that opens with a wordy link and has more, with that title and its text."""
+    text_of = cache(_text)  # Many links share a box.
     for link in body.select("a[href]")[:_MOST_LINKS]:
         heading = link.select_one("h2, h3, h4, h5") or link  # A link may hold all of the card.
         if len(title := _text(heading)) < _LEAST_TITLE:
             continue
         boxes = (it for it in islice(heading.ancestors, 4) if isinstance(it, Element))
-        for box, said in ((it, _text(it)) for it in boxes):
+        for box, said in ((it, text_of(it)) for it in boxes):
             if said != title:
                 if said.startswith(title) and len(said) < _LONGEST_CARD:
                     yield box, heading, said

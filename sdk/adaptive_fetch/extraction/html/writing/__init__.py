@@ -30,7 +30,8 @@ from adaptive_fetch.extraction.html.writing.numbering import marker_for
 # Deeper lists and quotes are written at this depth: Markdown parsers drop what is nested more.
 MAX_NESTING = 9
 _MAX_PADDED_COLUMNS = 40
-_FILLER = "\u200d"  # What editors put in an empty paragraph to hold it open.
+# What editors put in an empty paragraph to hold it open, and an icon that only its font knows.
+_FILLERS = frozenset({"\u200d", *map(chr, range(0xF000, 0xF300))})
 # Python takes these for white space, so a block's collapsed text can look clean while they remain.
 _SPACING_CONTROLS = "\v\f\r\x1c\x1d\x1e\x1f\x85"
 
@@ -89,7 +90,7 @@ class _Writer:
             if place.table is not None:
                 cells.append(block)
                 last = None
-            elif block.text != _FILLER and (lines := self._lines(block, place.level)):
+            elif block.text not in _FILLERS and (lines := self._lines(block, place.level)):
                 # A picture or heading may come once for each size of screen, and a rule twice.
                 if (block.text and not place.level) or lines != last or place.nest:
                     yield place.nest, lines
