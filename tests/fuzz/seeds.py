@@ -41,7 +41,7 @@ HTML = """\
 <script type=application/ld+json>{"step":[{"text":"One two three"}],"wordCount":9}</script>
 <table><tr><th>a<th>b<tr><td hidden>c<td><table><tr><td>d<td>e</table></table><button>Copy</button>
 <p>Run:</p><input readonly value=x><p style=font-family:courier>a<br>&nbsp; b<span class=br></span>
-<p>a<i role=img aria-label=4/5></i><div><a href=/b>Another long story title</a>Log in to read this</div>
+<p>a<i role=img aria-label=4/5></i><div><a href=/b>Another story title</a>Log in to read this</div>
 <template shadowrootmode=open><slot></slot></template>
 <p id=n>Subscribe to keep reading.</p></main>"""
 SHELL = """\

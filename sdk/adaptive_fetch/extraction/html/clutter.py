@@ -11,6 +11,7 @@ from turbohtml import Element
 
 from adaptive_fetch.extraction.html.blocks import MENU, Block, Outline, announces
 from adaptive_fetch.extraction.html.prompts import prompts
+from adaptive_fetch.extraction.html.widgets import widgets
 
 
 def _spellings(stems: str, endings: str) -> frozenset[str]:
@@ -69,7 +70,7 @@ def drop_clutter(outline: Outline, keep: list[bool], title: str) -> None:
     kept = list(compress(range(len(blocks)), keep))
     lone = [(at, at + 1, blocks[at].markup) for at in kept if _MARK in blocks[at].markup]
     dropped = {at for at in kept if _is_a_mere_label(blocks[at])}
-    dropped.update(prompts(outline, keep, title))
+    dropped.update(prompts(outline, keep, title), widgets(outline, keep))
     for start, end, markup in (*lone, *outline.groups):
         if _MARK in markup and end - start <= _MOST_BLOCKS:
             box = list(compress(blocks[start:end], keep[start:end]))
