@@ -69,3 +69,12 @@ def test_other_forms_of_a_gated_card(verdict, paragraphs, below):
 )
 def test_a_gate_with_a_link_that_is_no_title(verdict, gate):
     assert verdict(story(4, gate)).reason == "paywall"
+
+
+def test_a_teaser_that_opens_with_a_link_to_its_section(verdict):
+    section = '<div><a href="/topics/industry">Industrial history of the coast</a></div>'
+    text = (
+        f"<p>{PARAGRAPHS[0]}</p><p>{PARAGRAPHS[1][:170]}.</p><p>Subscribe to continue reading</p>"
+    )
+    html = page(f"<h1>Tide mills</h1><div>{section}{text}</div>", "Tide mills")
+    assert verdict(html).reason == "paywall"

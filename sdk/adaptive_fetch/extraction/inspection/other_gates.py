@@ -70,6 +70,8 @@ def _cards(body: Element) -> Iterator[tuple[Element, Element, str]]:
 def _is_another_story(card: Element, heading: Element, page: Facts) -> bool:
     title, link = " ".join(heading.text.split()), heading.closest("a") or heading
     is_own = any(title[:_LEAST_TITLE].lower() in it.lower() for it in (page.title, *page.headings))
+    # The page's own teaser may open with a link to its section.
+    is_own = is_own or 2 * len(_text(card)) > page.size
     if is_own or card.select_one("h1") or card.closest(_GATE_BOX):
         return False
     address = (link.attr("href") or "")[:200]
