@@ -236,6 +236,11 @@ def test_a_gate_after_a_long_free_part(verdict):
             "login",
         ),
         ("https://example.com/", page(body("Acme", *PARAGRAPHS)), "not_found"),
+        (
+            "https://example.com/?next=/news/some-story",
+            page(body("Acme", *PARAGRAPHS)),
+            "not_found",
+        ),
         ("https://example.com/en/", page(body("Acme", *PARAGRAPHS)), "not_found"),
         ("https://example.com/?p=12", page(body(TITLE, *PARAGRAPHS)), "ok"),
         ("https://example.org/", page(body("Acme", *PARAGRAPHS)), "ok"),

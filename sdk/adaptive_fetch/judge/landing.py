@@ -37,7 +37,7 @@ def landing(requested_url: str, url: str) -> str | None:
     for reason, names in _PLACES.items():
         if _is_named(final, names) and not _is_named(asked, names):
             return reason
-    if _keeps_the_way_back(final, asked):
+    if not _is_home(final) and _keeps_the_way_back(final, asked):
         return "login"
     if _is_home(final) and not _is_home(asked) and _site(asked) == _site(final):
         if re.search(_LEAVES, asked.path) or "=/" in unquote(asked.query):

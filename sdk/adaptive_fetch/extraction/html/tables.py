@@ -123,7 +123,7 @@ def _place(
             if width > 1 and column and cell.tag == "td" and len(copy) <= _LONGEST_VALUE:
                 under = range(column + 1, column + width) if heads.get(column) else ()
                 line |= {at: copy for at in under if heads.get(at)}
-            elif width > 1 and is_over_heads:  # It names a group of the columns below.
+            elif width > 1 and is_over_heads and len(copy) <= _LONGEST_VALUE:  # It names a group.
                 line |= dict.fromkeys(range(column + 1, column + width), copy)
             column += width
         if _are_heads(row):
