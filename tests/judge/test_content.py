@@ -265,3 +265,11 @@ def test_any_page_gets_a_verdict(pieces, status, path):
     found = judge(read, url=url, requested_url=URL, status=status, headers={})
     assert 0 <= found.score <= 1
     assert not found.ok or (status == 200 and read.content.strip())
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("prism.min", 0), ("prismjs/core", 0), ("prismic", 1), ("prisma-app", 1)]
+)
+def test_a_highlighter_is_no_application(name, count):
+    html = page(f'<h1>Status</h1><script src="/{name}.js"></script>')
+    assert read_html(html, url=URL).facts.app_scripts == count

@@ -2,12 +2,7 @@
 
 import pytest
 
-from support.pages import PARAGRAPHS, page
-
-
-def story(paragraphs, below):
-    text = "".join(f"<p>{PARAGRAPHS[n % 5]} That was in {1700 + n}.</p>" for n in range(paragraphs))
-    return page(f"<main><article><h1>Tide mills</h1>{text}</article>{below}</main>", "Tide mills")
+from support.pages import story
 
 
 @pytest.mark.parametrize("paragraphs", [2, 7])
@@ -61,3 +56,9 @@ def test_a_line_that_withholds_nothing(verdict, below):
 def test_the_storys_own_last_sentence(verdict):
     html = story(3, "").replace("</article>", "<p>Members voted to continue the work.</article>")
     assert verdict(html).reason == "ok"
+
+
+def test_an_example_in_a_guide_to_gates_casts_no_doubt(verdict):
+    html = story(9, "<div>Unlock this report for $49.</div>")
+    assert verdict(html).reason == "uncertain"
+    assert verdict(html.replace("Tide mills", "How to design a paywall")).reason == "ok"

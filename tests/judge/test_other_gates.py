@@ -2,14 +2,9 @@
 
 import pytest
 
-from support.pages import PARAGRAPHS, page
+from support.pages import PARAGRAPHS, page, story
 
 GATES = {"Subscribe to continue reading": "paywall", "Sign in to read the full story": "login"}
-
-
-def story(paragraphs, below, heading="<h1>Tide mills</h1>"):
-    text = "".join(f"<p>{PARAGRAPHS[n % 5]} That was in {1700 + n}.</p>" for n in range(paragraphs))
-    return page(f"<main><article>{heading}{text}</article>{below}</main>", "Tide mills")
 
 
 def card(notice, title="Harbour dredging is delayed", address="/news/dredging", name="card"):

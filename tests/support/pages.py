@@ -34,6 +34,11 @@ def article(title=TITLE, head="", extra="", paragraphs=PARAGRAPHS, before="", af
     return page(f"{before}{NAVIGATION}{main}{after}{FOOTER}", title, head)
 
 
+def story(paragraphs, below, heading="<h1>Tide mills</h1>"):
+    text = "".join(f"<p>{PARAGRAPHS[n % 5]} That was in {1700 + n}.</p>" for n in range(paragraphs))
+    return page(f"<main><article>{heading}{text}</article>{below}</main>", "Tide mills")
+
+
 def shell(head=""):
     return page('<div id="root"></div><script src="/app.js"></script>', "App", head)
 

@@ -8,7 +8,7 @@ are the same in every language; only the words behind each concept differ.
 import re
 
 from adaptive_fetch.extraction.notices import fold, is_unspaced, unquoted
-from adaptive_fetch.extraction.notices.measure import weight
+from adaptive_fetch.extraction.notices.measure import squeezed, weight
 from adaptive_fetch.extraction.notices.vocabulary import Concepts, concepts_by_line, concepts_in
 from adaptive_fetch.judge.reading import KINDS, Reading, kind_of_status
 
@@ -165,4 +165,4 @@ def _share(text: str, said: Concepts) -> float:
         is_stem = word[-1] != " " and not is_unspaced(word[-1])
         rest = rest.replace(word, " *" if is_stem else " ")  # A stem's ending goes with it.
     others = sum(len(word) for word in rest.split() if word[0] != "*")
-    return 1 - others / letters if (letters := len("".join(folded.split()))) else 0
+    return 1 - others / letters if (letters := len(squeezed(folded))) else 0

@@ -94,9 +94,7 @@ def gate_below_lead(reading: Reading) -> Judgement | None:
     kind = _plain_gate_below_lead(reading)
     if kind is None and (hinted := hinted_gate(reading, least_cues=2)) and _is_brief(reading):
         kind = hinted
-    if kind is None or _explains_gates(reading):
-        return None
-    return Judgement(kind, evidence=(f"{kind}:below_lead",))
+    return Judgement(kind, evidence=(f"{kind}:below_lead",)) if kind else None
 
 
 def hinted_gate(reading: Reading, least_cues: int) -> str | None:
@@ -113,7 +111,7 @@ def hinted_gate(reading: Reading, least_cues: int) -> str | None:
         cues = len(said.get("rest", ())) + len(said.keys() & {"rest.hint", "read", "you"})
         # "Sign in to continue" may be any pop-up's.
         if kind and withholds and cues >= (least_cues if is_paid else 2) and "side" not in said:
-            return kind
+            return None if _explains_gates(reading) else kind
     return None
 
 
@@ -125,7 +123,8 @@ def _plain_gate_below_lead(reading: Reading) -> str | None:
         it for it in notices_in("\n".join(lines)) if it.topic != "login" or _is_to_read(it, lines)
     ]
     said = _gate_topics(notices, lines, direct=True)
-    return next((it for it in ("paywall", "login") if it in said), None)
+    kind = next((it for it in ("paywall", "login") if it in said), None)
+    return None if kind and _explains_gates(reading) else kind
 
 
 def _explains_gates(reading: Reading) -> bool:

@@ -36,12 +36,8 @@ def recognise(reading: Reading, status: int, landed: str | None) -> Judgement | 
     wall = wall or _titled_wall(reading, landed)
     if wall is None and _is_a_login_by_name(reading):
         return Judgement("login", evidence=("login:headline", "login:password_field"))
-    if (
-        wall is None
-        and landed == "login"
-        and reading.facts.login_form
-        and not reading.facts.article
-    ):
+    facts = reading.facts
+    if wall is None and landed == "login" and facts.login_form and not facts.article:
         return Judgement("login", evidence=("login:password_field", "login:redirect"))
     return wall
 

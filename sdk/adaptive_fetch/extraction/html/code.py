@@ -12,6 +12,7 @@ from adaptive_fetch.extraction.html.gutters import (
     is_line_number,
     without_numbers,
 )
+from adaptive_fetch.extraction.html.listings import shown_in
 from adaptive_fetch.extraction.html.visibility import Visibility
 
 MASKED = "__cf_email__"  # The class of what reads "[email protected]" until a script has run.
@@ -47,7 +48,7 @@ def unmasked(element: Element) -> str:
 
 def source(pre: Element, visibility: Visibility) -> str:
     if pre.tag == "input":
-        return (pre.attr("value") or "").strip()
+        return shown_in(pre).strip()
     pieces: list[str] = []
     is_styled = pre.tag not in ("pre", "xmp", "listing", "plaintext")
     # Without <pre>, code that needs <br> does not show the newlines of the page's source.

@@ -34,9 +34,8 @@ def restate_rating(stars: Element) -> None:
     """Stars that are drawn in a sentence or a cell get the two numbers in their label."""
     if rating := _RATING.search((stars.attr("aria-label") or "")[:100]):
         before = stars.previous_sibling
-        is_a_value = stars.matches("td > *, dd > *") or (
-            type(before) is Text and before.data.strip()
-        )
+        follows_words = type(before) is Text and before.data.strip()
+        is_a_value = follows_words or stars.matches("td > *, dd > *")
         if is_a_value and not next(stars.stripped_strings, ""):
             stars.insert(0, Text(f" {rating[1]}/{rating[2]}"))
 

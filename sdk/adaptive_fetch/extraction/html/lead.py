@@ -53,9 +53,8 @@ def _is_set_apart(line: Block, paragraph: Block, outline: Outline) -> bool:
     is_placed = line.frame is not paragraph.frame and line.tag not in ("h2", "h3", "h4")
     if is_placed or 2 * line.linked > len(line.text):
         return False
-    if line.depth != paragraph.depth or line.markup.count(" div ") > paragraph.markup.count(
-        " div "
-    ):
+    is_boxed = line.markup.count(" div ") > paragraph.markup.count(" div ")
+    if is_boxed or line.depth != paragraph.depth:
         return True
     at = outline.blocks.index(line)
     return any(at in (start, end) for start, end, _ in outline.groups)

@@ -66,7 +66,7 @@ def is_typed(element: Element, style: str) -> bool:
     return is_indented and sum(map(len, lines)) < _LONGEST_LINE * len(lines)
 
 
-def _shown_in(field: Element) -> str:
+def shown_in(field: Element) -> str:
     """The text of a <textarea>, or of a one-line field that is only there to be copied."""
     if field.tag == "textarea":
         return field.text
@@ -75,7 +75,7 @@ def _shown_in(field: Element) -> str:
 
 def is_in_a_field(area: Element) -> bool:
     """Whether a field shows code that a sentence announces, and is no part of a form."""
-    if not area.matches(_LISTING_FIELD) or not _shown_in(area).strip():
+    if not area.matches(_LISTING_FIELD) or not shown_in(area).strip():
         return False
     for each in (area, *islice(area.ancestors, 2)):
         shown = (it for it in each.previous_siblings if type(it) is not Text or it.data.strip())

@@ -2,7 +2,9 @@
 
 import re
 
-from turbohtml import Element, Text
+from turbohtml import Element
+
+from adaptive_fetch.extraction.html.seams import has_words_beside
 
 _MARKS = frozenset(
     # Links back from a heading or footnote, icons drawn by a font, MathJax's copies, the control
@@ -34,10 +36,7 @@ _COPIES = re.compile(
 
 def only_copies(button: Element) -> bool:
     """Whether this is the "Copy" on a box of code, and not one that a sentence names."""
-    if not _COPIES.fullmatch(button.text.strip()[:100]):
-        return False
-    beside = button.previous_sibling, button.next_sibling
-    return not any(type(it) is Text and it.data.strip() for it in beside)
+    return bool(_COPIES.fullmatch(button.text.strip()[:100])) and not has_words_beside(button)
 
 
 def is_ornament(element: Element, classes: list[str]) -> bool:

@@ -4,6 +4,8 @@ import re
 
 from turbohtml import Element, Node, Text
 
+from adaptive_fetch.extraction.html.seams import has_words_beside
+
 _KEEPING = frozenset(f"whitespace-{how}" for how in ("pre", "pre-line", "pre-wrap"))
 # A style sheet puts these on a line of their own, or leaves a gap beside them.
 _SET_APART = frozenset(
@@ -73,8 +75,7 @@ def restate_box(box: Element, style: str) -> bool:
     """Whether a <div> that is shown amid the words of a sentence became one of them."""
     if not _IN_A_LINE.search(style) or box.select_one(f"{_BLOCKS}, div, pre"):
         return False
-    beside = box.previous_sibling, box.next_sibling
-    if not any(type(it) is Text and it.data.strip() for it in beside):
+    if not has_words_beside(box):
         return False
     if "inline-block" in style:
         _set_apart(box, " ", " ")

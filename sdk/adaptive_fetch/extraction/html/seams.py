@@ -2,7 +2,7 @@
 
 import re
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 _CURRENCIES = "$€£"
 _WHOLE_PRICE = re.compile(rf"[{_CURRENCIES}] ?[\d,]*\d[.,]?\Z")
@@ -37,6 +37,11 @@ def gap_before(element: Element, pieces: list[str]) -> str:
     if len(before) < 2 and (not before.isdigit() or len(text) < 3 or element.matches(_EDITED)):
         return ""
     return " " if _starts_a_word(element, before[-1], text[:1]) else ""
+
+
+def has_words_beside(element: Element) -> bool:
+    beside = element.previous_sibling, element.next_sibling
+    return any(type(it) is Text and it.data.strip() for it in beside)
 
 
 def may_be_cents(text: str, before: str) -> bool:

@@ -12,6 +12,7 @@ from adaptive_fetch.extraction.html.blocks import Block, Outline
 from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.inspection.scripts import loads_a_bundle
 from adaptive_fetch.extraction.mounts import APP_MOUNTS, MAIN, WAITING
+from adaptive_fetch.extraction.notices.measure import squeezed
 
 _UNSEEN = ("script", "style", "noscript")
 _MOST_MAINS = 6
@@ -64,10 +65,10 @@ def _beside_a_bare_main(
         mains = document.select(APP_MOUNTS)
     if not 0 < len(mains) <= _MOST_MAINS or (said := _little_text(mains)) is None:
         return None
-    beside = [block for block in chosen if _squeezed(block.text) not in said]
+    beside = [block for block in chosen if squeezed(block.text) not in said]
     if not beside or (len(said) > _BLANK and (is_guess or _size(beside) > _MOST_TEMPLATE)):
         return None  # It may be a widget's.
-    if not all(_squeezed(text) in said for text in _headlines(blocks, title)):
+    if not all(squeezed(text) in said for text in _headlines(blocks, title)):
         return None
     if any(main.select_one("h1") and not main.select_one(WAITING) for main in mains):
         # A tag that closes too early leaves the article outside.
@@ -83,8 +84,8 @@ def _beside_a_bare_main(
 def _is_an_article(document: Document, blocks: list[Block]) -> bool:
     """Whether they say something, and the first <article> has most of it."""
     article = document.select_one("article")
-    written = _squeezed(article.text[:_MOST_ARTICLE]) if article else ""
-    inside = [block for block in blocks if _squeezed(block.text) in written]
+    written = squeezed(article.text[:_MOST_ARTICLE]) if article else ""
+    inside = [block for block in blocks if squeezed(block.text) in written]
     return _unlinked(inside) > max(_NOTE, _size(blocks) / 2)
 
 
@@ -96,7 +97,7 @@ def _little_text(mains: list[Element]) -> str | None:
             if type(node) is Text and not node.data.isspace():
                 if isinstance(holder := node.parent, Element) and holder.tag in _UNSEEN:
                     continue
-                if len(said := said + _squeezed(node.data)) > _LITTLE:
+                if len(said := said + squeezed(node.data)) > _LITTLE:
                     return None
     return said
 
@@ -109,15 +110,11 @@ def _unlinked(blocks: Sequence[Block]) -> int:
     return sum([len(block.text) - block.linked for block in blocks])
 
 
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
-
-
 def _headlines(blocks: Sequence[Block], title: str) -> Iterator[str]:
     """Each <h1> that is no link, as a logo is, and each heading that the title repeats."""
     title = title.lower()
     for block in blocks:
         if block.tag in HEADINGS and (text := block.text.lower()):
             is_titled = len(text) > 5 and title and (text in title or title in text)
-            if is_titled or (block.tag == "h1" and block.linked < len(_squeezed(text))):
+            if is_titled or (block.tag == "h1" and block.linked < len(squeezed(text))):
                 yield block.text

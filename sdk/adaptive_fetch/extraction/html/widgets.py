@@ -28,7 +28,6 @@ _ROWS_OF_LINKS = re.compile(
         r"|edit-link|skip-link|language-switcher|post-navigation|nav-links"
     )
 )
-_ANY = re.compile("|".join(each.pattern for each in (_APPEALS, _NOTICES, _ROWS_OF_LINKS)))
 _MOST_BLOCKS, _MOST_CHARACTERS = 5, 300
 _SMALL_PAGE = 30  # Groups. On a larger one, such a word more often names a card of the content.
 _OWN = ("h1", "h2", "pre", "td", "dd")  # A section may be named for its subject.
@@ -45,10 +44,9 @@ def widgets(outline: Outline, keep: list[bool]) -> Iterator[int]:
         if " div " in block.markup
     ]
     for start, end, names in (*lone, *outline.groups):
-        if end - start <= _MOST_BLOCKS and True in keep[start:end]:
-            names = names.lower()
-            if _ANY.search(names) and _is_a_widget(blocks[start:end], names):
-                yield from compress(range(start, end), keep[start:end])
+        is_kept = end - start <= _MOST_BLOCKS and True in keep[start:end]
+        if is_kept and _is_a_widget(blocks[start:end], names.lower()):
+            yield from compress(range(start, end), keep[start:end])
 
 
 def _is_a_widget(box: Sequence[Block], names: str) -> bool:

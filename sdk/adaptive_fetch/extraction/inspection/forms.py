@@ -4,6 +4,8 @@ from itertools import islice
 
 from turbohtml import Document, Element, Node, Text
 
+from adaptive_fetch.extraction.notices.measure import squeezed
+
 _CAPTCHA = (
     "[class*=captcha i]:not(.grecaptcha-badge, .grecaptcha-badge *), [id*=captcha i],"
     " .cf-turnstile, [data-sitekey], altcha-widget, input[name*=captcha i], img[src*=captcha i],"
@@ -51,7 +53,7 @@ def _follows(field: Element, headline: str) -> bool:
             if between > _LOGIN_PREAMBLE:
                 return False
         is_heading = isinstance(node, Element) and node.tag in ("h1", "h2", "h3")
-        if is_heading and "".join(node.text.split()) == "".join(headline.split()):
+        if is_heading and squeezed(node.text) == squeezed(headline):
             return True
     return False
 

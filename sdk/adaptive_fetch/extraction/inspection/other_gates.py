@@ -10,7 +10,7 @@ from turbohtml import Element
 
 from adaptive_fetch.extraction.facts import LONGEST_NOTICE, MOST_READ, Facts
 from adaptive_fetch.extraction.notices import find_notices, fold
-from adaptive_fetch.extraction.notices.measure import lines_of
+from adaptive_fetch.extraction.notices.measure import lines_of, squeezed
 from adaptive_fetch.extraction.notices.vocabulary import concepts_in, possible_gates
 
 _MOST_LINKS, _MOST_LINES, _MOST_RUNS = 1000, 10, 100
@@ -38,12 +38,12 @@ def _on_cards(body: Element, page: Facts, lines: Sequence[str]) -> tuple[str, ..
     gates = [line for line in dict.fromkeys(lines[:_MOST_LINES]) if _is_a_gate(line)]
     if not gates:
         return ()
-    everything, cards = _squeezed(body.text), list(_cards(body))
+    everything, cards = squeezed(body.text), list(_cards(body))
     return tuple(
         line
         for line in gates
-        if (holders := {card: title for card, title, said in cards if _squeezed(line) in said})
-        if len(holders) >= everything.count(_squeezed(line))
+        if (holders := {card: title for card, title, said in cards if squeezed(line) in said})
+        if len(holders) >= everything.count(squeezed(line))
         if all(_is_another_story(card, title, page) for card, title in holders.items())
     )
 
@@ -80,8 +80,4 @@ def _is_another_story(card: Element, heading: Element, page: Facts) -> bool:
 
 def _text(element: Element) -> str:
     runs = islice(element.stripped_strings, _MOST_RUNS)
-    return _squeezed("".join(run[: 2 * _LONGEST_CARD] for run in runs))
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
+    return squeezed("".join(run[: 2 * _LONGEST_CARD] for run in runs))

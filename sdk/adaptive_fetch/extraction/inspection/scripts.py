@@ -14,7 +14,7 @@ _BYSTANDERS = r"""analytic|gtag|googletag|gtm\.|datalayer|\bga\.js|\bga\(|_gaq|m
     |telemetry|\btrack(?:ing|er)?\.|\bstats?\b|statcounter|\bmetrics|sentry
     |newrelic|nreum|adsbygoogle|doubleclick|cookiebot|cookielaw|onetrust|cookieconsent|/cdn-cgi/
     |recaptcha|hcaptcha|turnstile|disqus|addthis|sharethis|widgets\.js|livereload|polyfill
-    |modernizr|html5shiv|fontawesome|highlight|prism\b|mathjax|katex|wp-emoji|wpemoji|popper
+    |modernizr|html5shiv|fontawesome|highlight|prism(?!ic|a)|mathjax|katex|wp-emoji|wpemoji|popper
     |\b(?:jquery|bootstrap)(?:[-.](?:[\d.]+|min|slim|bundle|migrate))*\.js"""
 _WRITES = r"""innerhtml|outerhtml|textcontent|innertext|insertadjacent|document\.write|\.append
     |replacechildren|replacewith|attachshadow|fetch\(|xmlhttprequest|\.ajax|\$\.get|\.html\(|\.load\(

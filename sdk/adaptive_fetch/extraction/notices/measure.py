@@ -40,5 +40,10 @@ def prose_weight(text: str) -> int:
     return sum(size for size, line in sizes if size > 45 or line[-1] in ".!?。！？")
 
 
+def squeezed(text: str) -> str:
+    """Without white space, which differs between a tree's text and what is shown."""
+    return "".join(text.split())
+
+
 def lines_of(text: str) -> list[str]:
     return [line for line in map(str.strip, text.split("\n")) if line]
