@@ -39,6 +39,7 @@ class _View(_Strict):
     json: tuple[LoadedJson, ...] = ()
     missing: tuple[str, ...] = ()
     busy: bool = False
+    closed_panels: bool = False
     after_person: bool = False
 
 

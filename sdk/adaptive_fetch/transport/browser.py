@@ -33,6 +33,8 @@ class BrowserResponse(Struct, frozen=True, kw_only=True):
     missing: tuple[str, ...] = ()
     # A timer, request or socket is still alive, so the page may yet change by itself.
     busy: bool = False
+    # It has tabs or accordions whose text comes only when they are opened.
+    closed_panels: bool = False
 
 
 class Wait(Struct, frozen=True):
@@ -42,6 +44,7 @@ class Wait(Struct, frozen=True):
     # Set where a person is to act: bring the tab to the front, then call this. Their time does
     # not count against the request's `timeout`.
     prompt: Callable[[], None] | None = None
+    opens_panels: bool = False  # Use the time to open the page's `closed_panels`.
 
 
 async def _accept(response: BrowserResponse) -> Wait | None:

@@ -18,6 +18,7 @@ from adaptive_fetch.transport import (
 from adaptive_fetch_transports.chrome.cdp import Refused, Unanswered
 from adaptive_fetch_transports.chrome.frame import Document
 from adaptive_fetch_transports.chrome.injected import WATCHER, invocation
+from adaptive_fetch_transports.chrome.panels import has_closed_panels, with_panels
 from adaptive_fetch_transports.chrome.settling import Settler
 from adaptive_fetch_transports.chrome.tab import Tab
 
@@ -50,6 +51,9 @@ class Render:
     async def run(self) -> BrowserResponse:
         response = await self._look(scroll=True)
         while wait := await self._request.review(response):
+            if wait.opens_panels:
+                response = await with_panels(response, self._page, wait.seconds)
+                continue
             if wait.prompt is not None:
                 await self._hand_over(wait.seconds, wait.prompt)
             elif response.missing:  # It has had all the waiting that it gets.
@@ -157,6 +161,7 @@ class Render:
             json=() if page.hung else await self._loaded_json(),
             missing=tuple(note for note in notes if note),
             busy=page.state.alive or self._tab.traffic.alive or refreshes,
+            closed_panels=has_closed_panels(shown.html),
         )
 
     async def _read(self) -> _Shown | None:

@@ -109,7 +109,7 @@ class Tab:
             where = {}
             if apart:
                 world = await self.session.call(
-                    "Page.createIsolatedWorld", seconds, frameId=self.id
+                    "Page.createIsolatedWorld", seconds, frameId=self.id, worldName="reader"
                 )
                 where = {"contextId": world["executionContextId"]}
                 if closed_roots:

@@ -12,17 +12,21 @@ TAB_ROWS = frozenset({"nav-tabs", "tabbed-labels", "tabs", "tab-list", "tablist"
 _MARK = "xtab"
 _LABELS = ("a", "button", "label", "li")
 _LEAVES = "a[href]:not([href=''], [href*='#'], [href^='javascript:'], [role=tab])"
+_CHOSEN = "[aria-selected=true], :has([aria-selected=true])"
+_WRAPPED = ":scope:not([role]) > :only-child:has(> [role=tabpanel])"
 _MOST_NODES, _LONGEST_LABEL = 100, 60
 _HOLDS_PANELS = "[class*=content], [class*=blocks], [class*=panels], :has(> [role=tabpanel])"
 
 
 def moved_to_panels(row: Element) -> bool:
     """Whether this is a row of labels, each of which now heads its panel."""
-    tabs = _elements(row)
-    if len(tabs) < 2 or not all(map(_is_a_label, tabs)):
+    tabs = row.select("[role=tab]")[:_MOST_NODES] or _elements(row)
+    if len(tabs) < 2 or not all(map(_is_a_label, tabs)) or row.select_one("[role=tabpanel]"):
         return False
-    panels = _panels(row)
-    if len(panels) != len(tabs) or not all(map(_can_be_headed, panels)):
+    panels = [panel for panel in _panels(row) if _is_filled(panel)]
+    if len(panels) == 1:  # A script makes the others when they are opened.
+        tabs = [tab for tab in tabs if tab.matches(_CHOSEN)]
+    if len(panels) != len(tabs) or not panels or not all(map(_can_be_headed, panels)):
         return False
     by_id = {panel.attr("id"): panel for panel in panels}
     named = [by_id[name] for name in map(_target, tabs) if name and name in by_id]
@@ -55,18 +59,22 @@ def _elements(nodes: Iterable[Node]) -> list[Element]:
 
 def _panels(row: Element) -> list[Element]:
     """They follow the row or its wrapper, by themselves or in a box of their own."""
-    for before in (row, *islice(row.ancestors, 2)):
-        if after := _elements(before.next_siblings):
+    for before in (row, *islice(row.ancestors, 4)):
+        if after := [each for each in _elements(before.next_siblings) if len(each)]:
+            if inner := after[0].select_one(_WRAPPED):
+                return _elements(inner)
             marked = [each for each in after if each.attr("role") == "tabpanel"]
             return marked or (_elements(after[0]) if after[0].matches(_HOLDS_PANELS) else [])
     return []
 
 
 def _can_be_headed(panel: Element) -> bool:
-    """In a box of code, a label would read as a line. Some panels are filled only when opened."""
+    """In a box of code, a label would read as a line."""
     names = (panel.attr("class") or "").split()
-    if panel.tag not in ("div", "section", "li") or not listings.BOXES.isdisjoint(names):
-        return False
+    return panel.tag in ("div", "section", "li") and listings.BOXES.isdisjoint(names)
+
+
+def _is_filled(panel: Element) -> bool:
     return bool(next(panel.stripped_strings, "") or panel.select_one("img"))
 
 

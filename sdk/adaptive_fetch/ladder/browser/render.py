@@ -23,6 +23,7 @@ MOST_TABS = 8
 # The seconds that a settled page gets to become something better, by what it is now.
 PATIENCE = {"script_shell": 10.0, "selector_no_match": 10.0, "challenge": 10.0}
 PATIENCE |= {"empty": 3.5, "thin": 3.5}
+PANEL_SECONDS = 6.0
 IDLE_PATIENCE = 2.0  # Where no timer, request or socket is left that could change it.
 
 FRAME_READ = "The page is only a frame around another, which was read in its place."
@@ -51,6 +52,7 @@ class Render:
         self._session = session
         self._supervisor = supervisor
         self._latest: Reading | None = None
+        self._unopened: Reading | None = None  # The page before its panels were opened.
         self._waiting_since: dict[str, float] = {}
         self._limit = anyio.CancelScope()
 
@@ -73,7 +75,9 @@ class Render:
 
     async def _load(self, url: Url) -> Reading:
         await self._climb.http.take_turn(url)
-        return _final(await self._read(await self._render(url)))
+        reading = await self._read(await self._render(url))
+        # A notice in one panel, such as "Log in to see reviews", is no wall before the page.
+        return _final(reading if reading.candidate.ok else self._unopened or reading)
 
     async def _load_frame(self, url: Url) -> Reading | None:
         """A frame's page in a tab of its own, unless it fails or has as little to say."""
@@ -135,7 +139,14 @@ class Render:
 
     async def _review(self, response: BrowserResponse) -> Wait | None:
         reading = await self._read(response)
+        if self._unopened is not None:
+            return None
         wait = self._own_wait(reading)
+        # Never at a wall, and never where a click could act in the user's name.
+        may_click = self._session == "isolated" and reading.candidate.ok and not response.missing
+        if wait is None and may_click and response.closed_panels:
+            self._unopened = reading
+            return Wait(PANEL_SECONDS, opens_panels=True)
         if self._supervisor is not None:
             wait = await self._supervisor(reading, wait)
         if wait and wait.prompt:  # From here on, the person's time limit holds.

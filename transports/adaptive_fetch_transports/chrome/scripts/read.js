@@ -1,8 +1,8 @@
 // The page as a reader has it, as HTML. Runs in a world of its own, out of the page's reach.
 //
 // Shadow roots, slots and same-origin frames are laid out in place. What Chrome does not show is
-// left out, unless a control on the page reveals it. The page itself is never changed.
-(showing, layout, limit) => {
+// left out, unless a control on the page reveals it. Reading never changes the page.
+(showing, layout, panels, limit) => {
   const set = (words) => new Set(words.split(" "));
   const VOID = set("area base br col embed hr img input link meta source track wbr");
   const DROPPED = set("style noscript template noembed noframes path defs plaintext");
@@ -26,7 +26,7 @@
   const closedRoots = globalThis[Symbol.for("closed")];  // See shadows.py.
   const holderOf = (element) => element.shadowRoot ?? closedRoots?.get(element) ?? element;
 
-  const {isHidden, isRevealable, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf);
+  const {isAnOffer, isHidden, isRevealable, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf);
   const {told, isPartOfLine, gapsAround} = layout(attribute);
 
   // A spinner or a grey box, where the content belongs.
@@ -82,7 +82,22 @@
     emit(`</${name}>`);
   };
 
+  // A closed panel gets a mark where its text belongs. See ../panels.py.
+  const closed = panels(isAnOffer), anchors = new Set(closed.map(({anchor}) => anchor));
+  const markPanels = (element, side, around) => closed.forEach((panel, number) => {
+    if (panel.anchor !== element || panel.side !== side) return;
+    panel.around = around;
+    emit(`<!--panel ${number}-->`);
+  });
+
   const write = (node, around) => {
+    if (!anchors.has(node)) return writeNode(node, around);
+    markPanels(node, "before", around);
+    writeNode(node, around);
+    markPanels(node, "after", around);
+  };
+
+  const writeNode = (node, around) => {
     if (size > limit) return;
     if (typeOf(node) === Node.TEXT_NODE) {
       const letters = node.data.trim().length;
@@ -161,6 +176,21 @@
     texts.push([place, node, around]);
   }
   if (size > limit) return "too_large";
+  globalThis[Symbol.for("panels")] = closed.map(({control, opened, around}) => ({
+    open() {
+      anchors.clear();
+      // Some libraries act on the button's way down.
+      for (const type of ["mousedown", "mouseup"]) control.dispatchEvent(new MouseEvent(type, {bubbles: true}));
+      control.click();
+      return true;
+    },
+    read() {
+      out.length = blending.length = 0;
+      for (const node of opened()) write(node, {...around, clippedBelow: Infinity, revealed: true});
+      if (most) for (const [place, node] of blending) out[place] = escaped(node.data);
+      return size > limit ? null : out.join("").toWellFormed();
+    },
+  }));
   const html = out.join("").toWellFormed();
   const covered = texts.filter(([, node, around]) => isCovered(node, around));
   for (const [place] of covered) out[place] = "";

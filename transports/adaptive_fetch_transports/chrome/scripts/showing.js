@@ -1,6 +1,8 @@
 // What a reader sees of a page or can reveal, by Chrome's computed styles. A part of read.js.
 (attribute, nameOf) => {
   const OFFER = /subscri|log ?in|sign ?(in|up)|regist|unlock|premium|member|upgrade|abonn|suscri|assin|구독|로그인|订阅|登录|購読|ログイン/i;
+  const QUESTION = /^\s*(how|what|why|when|where|who|which|can|is|are|does|do i|will)\b[^?]*\?\W*$/i;
+  const isAnOffer = (label) => OFFER.test(label) && !QUESTION.test(label);  // Unlike "How do I log in?"
   const MORE = /\b(more|expand|show|reveal|full|continue|mehr|weiter\w*|plus|suite|más|mais)\b|더 ?보기|펼치|展开|更多|続き|もっと/i;
   const PANEL = /(^|[\s_-])(tab-?(pane|panel|content)|accordion|collapse|collapsible|spoiler|carousel-item|slide)([\s_-]|$)/i;
   const OVERLAY = /(^|[\s_-])(modal|dialog|popup|overlay|menu|dropdown|navbar|drawer|paywall|premium|locked)([\s_-]|$)/i;
@@ -16,7 +18,7 @@
       const ids = new Set();
       const names = ["aria-controls", "data-target", "data-bs-target", "popovertarget", "href"];
       for (const control of root.querySelectorAll(`${CONTROL}, [aria-controls]`)) {
-        if (OFFER.test(control.textContent)) continue;
+        if (isAnOffer(control.textContent)) continue;
         for (const name of names) {
           for (const id of attribute(control, name).split(" ")) ids.add(id.replace(/^#/, ""));
         }
@@ -30,7 +32,7 @@
   const controlBeside = (element, fits) =>
     [element.previousElementSibling, element.nextElementSibling, element.parentElement?.nextElementSibling]
       .some((near) => {
-        if (!near || near.textContent.length > 200 || OFFER.test(near.textContent)) return false;
+        if (!near || near.textContent.length > 200 || isAnOffer(near.textContent)) return false;
         const control = near.matches(CONTROL) ? near : near.querySelector(CONTROL);
         return control?.checkVisibility() && fits(control, near);
       });
@@ -187,5 +189,5 @@
       left >= cover.left - 1 && left < cover.right && top >= cover.top - 1 && top < cover.bottom);
   };
 
-  return {isHidden, isRevealable, within, backdrops, standsOut, isCovered};
+  return {isAnOffer, isHidden, isRevealable, within, backdrops, standsOut, isCovered};
 }

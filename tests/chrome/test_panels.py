@@ -1,0 +1,136 @@
+"""Tabs and accordions whose text a script makes only when they are opened."""
+
+import json
+
+import pytest
+
+from adaptive_fetch import SyncFetcher
+from adaptive_fetch_transports import RecordBrowserTransport, ReplayBrowserTransport
+from adaptive_fetch_transports.chrome import panels
+from chrome.kit import LATE, REQUIRED, STORY, app, data, has_story
+from support.pages import PARAGRAPHS
+
+ANSWERS = {
+    "How do I log in to book a tour?": "Use the address that you gave when you first booked one.",
+    "Is the mill open in winter?": "It opens on the first Sunday of each month until March.",
+    "Shipping": "Flour is posted on Mondays and arrives within three working days.",
+}
+# As in the usual libraries, one panel is in the page at a time.
+ONE_AT_A_TIME = f"""const texts = {json.dumps(list(ANSWERS.values()))};
+    const controls = [...story.querySelectorAll("button, summary")];
+    const open = (event, place) => controls.forEach((control, at) => control[event] = () => {{
+        story.querySelector(".shown")?.remove();
+        place(control, Object.assign(
+            document.createElement("div"), {{className: "shown", textContent: texts[at]}}), at);
+    }});"""
+FOLDS = {
+    "headings": ("<h3><button aria-expanded=false>{}</button></h3>", "c.parentNode.after(p)"),
+    "buttons": ("<div><button aria-expanded=false>{}</button></div>", "c.after(p)"),
+    "named": (
+        "<button aria-expanded=false aria-controls=p{1}>{0}</button><div id=p{1}></div>",
+        "c.nextSibling.append(p)",
+    ),
+    "details": ("<details><summary>{}</summary></details>", "c.after(p)"),
+}
+
+
+def folds(name="headings", script=""):
+    markup, place = FOLDS[name]
+    body = "".join(markup.format(question, at) for at, question in enumerate(ANSWERS))
+    return app(f"{ONE_AT_A_TIME} open('onclick', (c, p) => {place}); {script}", STORY + body)
+
+
+def has_answers(result):
+    places = [result.content.find(text) for pair in ANSWERS.items() for text in pair]
+    return places[0] > -1 and places == sorted(places)
+
+
+@pytest.mark.parametrize("name", FOLDS)
+def test_each_answer_follows_its_question(fetcher, site, name):
+    result = fetcher.fetch(site.add("/", folds(name)))
+    assert result.verdict == "strong_ok" and has_story(result)
+    assert has_answers(result), result.content
+
+
+@pytest.mark.parametrize("event", ["onclick", "onmousedown"])
+def test_each_tab_heads_its_panel_in_the_order_of_the_row(fetcher, site, event):
+    labels, texts = ("Booking", "Winter", "Post"), list(ANSWERS.values())
+    tabs = "".join(
+        f"<button role=tab aria-selected={str(it == 'Winter').lower()}>{it}</button>"
+        for it in labels
+    )
+    body = f"<div role=tablist>{tabs}</div><div role=tabpanel class=shown>{texts[1]}</div>"
+    script = f"open('{event}', (c, p) => {{ p.role = 'tabpanel'; c.parentNode.after(p) }})"
+    content = fetcher.fetch(site.add("/", app(ONE_AT_A_TIME + script, STORY + body))).content
+    assert content.endswith("\n\n".join(map("**{}**\n\n{}".format, labels, texts)))
+
+
+def test_a_panel_that_asks_the_server_is_awaited(fetcher, site):
+    data(site, "/answer", LATE, after=0.2)
+    script = "controls[1].onclick = async () => controls[1].parentNode.after(Object.assign("
+    script += "document.createElement('p'), {textContent: await get('/answer')}))"
+    assert f"in winter?\n\n{LATE}" in fetcher.fetch(site.add("/", folds(script=script))).content
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        "<nav><button aria-expanded=false %s>All of our products</button></nav>",
+        "<form><h3><button aria-expanded=false %s>Send the order now</button></h3></form>",
+        "<h3><button aria-expanded=false %s>Unlock the rest of it</button></h3>",
+        "<h3><button aria-expanded=false aria-haspopup=menu %s>Choose a language</button></h3>",
+        "<div id=consent><button aria-expanded=false %s>Accept all of the cookies</button></div>",
+        "<div id=comments><button aria-expanded=false %s>Show the twelve replies</button></div>",
+        "<button aria-expanded=false %s>Share</button>",
+        "<button %s>Add this to my basket</button>",
+    ],
+)
+def test_no_other_control_is_clicked(fetcher, site, control):
+    control %= "onclick=\"fetch('/clicked')\""
+    script = f"story.insertAdjacentHTML('beforeend', {json.dumps(control)})"
+    assert has_answers(fetcher.fetch(site.add("/", folds(script=script))))
+    assert "/clicked" not in site.paths
+
+
+def test_nothing_is_clicked_at_a_wall(fetcher, site):
+    body = f"""<h1>Tide mills</h1><p>{PARAGRAPHS[0]}</p>
+        <h3><button aria-expanded=false onclick="fetch('/clicked')">The second part</button></h3>
+        <div class=paywall>Subscribe to continue reading</div>"""
+    assert fetcher.fetch(site.add("/", app("", body))).reason == "paywall"
+    assert "/clicked" not in site.paths
+
+
+def test_nothing_is_clicked_in_the_users_chrome(hands, site):
+    url = site.add("/", folds(script="controls[0].onclick = () => fetch('/clicked')"))
+    with SyncFetcher(**REQUIRED, browser_session="user", cdp_url=hands.url) as fetcher:
+        assert has_story(fetcher.fetch(url))
+    assert "/clicked" not in site.paths
+
+
+def test_a_notice_in_a_panel_is_no_wall_before_the_page(fetcher, site):
+    script = "texts.fill('Subscribe to continue reading')"
+    result = fetcher.fetch(site.add("/", folds(script=script)))
+    assert result.verdict == "strong_ok" and has_story(result)
+
+
+def test_a_click_that_leaves_the_page_costs_only_the_later_panels(fetcher, site):
+    url = site.add("/", folds(script="controls[1].onclick = () => { location = '/gone' }"))
+    result = fetcher.fetch(url)
+    assert (result.reason, result.final_url, result.warnings) == ("partial", url, [panels.UNOPENED])
+    assert has_story(result) and "when you first booked" in result.content
+
+
+def test_past_the_limit_the_page_is_partial(fetcher, site, monkeypatch):
+    monkeypatch.setattr(panels, "MOST_PANELS", 2)
+    result = fetcher.fetch(site.add("/", folds()))
+    assert (result.reason, result.warnings) == ("partial", [panels.UNOPENED])
+    assert "until March" in result.content and "on Mondays" not in result.content
+
+
+def test_opened_panels_are_replayed(site):
+    url, recorder = site.add("/", folds()), RecordBrowserTransport()
+    with SyncFetcher(**REQUIRED, chrome=recorder) as fetcher:
+        live = fetcher.fetch(url)
+    with SyncFetcher(**REQUIRED, chrome=ReplayBrowserTransport(recorder.to_dict())) as fetcher:
+        assert fetcher.fetch(url).to_json() == live.to_json()
+    assert has_answers(live)

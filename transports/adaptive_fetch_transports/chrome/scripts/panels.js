@@ -1,0 +1,67 @@
+// Tabs and accordions whose text a script makes only when they are opened. A part of read.js.
+//
+// Only a control that declares itself as one of these is clicked. See ../panels.py.
+(isAnOffer) => {
+  const CLOSED = "[role=tab][aria-selected=false], :is(button, [role=button])[aria-expanded=false],"
+    + " details:not([open]) > summary:only-child";
+  const NO_TEXT = "nav, body > header, footer, aside, form, dialog, [role=dialog], [role=navigation], [role=banner],"
+    + " [role=toolbar], [role=menu], [role=listbox], [role=combobox], [class*=consent i], [id*=consent i]";
+  const ACTS = "[aria-haspopup]:not([aria-haspopup=false]), :disabled, [aria-disabled=true], [form]";
+  const LINK = "a[href]:not([href^='#']), a[href^='#/'], a[href^='#!']";
+  const HEAD = "h1, h2, h3, h4, h5, h6, dt";
+  const LEAST_QUESTION = 15;
+
+  const hasContent = (element) => !!(element?.textContent.trim() || element?.querySelector("img"));
+  const controlled = (control) => document.getElementById(control.getAttribute("aria-controls"));
+  const upFrom = (element, count) => element && count ? [element, ...upFrom(element.parentElement, count - 1)] : [];
+
+  const mayBeClicked = (control, main) => {
+    const label = control.textContent.trim();
+    return main.contains(control) && /\p{L}/u.test(label) && !isAnOffer(label) && !control.matches(ACTS)
+      && !control.closest(`${NO_TEXT}, ${LINK}`) && !control.querySelector(LINK)
+      && !upFrom(control, 8).some((each) => each !== main && main.contains(each) && each.matches("[id*=comment i], [class*=comment i]"))
+      && control.checkVisibility({visibilityProperty: true});
+  };
+
+  const shownPanel = (row) => upFrom(row.parentElement, 5)
+    .flatMap((box) => [...box.querySelectorAll("[role=tabpanel]")])
+    .find((each) => row.compareDocumentPosition(each) === Node.DOCUMENT_POSITION_FOLLOWING
+      && each.checkVisibility() && hasContent(each));
+
+  // Each of these two says where a control's text belongs, and how to find it once it is open.
+  const asTab = (tab) => {
+    const row = tab.closest("[role=tablist]"), chosen = row?.querySelector("[aria-selected=true]");
+    const shown = chosen && shownPanel(row);
+    if (!shown) return null;
+    const others = controlled(tab) ? [controlled(tab)] : shown.parentElement.querySelectorAll(":scope > [role=tabpanel]");
+    if ([...others].some((each) => each !== shown && hasContent(each))) return null;
+    const first = shown.textContent;
+    const side = chosen.compareDocumentPosition(tab) & Node.DOCUMENT_POSITION_FOLLOWING ? "after" : "before";
+    return {anchor: shown, side, opened: () => [shownPanel(row)].filter((each) => each && each.textContent !== first)};
+  };
+
+  const asFold = (control) => {
+    const anchor = upFrom(control, 3).find((each) => each.matches(HEAD)) ?? control;
+    const isSummary = control.localName === "summary";
+    const isFold = isSummary || anchor !== control || controlled(control) || wordy.has(kindOf(control));
+    const followers = () => (isSummary ? [control] : upFrom(anchor, 2)).map((each) => each.nextElementSibling);
+    const isFilled = isSummary ? control.parentElement.textContent.trim() !== control.textContent.trim() : hasContent(controlled(control));
+    if (!isFold || isFilled) return null;
+    const filled = new Set(followers().filter(hasContent));
+    if ([...filled].some((each) => !each.checkVisibility())) return null;  // The reader has that.
+    const opened = () => isSummary ? [...control.parentElement.childNodes].filter((each) => each !== control)
+      : [controlled(control), ...followers()].filter((each) => hasContent(each) && !filled.has(each) && isInFlow(each)).slice(0, 1);
+    return {anchor, side: "after", opened};
+  };
+  const isInFlow = (panel) => !panel.matches(NO_TEXT) && !/absolute|fixed/.test(getComputedStyle(panel).position);
+
+  const main = document.querySelector("main, [role=main]") ?? document.documentElement;
+  const controls = [...document.querySelectorAll(CLOSED)].slice(0, 500).filter((each) => mayBeClicked(each, main));
+  // A short label is a tool's, such as "Share", unless it is in a series with longer ones.
+  const kindOf = (control) => upFrom(control, 2).map((each) => `${each.localName}.${each.className}`).join();
+  const wordy = new Set(controls.filter((each) => each.textContent.length >= LEAST_QUESTION).map(kindOf));
+  return controls.flatMap((control) => {
+    const panel = control.getAttribute("role") === "tab" ? asTab(control) : asFold(control);
+    return panel ? {...panel, control} : [];
+  });
+}
