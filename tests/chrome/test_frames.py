@@ -107,3 +107,15 @@ def test_the_users_chrome_follows_no_frame(hands, site, other_site):
     with SyncFetcher(**REQUIRED, browser_session="user", cdp_url=hands.url) as fetcher:
         result = fetcher.fetch(site.add("/", page(frame(inner))))
     assert (result.reason, result.warnings) == ("empty", [FRAME_UNREAD.format(inner)])
+
+
+def test_an_object_is_a_frame_too(fetcher, site):
+    site.add("/story", STORY)
+    url = site.add("/", page('<object type="text/html" data="/story" width=900 height=900>'))
+    assert has_story(fetcher.fetch(url, browser="auto"))
+
+
+def test_a_frame_that_is_an_error_page_is_left_out(fetcher, site):
+    result = fetcher.fetch(site.add("/", page(frame("/gone", "") + frame(site.add("/a", STORY)))))
+    assert result.verdict == "strong_ok" and has_story(result)
+    assert "Not Found" not in result.content

@@ -2,6 +2,7 @@
 
 import pytest
 
+from chrome.kit import STORY, app
 from support.pages import NAVIGATION, PARAGRAPHS, TITLE, article, page
 
 SHEET = """<style>
@@ -44,3 +45,19 @@ def test_a_page_that_is_laid_out_as_a_table_keeps_its_paragraphs(fetcher, site):
     html = page(SHEET + grid(["The Mill", "Open daily"], [NAVIGATION, story], ["Contact", "Map"]))
     content = fetcher.fetch(site.add("/", html)).content
     assert "\n\n".join(PARAGRAPHS) in content and "|" not in content
+
+
+def test_words_that_a_style_sheet_writes_into_a_sentence(fetcher, site):
+    head = """<style>.value::before { content: attr(data-value) } .tick::after { content: "v" }
+        .glyph::before { content: "home"; font-family: "Material Icons" }</style>"""
+    text = "A sack costs <b class=value data-value=42></b> pounds<i class=tick></i>"
+    text += " <i class=glyph></i>here."
+    result = fetcher.fetch(site.add("/", app("", f"{STORY}<p>{text}</p>", head)))
+    assert result.content.endswith("A sack costs **42** pounds here.")
+
+
+@pytest.mark.parametrize(("fixed", "is_read"), [("readonly", True), ("", False)])
+def test_a_fields_text_is_read_only_if_nobody_can_have_typed_it(fetcher, site, fixed, is_read):
+    body = f"{STORY}<p>Run this:</p><textarea class=code {fixed}></textarea>"
+    script = "story.querySelector('textarea').value = 'mill --start'"
+    assert ("mill --start" in fetcher.fetch(site.add("/", app(script, body))).content) == is_read

@@ -274,3 +274,19 @@ async def test_a_page_whose_own_script_adds_to_it_is_not_yet_sure(fetcher, site,
     script = f"fetch('/more').then(r => r.text()).then(t => {name}.innerHTML = t)"
     body = article(extra=f'<div id="{name}"></div><script>{script}</script>')
     assert (await fetcher.fetch(site.add("/a", body))).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        "<br />\n<b>Fatal error</b>:  Out of memory in <b>/a.php</b> on line <b>30</b><br />\n",
+        '<!DOCTYPE html><body id="error-page"><div class="wp-die-message"><p>Sorry.</p></div>',
+    ],
+    ids=["PHP", "WordPress"],
+)
+async def test_a_page_that_its_server_gave_up_on_is_partial(fetcher, site, error):
+    before, text, after = article().partition(f"<p>{PARAGRAPHS[4]}")
+    result = await fetcher.fetch(site.add("/a", before + error))
+    assert result.reason == "partial" and PARAGRAPHS[3] in result.content and result.warnings
+    in_the_footer = await fetcher.fetch(site.add("/b", before + text + after + error))
+    assert in_the_footer.verdict == "strong_ok"

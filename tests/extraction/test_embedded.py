@@ -271,3 +271,25 @@ def test_a_shell_that_serves_every_address_gives_its_record_only_at_its_own(carr
 def test_a_list_leaves_the_other_lines_of_a_text_paragraphs():
     body = "\n".join(["- a dam", *PARAGRAPHS])
     assert extract(page(ROOT + json_ld(articleBody=body))).content.endswith(f"- a dam\n\n{TEXT}")
+
+
+@pytest.mark.parametrize(
+    "window",
+    [
+        f'<iframe %s srcdoc="{html.escape(HTML)}"></iframe>',
+        f"<textarea %s readonly>{TEXT}</textarea>",
+    ],
+    ids=["frame", "field"],
+)
+def test_a_page_that_is_only_a_frame_or_a_field(window):
+    def shows(markup):
+        return all(paragraph in extract(markup).content for paragraph in PARAGRAPHS)
+
+    assert shows(page(f"<h1>{TITLE}</h1>{window % ''}"))
+    assert not shows(page(f"<h1>{TITLE}</h1>{window % 'hidden'}"))
+    assert not shows(page(f"<h1>{TITLE}</h1><p>Subscribe to continue reading</p>{window % ''}"))
+
+
+def test_a_page_inside_a_drawing():
+    drawing = f"<svg><foreignObject><h1>{TITLE}</h1>{HTML}</foreignObject></svg>"
+    assert extract(page(drawing), format="text", whole_page=True).content == HEADED

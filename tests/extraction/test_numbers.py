@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from adaptive_fetch import extract
 from adaptive_fetch.extraction.html import convert
 
 
@@ -107,3 +108,8 @@ def test_a_cell_has_the_value_that_a_reader_sees(cell, value):
 )
 def test_a_figure_reads_as_it_is_shown(html, text):
     assert convert(html, format="text") == text
+
+
+def test_a_bar_in_a_sentence_has_its_value():
+    html = "<p>It is <progress value=7 max=10>70%</progress> done.</p><p><meter>3</meter></p>"
+    assert extract(html, whole_page=True).content == "It is 70% done."

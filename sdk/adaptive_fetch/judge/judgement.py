@@ -14,6 +14,7 @@ class Judgement(Struct, frozen=True):
     evidence: tuple[str, ...] = ()
     # A weak page with no sign of more: no later step could add to it.
     complete: bool = False
+    provisional: bool = False  # It may be another page, so whatever Chrome shows replaces it.
 
     @property
     def verdict(self) -> Verdict:

@@ -17,6 +17,11 @@ class Choice:
         return self.content or self.own
 
     def add(self, candidate: Candidate) -> None:
+        is_shown = candidate.session != "fresh" and (
+            candidate.ok or candidate.reason == "not_found"
+        )
+        if is_shown and self.content and self.content.judgement.provisional:
+            self.content = None
         if candidate.ok and (self.content is None or _worth(candidate) >= _worth(self.content)):
             self.content = candidate
         if not candidate.first_hand:

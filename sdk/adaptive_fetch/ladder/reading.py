@@ -18,6 +18,12 @@ _RENDERED = "text/html; charset=utf-8"
 CUT_BEFORE_ITS_TEXT = Judgement("bad_response", "its body was cut off")
 # A replacement character of the page's own, or half of an emoji, which HTML reads as one.
 _SPELLED_OUT = rb"(?i)\xef\xbf\xbd|fffd|&#65533|&#5[5-7]\d{3};|&#xd[89a-f][\da-f]{2};"
+ABORTED = "The server failed while it wrote the page."
+# PHP has sent its status by then. WordPress appends an error page of its own.
+_FATAL = (
+    rb"""<b>Fatal error</b>:[^\0]{1,3000}on line <b>\d+</b><br />\s*\Z|class="wp-die-message\""""
+)
+_LAST_WORDS = 4000  # Bytes.
 _LEAST_GARBLED = 5
 _DAMAGED, _UNREADABLE = 0.005, 0.3  # Shares of the content.
 
@@ -57,6 +63,9 @@ def read_reply(reply: Reply, url: str, requested: str, wanted: Wanted) -> tuple[
     if judgement.ok and page.facts and page.facts.next_url:
         warning = f"This is one of several pages. The next is {page.facts.next_url}"
         page = structs.replace(page, warnings=(*page.warnings, warning))
+    if judgement.ok and page.kind == "html" and _was_aborted(reply.body):
+        page = structs.replace(page, partial=True, warnings=(*page.warnings, ABORTED))
+        judgement = Judgement("partial", "", judgement.score / 2, None, judgement.evidence, True)
     return (page, judgement) if reply.complete else _cut_off(page, judgement)
 
 
@@ -87,6 +96,14 @@ def _garbled(page: Page, judgement: Judgement, body: bytes) -> tuple[Page, Judge
         score = judgement.score / 2
         return page, structs.replace(judgement, reason="partial", score=score, complete=True)
     return page, judgement
+
+
+def _was_aborted(body: bytes) -> bool:
+    """Whether a page ends in its server's fatal error, before its content had been closed."""
+    ending = body[-_LAST_WORDS:]
+    if b"wp-die-message" not in ending and b"Fatal error" not in ending:
+        return False
+    return bool(re.search(_FATAL, ending)) and not re.search(rb"</(?:main|article)>", body)
 
 
 def _cut_off(page: Page, judgement: Judgement) -> tuple[Page, Judgement]:

@@ -1,6 +1,7 @@
 """Choose among the things that a nearly empty page carries."""
 
 import html
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import turbohtml
@@ -17,11 +18,13 @@ from adaptive_fetch.extraction.notices.measure import weight
 
 _LEAST = 200  # Less is a notice or a summary.
 _LEAST_BESIDE_A_PLEA = 600  # A page can take many words to ask for JavaScript.
+_HIDDEN = "[hidden], [style*=none], [style*=hidden], [aria-hidden=true], [width='0'], dialog, aside"
+_UNSEEN = f"{_HIDDEN}, :is({_HIDDEN}) *"
 
 
 class Embedded(NamedTuple):
     html: str
-    is_page: bool  # A second page for visitors without scripts, with boilerplate of its own.
+    is_page: bool  # A second page, such as one in <noscript>, with boilerplate of its own.
 
 
 def choose(
@@ -57,7 +60,7 @@ def _candidates(
         for item in items(metadata.json_ld)
         if (body := _body_of(item))
     ]
-    found = [Embedded(_noscript(document), True)]
+    found = [Embedded(_noscript(document), True), *_in_windows(document)]
     # The page's title may be taken from a work's headline, which would then vouch for itself.
     tab = document.select_one("title")
     stated = metadata.open_graph.get("title") or (tab.text if tab else wanted.title)
@@ -68,6 +71,14 @@ def _candidates(
             body = record.html
             found.append(Embedded(heading * ("<h1" not in body) + body, False))
     return [each for each in found if each.html]
+
+
+def _in_windows(document: Document) -> Iterator[Embedded]:
+    """What the page shows in a frame or a field, whose text is not in its tree."""
+    for frame in document.select(f"iframe[srcdoc]:not({_UNSEEN})")[:5]:
+        yield Embedded(frame.attr("srcdoc") or "", True)
+    for field in document.select(f"textarea[readonly]:not({_UNSEEN})")[:5]:
+        yield Embedded(f"<pre>{html.escape(field.text)}</pre>", False)
 
 
 def _address(work: dict[str, Any]) -> str:

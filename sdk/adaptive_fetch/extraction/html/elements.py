@@ -60,9 +60,9 @@ _TAGS = {
     PRE: "pre xmp listing plaintext",
     MATH: "math mjx-container",
     LANDMARK: "aside footer header nav",
-    INERT: "input object script svg template textarea",
+    INERT: "input meter object progress script svg template textarea",
     SKIP: """area audio base canvas col colgroup datalist embed frame frameset head iframe
-        link map meta meter noembed noframes noscript optgroup option param progress rp rt
+        link map meta noembed noframes noscript optgroup option param rp rt
         select source style title track video""",
 }
 KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}

@@ -57,12 +57,13 @@ from adaptive_fetch.extraction.html.listings import is_in_a_field, stands_alone
 from adaptive_fetch.extraction.html.margins import Margins
 from adaptive_fetch.extraction.html.ornaments import only_copies
 from adaptive_fetch.extraction.html.prompts import ASKS_FOR_MAIL
-from adaptive_fetch.extraction.html.seams import gap_before
+from adaptive_fetch.extraction.html.seams import gap_before, has_words_beside
 from adaptive_fetch.extraction.html.visibility import Visibility
 
 # The parser nests no deeper. Streamed segments can, and are then read after the rest of the page.
 _MAX_DEPTH = 520
 _NAMED = "[id], [data-testid], [aria-label]"  # One match is quicker than three look-ups.
+_NO_DRAWING = "section, h1, [data-mml-node], title[id^=MathJax]"
 _MAX_MENU_DEPTH = 40  # Looking into every one of a deep nest of landmarks would take long.
 
 
@@ -237,11 +238,13 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
 
 
 def _inert_kind(element: Element) -> int:
-    """Some of these are a formula, a shadow root, a slide, a picture or a listing."""
+    """Some of these are a formula, a shadow root, a slide, a picture, a listing or a value."""
     if (tag := element.tag) == "svg":
-        if (inside := element.select_one("section, [data-mml-node], title[id^=MathJax]")) is None:
+        if (inside := element.select_one(_NO_DRAWING)) is None:
             return SKIP
-        return BLOCK if inside.tag == "section" else MATH
+        return BLOCK if inside.tag in ("section", "h1") else MATH
+    if tag in ("meter", "progress"):  # In a sentence, its text says what its bar shows.
+        return INLINE if has_words_beside(element) else SKIP
     if tag in ("input", "textarea"):
         return PRE if is_in_a_field(element) else SKIP
     if tag == "object":

@@ -33,7 +33,10 @@ _PROMISED = (
     " [hx-get]:is([hx-trigger^=load], [hx-trigger^=revealed], [hx-trigger^=intersect])"
 )
 # Chrome reads a frame of the page's own origin in place.
-_OWN_FRAME = "iframe[src]:not([src=''], [src*=':'], [src^='//'], noscript *)"
+_OWN_FRAME = (
+    "iframe[src]:not([src=''], [src*=':'], [src^='//'], noscript *), iframe[srcdoc*='<script'],"
+    " object[type='text/html'][data]"
+)
 _WRITERS = ("innerHTML", "insertAdjacentHTML", "textContent", ".append")
 _WIDGET = (
     r"(?i)(?<![a-z])ads?(?![a-z])|advert|banner|comment|disqus|related|recommend|share|social|chat"
@@ -68,7 +71,7 @@ class Scripts:
                 self.any = True
                 if self.app < 3:
                     self._count(source, head, external=bool(address))
-        frames = "frame[src], iframe[src]" if size < 100 else _OWN_FRAME
+        frames = f"frame[src], iframe[src], {_OWN_FRAME}" if size < 100 else _OWN_FRAME
         self.app += size < _INTRODUCTION and document.select_one(frames) is not None
         self.markup = f"{_addresses(document)}\n{' '.join(heads)[:_MOST_MARKUP]}"
 

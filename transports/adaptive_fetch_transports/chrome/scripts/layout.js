@@ -46,5 +46,18 @@
     return [before ? gap(start) : "", after ? gap(end) : ""];
   };
 
-  return {told, isPartOfLine, gapsAround};
+  // What a style sheet writes into an empty element amid words, or into an empty cell. One letter
+  // by itself is as likely an icon font's.
+  const drawnText = (element) => {
+    if (element.firstChild) return "";
+    const isAmidWords = [element.previousSibling, element.nextSibling].some((node) => node?.data?.trim());
+    if (!isAmidWords && !element.matches("td, td > :only-child")) return "";
+    const text = ["::before", "::after"].map((name) => getComputedStyle(element, name))
+      .filter((style) => style.display.startsWith("inline") && style.visibility === "visible" && style.opacity !== "0"
+        && !/icon|awesome|symbol|glyph/i.test(style.fontFamily))
+      .map((style) => /^"([^"\\]*)"$/.exec(style.content)?.[1] ?? "").join("");
+    return /\p{N}|\p{L}{2}/u.test(text) ? text : "";
+  };
+
+  return {told, isPartOfLine, gapsAround, drawnText};
 }

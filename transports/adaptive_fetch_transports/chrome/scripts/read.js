@@ -27,7 +27,7 @@
   const holderOf = (element) => element.shadowRoot ?? closedRoots?.get(element) ?? element;
 
   const {isAnOffer, isHidden, isRevealable, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf);
-  const {told, isPartOfLine, gapsAround} = layout(attribute);
+  const {told, isPartOfLine, gapsAround, drawnText} = layout(attribute);
 
   // A spinner or a grey box, where the content belongs.
   const isPlaceholder = (element) =>
@@ -73,11 +73,14 @@
   const isUnloaded = ({contentDocument: inner, src}) =>
     inner?.URL === "about:blank" && !inner.body?.firstChild && /^https?:/.test(src);
 
+  // A widget's "Not Found" is neither the page's text nor its verdict.
+  const isAnError = ({defaultView}) => defaultView?.performance.getEntriesByType("navigation")[0]?.responseStatus >= 400;
+
   const writeFrame = (frame, around) => {
     const body = isUnloaded(frame) ? null : frame.contentDocument?.body, name = body || frame.srcdoc ? "div" : "iframe";
     const large = name === "iframe" && around.legible && !around.faded && fillsWindow(frame);
     openTag(frame, name, large ? {...around, framed: true} : around, large ? " data-fills-window" : "");
-    if (body) write(body, {...around, framed: true, clippedBelow: Infinity, background: null});
+    if (body && !isAnError(body.ownerDocument)) write(body, {...around, framed: true, clippedBelow: Infinity, background: null});
     else if (frame.srcdoc) emit(sourceOf(frame));
     emit(`</${name}>`);
   };
@@ -148,7 +151,8 @@
       else if (!inner.code) gaps = gapsAround(node, name, style);
     }
     if (gaps[0]) emit(gaps[0]);
-    if (name === "iframe" || name === "frame") return writeFrame(node, inner);
+    const isFrame = name === "iframe" || name === "frame" || (name === "object" && node.contentDocument?.contentType === "text/html");
+    if (isFrame) return writeFrame(node, inner);
     if (name === "frameset" || (around.framed && name === "body")) name = "div";
     if (name !== "slot") openTag(node, name, inner, extra);
     if (VOID.has(name)) return;
@@ -157,7 +161,8 @@
     const assigned = name === "slot" ? node.assignedNodes?.() : null;
     if (name !== "textarea") {
       for (const child of assigned?.length ? assigned : childrenOf(holderOf(node))) write(child, inner);
-    }
+    } else if (node.readOnly && inner.legible) emit(escaped(node.value));
+    if (inner.legible && name !== "textarea" && !UNSTYLED.has(name)) emit(escaped(drawnText(node)));
     if (block) emit("</div>");
     if (name !== "slot") emit(`</${name}>${gaps[1]}`);
   };
