@@ -47,6 +47,11 @@ def test_a_page_that_is_laid_out_as_a_table_keeps_its_paragraphs(fetcher, site):
     assert "\n\n".join(PARAGRAPHS) in content and "|" not in content
 
 
+def test_a_word_that_an_icon_font_draws_is_left_out(fetcher, site):
+    text = """<p>Open <i style='font-family: "Material Symbols"'>expand_more</i>on Sundays.</p>"""
+    assert fetcher.fetch(site.add("/", app("", STORY + text))).content.endswith("Open on Sundays.")
+
+
 def test_words_that_a_style_sheet_writes_into_a_sentence(fetcher, site):
     head = """<style>.value::before { content: attr(data-value) } .tick::after { content: "v" }
         .glyph::before { content: "home"; font-family: "Material Icons" }</style>"""

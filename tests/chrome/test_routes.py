@@ -24,7 +24,7 @@ def test_without_chrome_the_page_is_in_doubt(fetcher, site):
     assert result.reason == "uncertain" and has_story(result)
 
 
-@pytest.mark.parametrize("fragment", ["#history", "#/", "#!"])
+@pytest.mark.parametrize("fragment", ["#history", "#/", "#!", "#/2/1"])
 def test_other_fragments_start_no_chrome(fetcher, site, fragment):
     result = fetcher.fetch(site.add("/", app(VIEWS, STORY)) + fragment, browser="auto")
     assert (result.verdict, result.source) == ("strong_ok", "fetch")

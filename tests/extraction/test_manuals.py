@@ -12,6 +12,7 @@ TABS = {
     "labels": f'<div><input type="radio"><div class="tabbed-labels"><label>Linux</label><label>macOS</label></div><div class="tabbed-content"><div>{ONE}</div><div>{TWO}</div></div></div>',
     "buttons": f'<div class="tabs"><div class="nav-tabs"><button>Linux</button><button>macOS</button></div><div class="tab-contents"><div>{ONE}</div><div>{TWO}</div></div></div>',
     "wrapped": f'<div><div role="tablist"><div><div role="tab">Linux</div><div role="tab">macOS</div><div class="ink"></div></div></div><span></span></div><div><div><div role="tabpanel">{ONE}</div><div role="tabpanel">{TWO}</div></div></div>',
+    "custom": f'<div role="tablist"><x-tab role="tab">Linux</x-tab><x-tab role="tab">macOS</x-tab></div><x-pane role="tabpanel">{ONE}</x-pane><x-pane role="tabpanel">{TWO}</x-pane>',
     "roles": f'<div><div><ul role="tablist"><li><a href="#a">Linux</a><li><a href="#b">macOS</a></ul></div><div role="tabpanel">{ONE}</div><div role="tabpanel" hidden>{TWO}</div></div>',
 }
 
@@ -31,10 +32,10 @@ def test_each_tab_heads_its_own_panel(name, whole_page):
 
 
 def test_the_one_panel_that_is_there_gets_the_chosen_label():
-    row = '<b role="tab">Linux</b><b role="tab" aria-selected="true">macOS</b>'
+    row = '<a role="tab">Linux</a><a role="tab" aria-selected="true">macOS</a>'
     panels = f'<div role="tabpanel" hidden></div><div role="tabpanel">{TWO}</div>'
     content = whole(f'<div role="tablist">{row}</div>{panels}')
-    assert content == "**macOS**\n\n```\nbrew install mill\n```"
+    assert content == "Linux\n\n**macOS**\n\n```\nbrew install mill\n```"
 
 
 @pytest.mark.parametrize("panels", [f"<div>{ONE}</div>", ONE + TWO], ids=["too few", "bare code"])

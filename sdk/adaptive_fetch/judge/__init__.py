@@ -10,7 +10,7 @@ from adaptive_fetch.judge import content, signatures, walls
 from adaptive_fetch.judge.consent import consent
 from adaptive_fetch.judge.crashes import crash
 from adaptive_fetch.judge.judgement import Judgement
-from adaptive_fetch.judge.landing import landing, names_a_route
+from adaptive_fetch.judge.landing import landing
 from adaptive_fetch.judge.products import Product
 from adaptive_fetch.judge.reading import Reading, topics_in
 from adaptive_fetch.judge.teasers import gate_below_lead, paywall
@@ -88,10 +88,7 @@ def judge(
     if page.selector_matched is False:
         return Judgement("selector_no_match")
     graded = content.grade(reading, rendered=rendered)
-    may_route = (
-        page.kind == "html" and not rendered and (reading.facts.scripted or not reading.short)
-    )
-    if graded.ok and may_route and names_a_route(url):
+    if graded.ok and reading.facts.routed and not rendered:
         return _doubted_as_another_view(graded)
     return _doubted_as_home(graded) if landed == "front" and graded.ok else graded
 

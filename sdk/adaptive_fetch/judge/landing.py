@@ -62,11 +62,6 @@ def _keeps_the_way_back(final: SplitResult, asked: SplitResult) -> bool:
     )
 
 
-def names_a_route(url: str) -> bool:
-    """Whether the fragment names a view, as in /#/docs/install. No server ever sees that."""
-    return re.match(r"(?:!?/|!)\w", url.partition("#")[2]) is not None
-
-
 def _has_route(address: SplitResult) -> bool:
     return address.fragment.startswith(("/", "!"))
 

@@ -6,7 +6,10 @@ from pathlib import Path
 
 WATCHER = "window[Symbol.for('adaptive-fetch')]"  # Where `watch.js` leaves its functions.
 # A script gets these others as its first arguments.
-_PARTS = {"read": ["showing", "layout", "panels"], "watch": ["pending", "text", "scrolling"]}
+_PARTS = {
+    "read": ["controls", "showing", "layout", "panels"],
+    "watch": ["pending", "text", "scrolling"],
+}
 
 
 def invocation(name: str, *arguments: object) -> str:

@@ -85,7 +85,7 @@ def choose(
     _drop_loose_end(blocks, keep, chance < expected / 2, simple)
     add_footnotes(outline, keep)
     add_post_titles(outline, keep)
-    follow_panels(blocks, keep)
+    follow_panels(outline, keep)
     tidy_posts(outline, keep)
     drop_banners(blocks, keep, title or "")
     if illustrated or simple:

@@ -60,8 +60,8 @@ _TAGS = {
     PRE: "pre xmp listing plaintext",
     MATH: "math mjx-container",
     LANDMARK: "aside footer header nav",
-    INERT: "input meter object progress script svg template textarea",
-    SKIP: """area audio base canvas col colgroup datalist embed frame frameset head iframe
+    INERT: "canvas input meter object progress script svg template textarea",
+    SKIP: """area audio base col colgroup datalist embed frame frameset head iframe
         link map meta noembed noframes noscript optgroup option param rp rt
         select source style title track video""",
 }

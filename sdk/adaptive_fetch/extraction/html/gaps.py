@@ -12,6 +12,8 @@ from adaptive_fetch.extraction.html.tables import holds_data
 
 _DOUBTFUL = 0.2  # Below this chance, the model is sure that a block is no content.
 _LEAST_PEER = 0.15  # A chance.
+_LEAST_DATA = 0.03  # A chance.
+_SMALL_PAGE = 60  # Blocks.
 _PROSE = 40  # Characters.
 _MOST_DROPPED = 0.15  # The share of such a text that may be surely no content.
 _BULK = 0.4  # A share of the content.
@@ -142,6 +144,8 @@ def add_wholes(outline: Outline, chance: Array, keep: list[bool]) -> None:
         amid = marks.find(1, end) > 0
         if whole.tag == "table":
             least = _DOUBTFUL / 2 if amid else _DOUBTFUL if marks[start - 1] else 1
+            if len(blocks) <= _SMALL_PAGE and _is_headed_data(blocks[start:end]):
+                least = min(least, _LEAST_DATA)
         elif amid and blocks[start - 1].tag in HEADINGS:
             words = sum(len(block.text) - 3 * block.linked for block in blocks[start:end])
             least = _DOUBTFUL if words > 0 else 1
@@ -150,6 +154,12 @@ def add_wholes(outline: Outline, chance: Array, keep: list[bool]) -> None:
         if chance[start:end].mean() > least and is_one_piece(whole, blocks):
             keep[start:end] = [True] * (end - start)
             _add_headings(blocks, chance, keep, start)
+
+
+def _is_headed_data(cells: Sequence[Block]) -> bool:
+    """A calendar or a list of posts in a sidebar has links."""
+    is_headed = cells[1].frame is not None and cells[1].frame.tag == "th"
+    return is_headed and not any(cell.linked for cell in cells)
 
 
 def add_inner_doubts(blocks: Sequence[Block], chance: Array, size: Array, keep: list[bool]) -> None:

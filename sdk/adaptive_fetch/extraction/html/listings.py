@@ -9,7 +9,7 @@ from turbohtml import Element, Text
 # others call one that may as well be a coupon or a slide.
 _SURE_BOXES = frozenset(
     """cm-content CodeMirror-code ql-code-block-container crayon-pre urvanov-syntax-highlighter-pre
-    syntaxhighlighter js-file-line-container se-code-source""".split()  # noqa: SIM905
+    syntaxhighlighter js-file-line-container se-code-source view-lines""".split()  # noqa: SIM905
 )
 BOXES = _SURE_BOXES | {
     "code",

@@ -27,6 +27,8 @@ _OPENING, _CLOSING = tuple("([“‘«"), tuple(")]”’».,;:!?")
 _NOT_SHOWN = ("script", "style", "textarea")
 _CELLS = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _ANY_CELL = ",".join(f"[role={role}]" for role in _CELLS)
+_ROW = ":is([role=row], tr)"
+_NO_MERE_PART = f"table:not([role=none]), [role=table], [role=grid], {_ROW} {_ROW}"
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _BLOCKS = "p, h1, h2, h3, h4, h5, h6, li, table, [role=heading]"
 
@@ -124,17 +126,25 @@ def restate_role(element: Element, role: str) -> bool:
 
 
 def _restate_table(table: Element) -> bool:
-    if table.select_one("table, [role=table], [role=grid], [role=row] [role=row]"):
+    if table.select_one(_NO_MERE_PART):
         return False
-    rows, cells = table.select("[role=row]"), table.select(_ANY_CELL)
-    # A cell that is not right in its row would have no column.
-    if not cells or not {cell.parent for cell in cells} <= set(rows):
+    rows, cells = table.select(_ROW), table.select(f"{_ANY_CELL}, td, th")
+    # A cell must be right in its row to have a column, so a mere wrapper between them goes.
+    wrappers = table.select(f"{_ROW} > [role=presentation]:not([hidden]):has(> :is({_ANY_CELL}))")
+    if not cells or not {cell.parent for cell in cells} <= {*rows, *wrappers}:
         return False
+    for wrapper in wrappers:
+        wrapper.unwrap()
+    for part in table.select("table, thead"):
+        part.tag = "div"
     table.tag = "table"
+    for cell in cells:
+        cell.tag = _CELLS.get(cell.attr("role") or "", cell.tag)
     for row in rows:
         row.tag = "tr"
-    for cell in cells:
-        cell.tag = _CELLS[cell.attr("role") or "cell"]
+    # A head that stays in place has a copy over the rows, which sets their widths.
+    if len(rows) > 1 and rows[1].select_one("th") and rows[1].text.split() == rows[0].text.split():
+        rows[1].extract()
     return True
 
 

@@ -1,12 +1,12 @@
 """A row of tabs: each label moves to its own panel, so that the text says which panel is which."""
 
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable
+from itertools import islice, pairwise
 
 from turbohtml import Element, Node
 
 from adaptive_fetch.extraction.html import listings
-from adaptive_fetch.extraction.html.blocks import Block
+from adaptive_fetch.extraction.html.blocks import Outline
 
 TAB_ROWS = frozenset({"nav-tabs", "tabbed-labels", "tabs", "tab-list", "tablist"})
 _MARK = "xtab"
@@ -15,11 +15,12 @@ _LEAVES = "a[href]:not([href=''], [href*='#'], [href^='javascript:'], [role=tab]
 _CHOSEN = "[aria-selected=true], :has([aria-selected=true])"
 _WRAPPED = ":scope:not([role]) > :only-child:has(> [role=tabpanel])"
 _MOST_NODES, _LONGEST_LABEL = 100, 60
+_SMALL_PANEL = 6  # Blocks.
 _HOLDS_PANELS = "[class*=content], [class*=blocks], [class*=panels], :has(> [role=tabpanel])"
 
 
 def moved_to_panels(row: Element) -> bool:
-    """Whether this is a row of labels, each of which now heads its panel."""
+    """Whether this is a row of labels, each of which now heads its panel. Any others stay."""
     tabs = row.select("[role=tab]")[:_MOST_NODES] or _elements(row)
     if len(tabs) < 2 or not all(map(_is_a_label, tabs)) or row.select_one("[role=tabpanel]"):
         return False
@@ -37,7 +38,9 @@ def moved_to_panels(row: Element) -> bool:
             tab.tag = "b"
             panel.insert(0, line := Element("p", {"class": _MARK}))
             line.append(tab)
-    return True
+        else:
+            tab.extract()
+    return not next(row.stripped_strings, "")
 
 
 def _is_a_label(tab: Element) -> bool:
@@ -71,16 +74,23 @@ def _panels(row: Element) -> list[Element]:
 def _can_be_headed(panel: Element) -> bool:
     """In a box of code, a label would read as a line."""
     names = (panel.attr("class") or "").split()
-    return panel.tag in ("div", "section", "li") and listings.BOXES.isdisjoint(names)
+    is_a_box = panel.tag in ("div", "section", "li") or "-" in panel.tag
+    return is_a_box and listings.BOXES.isdisjoint(names)
 
 
 def _is_filled(panel: Element) -> bool:
     return bool(next(panel.stripped_strings, "") or panel.select_one("img"))
 
 
-def follow_panels(blocks: Sequence[Block], keep: list[bool]) -> None:
-    """A label is kept just if the start of its panel is."""
-    mark = f" p {_MARK} "
+def follow_panels(outline: Outline, keep: list[bool]) -> None:
+    """A small panel of text goes with the one before it, and a label with its panel's start."""
+    blocks, mark = outline.blocks, f" p {_MARK} "
     labels = [at for at, block in enumerate(blocks) if mark in block.markup]
+    ends = {start: end for start, end, _ in reversed(outline.groups)} if labels else {}
+    for before, label in pairwise(labels):
+        end = ends.get(label, label)
+        follows = ends.get(before) == label and keep[label - 1] and end - label <= _SMALL_PANEL
+        if follows and all(2 * it.linked <= len(it.text) for it in blocks[label + 1 : end]):
+            keep[label:end] = [True] * (end - label)
     for label, end in zip(labels, [*labels[1:], len(blocks)], strict=False):
         keep[label] = True in keep[label + 1 : min(end, label + 4)]

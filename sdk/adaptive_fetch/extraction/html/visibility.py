@@ -43,7 +43,10 @@ _PANEL = re.compile(
     r"accordion|collaps|toggle|spoiler|faq|answer|expand|(?:read|show|see)[-_]?more|disclosure"
     r"|(?<![a-z])tabs?(?:pane|content|[^a-z]|$)|slide|carousel|footnote"
 )
-_REVEALS = re.compile(r"[?？]|\b(?:more|show|reveal|details|mehr|plus|más)\b")
+_REVEALS = re.compile(r"[?？]|\b(?:more|show|reveal|details|solution|hint|mehr|plus|más)\b")
+_SURVEY = re.compile("helpful|useful|feedback")
+_HANDLE = "button, [onclick], [type=button], a[href^='javascript:']"
+_ALL_A_HANDLE = f":scope > :is({_HANDLE}):only-child"
 _GATED = re.compile(r"paywall|premium|subscri|locked|gated|member|\b(?:unlock|sign.?[iu]|log.?in)")
 _CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "popovertarget")
 _CONTROLS = (
@@ -90,8 +93,10 @@ class Visibility:
             controlled = element.tag != "span" or "more" in names
         elif (name := element.attr("id")) and name in self._controlled:
             controlled = True
+        elif element.tag == "span":
+            controlled = names.strip() == "more"
         else:
-            controlled = element.tag not in ("span", "a") and (
+            controlled = element.tag != "a" and (
                 _follows_a_control(element) or self._is_the_page(element)
             )
         if not controlled:
@@ -160,10 +165,13 @@ def _follows_a_control(element: Element) -> bool:
         return False
     if before.attr("aria-expanded") is not None:
         return True
-    if before.tag == "button" or before.attr("onclick") is not None:
+    if handle := before if before.matches(_HANDLE) else before.select_one(_ALL_A_HANDLE):
         # "Subscribe" before the rest of an article is no way to reveal it.
-        label = f"{before.text[:200].strip()} {before.attr('class', '')}".lower()
-        return not _GATED.search(label) and bool(_REVEALS.search(label) or _PANEL.search(label))
+        words = handle.text[:200].strip() or handle.attr("value", "")
+        label = f"{words} {handle.attr('class', '')}".lower()
+        reveals = _REVEALS.search(label) or _PANEL.search(label)
+        if reveals and not _GATED.search(label) and not _SURVEY.search(label):
+            return True
     return len(before) <= 5 and any(
         isinstance(child, Element) and child.attr("aria-expanded") is not None for child in before
     )

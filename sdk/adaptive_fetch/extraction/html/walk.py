@@ -243,6 +243,8 @@ def _inert_kind(element: Element) -> int:
         if (inside := element.select_one(_NO_DRAWING)) is None:
             return SKIP
         return BLOCK if inside.tag in ("section", "h1") else MATH
+    if tag == "canvas":  # A grid that is drawn has a copy for screen readers.
+        return BLOCK if element.select_one(":scope > table") else SKIP
     if tag in ("meter", "progress"):  # In a sentence, its text says what its bar shows.
         return INLINE if has_words_beside(element) else SKIP
     if tag in ("input", "textarea"):

@@ -47,6 +47,7 @@ def read_facts(document: Document, url: str | None, page: Page) -> Facts:
         role=roles.role(document, metadata),
         declared_paid=declared_paid(document, metadata),
         adrift=page.adrift and scripts.loads_a_bundle(document),
+        routed=scripts.may_route(document, url or ""),
         injected=scripts.injected(document),
     )
     body = document.select_one("body") or document.select_one("frameset") or Element("body")

@@ -117,6 +117,14 @@ def loads_a_bundle(document: Document) -> bool:
     return is_module or any(re.search(_BUNDLE, address) for address in addresses)
 
 
+def may_route(document: Document, url: str) -> bool:
+    """As with /#/docs/install. A deck of slides has them all, by number or by id."""
+    if not (route := re.match(r"(?:!?/|!)(?![\d/]+$)([\w%-]+)", url.partition("#")[2], re.ASCII)):
+        return False
+    slide = document.select_one(f"section[id='{route[1]}']")
+    return slide is None and document.select_one("script") is not None
+
+
 def injected(document: Document) -> str:
     """The sentences in the last inline scripts, if those are small and write into the page."""
     sources = (each.text for each in document.select("script:not([src], [type*=json])")[-3:])

@@ -46,6 +46,11 @@
     return [before ? gap(start) : "", after ? gap(end) : ""];
   };
 
+  // An icon font draws a word such as "expand_more" as one picture.
+  const ICONS = /^[^,]*(icon|awesome|material symbols|glyph)/i;
+  const isAGlyph = (element, style) => /^[a-z][a-z\d_]*$/.test(element.firstChild?.data ?? "")
+    && !element.firstChild.nextSibling && ICONS.test(style.fontFamily);
+
   // What a style sheet writes into an empty element amid words, or into an empty cell. One letter
   // by itself is as likely an icon font's.
   const drawnText = (element) => {
@@ -54,10 +59,10 @@
     if (!isAmidWords && !element.matches("td, td > :only-child")) return "";
     const text = ["::before", "::after"].map((name) => getComputedStyle(element, name))
       .filter((style) => style.display.startsWith("inline") && style.visibility === "visible" && style.opacity !== "0"
-        && !/icon|awesome|symbol|glyph/i.test(style.fontFamily))
+        && !ICONS.test(style.fontFamily))
       .map((style) => /^"([^"\\]*)"$/.exec(style.content)?.[1] ?? "").join("");
     return /\p{N}|\p{L}{2}/u.test(text) ? text : "";
   };
 
-  return {told, isPartOfLine, gapsAround, drawnText};
+  return {told, isPartOfLine, gapsAround, drawnText, isAGlyph};
 }

@@ -2,7 +2,7 @@
 //
 // Shadow roots, slots and same-origin frames are laid out in place. What Chrome does not show is
 // left out, unless a control on the page reveals it. Reading never changes the page.
-(showing, layout, panels, limit) => {
+(controls, showing, layout, panels, limit) => {
   const set = (words) => new Set(words.split(" "));
   const VOID = set("area base br col embed hr img input link meta source track wbr");
   const DROPPED = set("style noscript template noembed noframes path defs plaintext");
@@ -26,8 +26,9 @@
   const closedRoots = globalThis[Symbol.for("closed")];  // See shadows.py.
   const holderOf = (element) => element.shadowRoot ?? closedRoots?.get(element) ?? element;
 
-  const {isAnOffer, isHidden, isRevealable, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf);
-  const {told, isPartOfLine, gapsAround, drawnText} = layout(attribute);
+  const revealing = controls(attribute), {isAnOffer, isRevealable} = revealing;
+  const {isHidden, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf, revealing);
+  const {told, isPartOfLine, gapsAround, drawnText, isAGlyph} = layout(attribute);
 
   // A spinner or a grey box, where the content belongs.
   const isPlaceholder = (element) =>
@@ -136,6 +137,7 @@
         for (const each of node.querySelectorAll("script, meta")) write(each, around);
         return;
       }
+      if (isAGlyph(node, style)) return;
       inner = within(node, style, around, revealed);
       if (name === "details" && !node.open) inner.revealed = true;
       loading ||= !inner.revealed
@@ -147,7 +149,8 @@
       block = apart && least
         && [...holderOf(node).childNodes].some((child) => child.data?.trim().length >= least);
       extra = told(node, name, style);
-      if (apart) gaps = [" ", " "];
+      const fillsItsLine = !node.previousSibling && !node.nextSibling && node.parentElement?.localName === "div";
+      if (apart) gaps = fillsItsLine && name === "span" ? gaps : [" ", " "];
       else if (!inner.code) gaps = gapsAround(node, name, style);
     }
     if (gaps[0]) emit(gaps[0]);

@@ -1,53 +1,6 @@
-// What a reader sees of a page or can reveal, by Chrome's computed styles. A part of read.js.
-(attribute, nameOf) => {
-  const OFFER = /subscri|log ?in|sign ?(in|up)|regist|unlock|premium|member|upgrade|abonn|suscri|assin|구독|로그인|订阅|登录|購読|ログイン/i;
-  const QUESTION = /^\s*(how|what|why|when|where|who|which|can|is|are|does|do i|will)\b[^?]*\?\W*$/i;
-  const isAnOffer = (label) => OFFER.test(label) && !QUESTION.test(label);  // Unlike "How do I log in?"
-  const MORE = /\b(more|expand|show|reveal|full|continue|mehr|weiter\w*|plus|suite|más|mais)\b|더 ?보기|펼치|展开|更多|続き|もっと/i;
-  const PANEL = /(^|[\s_-])(tab-?(pane|panel|content)|accordion|collapse|collapsible|spoiler|carousel-item|slide)([\s_-]|$)/i;
-  const OVERLAY = /(^|[\s_-])(modal|dialog|popup|overlay|menu|dropdown|navbar|drawer|paywall|premium|locked)([\s_-]|$)/i;
-  const CONTROL = "button, summary, [role=button], [role=tab], [aria-expanded], a[href^='#'], [onclick]";
-
+// What a reader sees of a page, by Chrome's computed styles. A part of read.js.
+(attribute, nameOf, {OVERLAY, controlBeside, isRevealable}) => {
   const covers = [], boxes = [];  // Gathered by `within`, as the page is written.
-
-  // ---- What a control reveals
-
-  const controlled = new Map();  // For each document or shadow root, the ids that controls name.
-  const controlledIn = (root) => {
-    if (!controlled.has(root)) {
-      const ids = new Set();
-      const names = ["aria-controls", "data-target", "data-bs-target", "popovertarget", "href"];
-      for (const control of root.querySelectorAll(`${CONTROL}, [aria-controls]`)) {
-        if (isAnOffer(control.textContent)) continue;
-        for (const name of names) {
-          for (const id of attribute(control, name).split(" ")) ids.add(id.replace(/^#/, ""));
-        }
-      }
-      ids.delete("");
-      controlled.set(root, ids);
-    }
-    return controlled.get(root);
-  };
-
-  const controlBeside = (element, fits) =>
-    [element.previousElementSibling, element.nextElementSibling, element.parentElement?.nextElementSibling]
-      .some((near) => {
-        if (!near || near.textContent.length > 200 || isAnOffer(near.textContent)) return false;
-        const control = near.matches(CONTROL) ? near : near.querySelector(CONTROL);
-        return control?.checkVisibility() && fits(control, near);
-      });
-
-  const isRevealable = (element) => {
-    const role = attribute(element, "role"), classes = attribute(element, "class");
-    // A dialog that is not open must not pass for a wall, nor a menu for content.
-    if (/dialog|menu|listbox|tooltip/.test(role) || element.localName === "dialog") return false;
-    if (OVERLAY.test(classes) || element.querySelector("input[type=password]")) return false;
-    return role === "tabpanel" || attribute(element, "hidden") === "until-found" || PANEL.test(classes)
-      || controlledIn(element.getRootNode()).has(attribute(element, "id"))
-      || controlBeside(element, (control, near) => control.hasAttribute("aria-expanded")
-        ? near === element.previousElementSibling && !control.hasAttribute("aria-controls")
-        : control.textContent.trim().length < 30 && MORE.test(control.textContent));
-  };
 
   // ---- What Chrome does not show
 
@@ -189,5 +142,5 @@
       left >= cover.left - 1 && left < cover.right && top >= cover.top - 1 && top < cover.bottom);
   };
 
-  return {isAnOffer, isHidden, isRevealable, within, backdrops, standsOut, isCovered};
+  return {isHidden, within, backdrops, standsOut, isCovered};
 }

@@ -1,0 +1,67 @@
+// Which hidden parts of a page a control on it reveals. A part of read.js.
+(attribute) => {
+  const OFFER = /subscri|log ?in|sign ?(in|up)|regist|unlock|premium|member|upgrade|abonn|suscri|assin|구독|로그인|订阅|登录|購読|ログイン/i;
+  const QUESTION = /^\s*(how|what|why|when|where|who|which|can|is|are|does|do i|will)\b[^?]*\?\W*$/i;
+  const isAnOffer = (label) => OFFER.test(label) && !QUESTION.test(label);  // Unlike "How do I log in?"
+  const MORE = /\b(more|expand|show|reveal|full|continue|mehr|weiter\w*|plus|suite|más|mais)\b|더 ?보기|펼치|展开|更多|続き|もっと/i;
+  const PANEL = /(^|[\s_-])(tab-?(pane|panel|content)|accordion|collapse|collapsible|spoiler|carousel-item|slide)([\s_-]|$)/i;
+  const OVERLAY = /(^|[\s_-])(modal|dialog|popup|overlay|menu|dropdown|navbar|drawer|paywall|premium|locked)([\s_-]|$)/i;
+  const FOLD = /accordion|collaps|toggle|spoiler|faq|answer|expand|disclosure|solution|hint/i;
+  const SURVEY = /helpful|useful|feedback/i;
+  const CONTROL = "button, summary, [role=button], [role=tab], [aria-expanded], a[href^='#'], [onclick]";
+
+  const controlled = new Map();  // For each document or shadow root, the ids that controls name.
+  const controlledIn = (root) => {
+    if (!controlled.has(root)) {
+      const ids = new Set();
+      const names = ["aria-controls", "data-target", "data-bs-target", "popovertarget", "href"];
+      for (const control of root.querySelectorAll(`${CONTROL}, [aria-controls]`)) {
+        if (isAnOffer(control.textContent)) continue;
+        for (const name of names) {
+          for (const id of attribute(control, name).split(" ")) ids.add(id.replace(/^#/, ""));
+        }
+      }
+      ids.delete("");
+      controlled.set(root, ids);
+    }
+    return controlled.get(root);
+  };
+
+  const controlBeside = (element, fits) =>
+    [element.previousElementSibling, element.nextElementSibling, element.parentElement?.nextElementSibling]
+      .some((near) => {
+        if (!near || near.textContent.length > 200 || isAnOffer(near.textContent)) return false;
+        const control = near.matches(CONTROL) ? near : near.querySelector(CONTROL);
+        return control?.checkVisibility() && fits(control, near);
+      });
+
+  // Most accordions declare nothing: a question, or a line that is named as one's, can be pressed.
+  const followsAHandle = (element) => {
+    const before = element.previousElementSibling;
+    if (!before?.checkVisibility() || before.textContent.length > 200) return false;
+    const handle = [before, before.firstElementChild].find((each) => each && (
+      each.matches(`${CONTROL}, label[for], [type=button], a[href^='javascript:']`)
+      || (!each.closest("a[href]") && getComputedStyle(each).cursor === "pointer")));
+    const label = handle && (handle.textContent.trim() || attribute(handle, "value"));
+    if (!label || isAnOffer(label) || SURVEY.test(label)) return false;
+    const names = [handle, element, element.parentElement].map((each) => each && attribute(each, "class")).join(" ");
+    return !/paywall|premium|locked|gated/i.test(names) && (/[?？]\W*$/.test(label) || FOLD.test(names) || FOLD.test(label));
+  };
+
+  const isRevealable = (element) => {
+    const role = attribute(element, "role"), classes = attribute(element, "class");
+    // A dialog that is not open must not pass for a wall, nor a menu for content.
+    if (/dialog|menu|listbox|tooltip/.test(role) || element.localName === "dialog") return false;
+    if (OVERLAY.test(classes) || element.querySelector("input[type=password]")) return false;
+    return role === "tabpanel" || attribute(element, "hidden") === "until-found" || PANEL.test(classes)
+      || element.matches("details:not([open]) > summary + [hidden]:last-child") || followsAHandle(element)
+      || (element.parentElement?.childElementCount === 1 && element.parentElement.textContent.trim() === element.textContent.trim()
+        && followsAHandle(element.parentElement))
+      || controlledIn(element.getRootNode()).has(attribute(element, "id"))
+      || controlBeside(element, (control, near) => control.hasAttribute("aria-expanded")
+        ? near === element.previousElementSibling && !control.hasAttribute("aria-controls")
+        : control.textContent.trim().length < 30 && MORE.test(control.textContent));
+  };
+
+  return {OVERLAY, controlBeside, isAnOffer, isRevealable};
+}
