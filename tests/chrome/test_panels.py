@@ -6,7 +6,7 @@ import pytest
 
 from adaptive_fetch import SyncFetcher
 from adaptive_fetch_transports import RecordBrowserTransport, ReplayBrowserTransport
-from adaptive_fetch_transports.chrome import panels
+from adaptive_fetch_transports.chrome import parts
 from chrome.kit import LATE, REQUIRED, STORY, app, data, has_story
 from support.pages import PARAGRAPHS
 
@@ -116,14 +116,14 @@ def test_a_notice_in_a_panel_is_no_wall_before_the_page(fetcher, site):
 def test_a_click_that_leaves_the_page_costs_only_the_later_panels(fetcher, site):
     url = site.add("/", folds(script="controls[1].onclick = () => { location = '/gone' }"))
     result = fetcher.fetch(url)
-    assert (result.reason, result.final_url, result.warnings) == ("partial", url, [panels.UNOPENED])
+    assert (result.reason, result.final_url, result.warnings) == ("partial", url, [parts.UNOPENED])
     assert has_story(result) and "when you first booked" in result.content
 
 
 def test_past_the_limit_the_page_is_partial(fetcher, site, monkeypatch):
-    monkeypatch.setattr(panels, "MOST_PANELS", 2)
+    monkeypatch.setattr(parts, "MOST_PANELS", 2)
     result = fetcher.fetch(site.add("/", folds()))
-    assert (result.reason, result.warnings) == ("partial", [panels.UNOPENED])
+    assert (result.reason, result.warnings) == ("partial", [parts.UNOPENED])
     assert "until March" in result.content and "on Mondays" not in result.content
 
 
@@ -134,3 +134,17 @@ def test_opened_panels_are_replayed(site):
     with SyncFetcher(**REQUIRED, chrome=ReplayBrowserTransport(recorder.to_dict())) as fetcher:
         assert fetcher.fetch(url).to_json() == live.to_json()
     assert has_answers(live)
+
+
+def test_a_text_that_a_script_cut_short_is_read_whole(fetcher, site):
+    body = f"{STORY}<div><p id=cut>{LATE[:30]}…</p><button id=more>Read more</button></div>"
+    script = "more.onclick = () => { cut.textContent = LATE; more.textContent = 'Less' }"
+    content = fetcher.fetch(site.add("/", app(script, body))).content
+    assert content.endswith(f"{PARAGRAPHS[-1]}\n\n{LATE}")
+
+
+def test_read_more_on_the_card_of_another_page_is_not_clicked(fetcher, site):
+    more = "<button onclick=\"fetch('/clicked')\">Read more</button>"
+    card = f"<div><h3><a href=/other>Windmills</a></h3><p>They turn… {more}</p></div>"
+    assert has_story(fetcher.fetch(site.add("/", app("", STORY + card))))
+    assert "/clicked" not in site.paths

@@ -366,22 +366,6 @@ def test_a_late_frame_is_not_the_end_of_a_feed(fetcher, site):
     assert drawing and "Entry 6." in result.content
 
 
-@pytest.mark.parametrize(
-    "row",
-    ["add(`Row ${n}. ${LATE}`)", "{ add('Row '); story.lastChild.append(n, '. ', LATE) }"],
-    ids=["whole", "in pieces"],
-)
-def test_a_list_that_recycles_its_rows_keeps_its_start(fetcher, site, row):
-    script = f"const row = (n) => {row};"
-    script += """story.style.minHeight = '9000px'; const draw = () => {
-        story.replaceChildren(); const first = Math.floor(scrollY / 100);
-        for (let n = first; n < first + 10; n++) row(n) };
-        draw(); addEventListener('scroll', draw)"""
-    result = fetcher.fetch(site.add("/", app(script)), whole_page=True)
-    assert "Row 0." in result.content
-    assert (result.verdict, result.warnings) == ("weak_ok", [render.RECYCLED])
-
-
 @pytest.mark.parametrize(("wall", "verdict"), [(PAYWALL, "paywall"), (LOGIN, "auth_required")])
 def test_a_wall_that_a_script_puts_up(fetcher, site, wall, verdict):
     script = f"document.documentElement.innerHTML = {json.dumps(wall)}"

@@ -18,7 +18,12 @@ from adaptive_fetch.transport import (
 from adaptive_fetch_transports.chrome.cdp import Refused, Unanswered
 from adaptive_fetch_transports.chrome.frame import Document
 from adaptive_fetch_transports.chrome.injected import WATCHER, invocation
-from adaptive_fetch_transports.chrome.panels import has_closed_panels, with_panels
+from adaptive_fetch_transports.chrome.parts import (
+    RECYCLED,
+    has_closed_panels,
+    with_panels,
+    with_rows,
+)
 from adaptive_fetch_transports.chrome.settling import Settler
 from adaptive_fetch_transports.chrome.tab import Tab
 
@@ -26,7 +31,6 @@ SCROLL_ROUNDS = 12
 SCROLL_SECONDS = 8.0
 
 ENDLESS = "The page keeps loading more as it is scrolled, and the rest was not read."
-RECYCLED = "The page shows only a part of its list at a time, and the rest was not read."
 HUNG = "A script of the page never ended, and was stopped."
 DATA_FAILED = "A request for the page's data failed, and it still shows a sign of loading."
 HELD_BACK = "The page was kept from another host without TLS, and could not safely be loaded again."
@@ -39,6 +43,7 @@ class _Shown(Struct):
     html: str
     uncovered: str | None
     loading: bool  # It shows a sign such as "Loading…".
+    cut: bool  # It has rows that no scroll can reach.
 
 
 class Render:
@@ -139,6 +144,8 @@ class Render:
                 shown, missing = await self._scroll(shown)
             if shown and shown.loading and tab.traffic.failed and page.state.letters in _UNFINISHED:
                 missing = missing or DATA_FAILED
+            if shown and shown.cut:
+                missing = missing or RECYCLED
             tab.raise_failure()
             if shown and document is tab.frame.document:
                 return await self._response(document, shown, missing)
@@ -184,7 +191,7 @@ class Render:
             letters = page.state.letters
             moved = await page.evaluate(f"{WATCHER}.scroll()")
             if moved == "recycled":
-                return first, RECYCLED
+                return await self._gather_rows(first, until)
             missing = await page.settle(until=until)
             # A round that the time cut short says nothing about the end.
             ended = moved != "more" and anyio.current_time() < until
@@ -196,6 +203,13 @@ class Render:
             return first, missing
         # An endless page renames itself after whichever article has scrolled into view.
         return structs.replace(shown, url=first.url), missing
+
+    async def _gather_rows(self, first: _Shown, until: float) -> tuple[_Shown, str | None]:
+        shown = await self._read()
+        html, missing = await with_rows(shown.html, self._page, until) if shown else ("", RECYCLED)
+        if shown is None or html == shown.html:
+            return first, RECYCLED
+        return structs.replace(first, html=html, uncovered=first.uncovered or first.html), missing
 
     async def _loaded_json(self) -> tuple[LoadedJson, ...]:
         """From Chrome's own buffer: nothing is requested again."""

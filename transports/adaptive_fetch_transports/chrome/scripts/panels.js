@@ -1,9 +1,10 @@
 // Tabs and accordions whose text a script makes only when they are opened. A part of read.js.
 //
-// Only a control that declares itself as one of these is clicked. See ../panels.py.
+// Only a control that declares itself as one of these, or as "Read more", is clicked. See ../parts.py.
 (isAnOffer) => {
   const CLOSED = "[role=tab][aria-selected=false], :is(button, [role=button])[aria-expanded=false],"
     + " details:not([open]) > summary:only-child";
+  const BUTTON = "button, [role=button]", MORE = /^[\s.…]*((read|see|show) more|expand)\W*$/i;
   const NO_TEXT = "nav, body > header, footer, aside, form, dialog, [role=dialog], [role=navigation], [role=banner],"
     + " [role=toolbar], [role=menu], [role=listbox], [role=combobox], [class*=consent i], [id*=consent i]";
   const ACTS = "[aria-haspopup]:not([aria-haspopup=false]), :disabled, [aria-disabled=true], [form]";
@@ -28,7 +29,7 @@
     .find((each) => row.compareDocumentPosition(each) === Node.DOCUMENT_POSITION_FOLLOWING
       && each.checkVisibility() && hasContent(each));
 
-  // Each of these two says where a control's text belongs, and how to find it once it is open.
+  // Each of these three says where a control's text belongs, and how to find it once it is open.
   const asTab = (tab) => {
     const row = tab.closest("[role=tablist]"), chosen = row?.querySelector("[aria-selected=true]");
     const shown = chosen && shownPanel(row);
@@ -55,13 +56,34 @@
   };
   const isInFlow = (panel) => !panel.matches(NO_TEXT) && !/absolute|fixed/.test(getComputedStyle(panel).position);
 
+  // A text that a script has cut short. On the card of another page, the button would lead there.
+  const isMore = (control) => control.childElementCount < 4 && MORE.test(control.textContent);
+  const asExcerpt = (control) => {
+    const textOf = (box) => box.textContent.replace(control.textContent, "").trim();
+    const anchor = upFrom(control.parentElement, 2).find(textOf), shown = anchor && textOf(anchor);
+    if (!/(…|\.\.\.)$/.test(shown) || anchor === main || anchor.querySelector("h1")) return null;
+    if (anchor.parentElement?.querySelector(":is(h2, h3, h4) a[href], a[href] :is(h2, h3, h4)")) return null;
+    return {anchor, side: "instead", opened: () => anchor.isConnected && textOf(anchor).length > shown.length ? [anchor] : []};
+  };
+
+  const page = location.pathname;
+  const press = (control) => {
+    if (location.pathname !== page) return false;
+    // Some libraries act on the button's way down.
+    for (const type of ["mousedown", "mouseup"]) control.dispatchEvent(new MouseEvent(type, {bubbles: true}));
+    control.click();
+    return true;
+  };
+
   const main = document.querySelector("main, [role=main]") ?? document.documentElement;
-  const controls = [...document.querySelectorAll(CLOSED)].slice(0, 500).filter((each) => mayBeClicked(each, main));
+  const controls = [...document.querySelectorAll(`${CLOSED}, ${BUTTON}`)]
+    .filter((each) => each.matches(CLOSED) || isMore(each)).slice(0, 500).filter((each) => mayBeClicked(each, main));
   // A short label is a tool's, such as "Share", unless it is in a series with longer ones.
   const kindOf = (control) => upFrom(control, 2).map((each) => `${each.localName}.${each.className}`).join();
   const wordy = new Set(controls.filter((each) => each.textContent.length >= LEAST_QUESTION).map(kindOf));
   return controls.flatMap((control) => {
-    const panel = control.getAttribute("role") === "tab" ? asTab(control) : asFold(control);
-    return panel ? {...panel, control} : [];
+    const panel = control.getAttribute("role") === "tab" ? asTab(control)
+      : isMore(control) && asExcerpt(control) || control.matches(CLOSED) && asFold(control);
+    return panel ? {...panel, control, open: () => press(control)} : [];
   });
 }

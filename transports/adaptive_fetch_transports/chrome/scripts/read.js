@@ -2,7 +2,7 @@
 //
 // Shadow roots, slots and same-origin frames are laid out in place. What Chrome does not show is
 // left out, unless a control on the page reveals it. Reading never changes the page.
-(controls, showing, layout, panels, limit) => {
+(controls, showing, layout, panels, rows, limit) => {
   const set = (words) => new Set(words.split(" "));
   const VOID = set("area base br col embed hr img input link meta source track wbr");
   const DROPPED = set("style noscript template noembed noframes path defs plaintext");
@@ -11,7 +11,7 @@
   const PLACEHOLDER = /(skeleton|shimmer|spinner)([\s_-]|$)/i;
 
   const out = [], blending = [], texts = [];
-  let size = 0, shownLetters = 0, loading = false;
+  let size = 0, shownLetters = 0, loading = false, omitted = null;
   const emit = (text) => { out.push(text); size += text.length; };
   const ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"};
   const escaped = (text) => text.replace(/[&<>"]/g, (each) => ESCAPES[each]);
@@ -86,23 +86,31 @@
     emit(`</${name}>`);
   };
 
-  // A closed panel gets a mark where its text belongs. See ../panels.py.
-  const closed = panels(isAnOffer), anchors = new Set(closed.map(({anchor}) => anchor));
-  const markPanels = (element, side, around) => closed.forEach((panel, number) => {
-    if (panel.anchor !== element || panel.side !== side) return;
-    panel.around = around;
-    emit(`<!--panel ${number}-->`);
-  });
+  // Text that is not in the page yet gets marks where it belongs. See ../parts.py.
+  const recycling = rows();
+  const parts = Object.entries({rows: recycling.part}).concat(panels(isAnOffer).map((panel, at) => [`panel${at}`, panel]))
+    .filter(([, part]) => part);
+  const anchors = new Set(parts.map(([, {anchor}]) => anchor));
+  const mark = (element, side, around, writeBetween = () => {}) => {
+    const here = anchors.has(element) ? parts.filter(([, part]) => part.anchor === element && part.side === side) : [];
+    for (const [name, part] of here) {
+      part.around = around;
+      emit(`<!--${name}-->`);
+      if (part === here.at(-1)[1]) writeBetween();
+      emit(`<!--/${name}-->`);
+    }
+    if (!here.length) writeBetween();
+  };
 
   const write = (node, around) => {
     if (!anchors.has(node)) return writeNode(node, around);
-    markPanels(node, "before", around);
-    writeNode(node, around);
-    markPanels(node, "after", around);
+    mark(node, "before", around);
+    mark(node, "instead", around, () => writeNode(node, around));
+    mark(node, "after", around);
   };
 
   const writeNode = (node, around) => {
-    if (size > limit) return;
+    if (size > limit || node === omitted) return;
     if (typeOf(node) === Node.TEXT_NODE) {
       const letters = node.data.trim().length;
       if (!around.legible && letters) return;
@@ -163,7 +171,9 @@
     if (block) emit("<div>");
     const assigned = name === "slot" ? node.assignedNodes?.() : null;
     if (name !== "textarea") {
-      for (const child of assigned?.length ? assigned : childrenOf(holderOf(node))) write(child, inner);
+      const children = assigned?.length ? assigned : childrenOf(holderOf(node));
+      if (anchors.has(node)) mark(node, "inside", inner, () => children.forEach((child) => write(child, inner)));
+      else for (const child of children) write(child, inner);
     } else if (node.readOnly && inner.legible) emit(escaped(node.value));
     if (inner.legible && name !== "textarea" && !UNSTYLED.has(name)) emit(escaped(drawnText(node)));
     if (block) emit("</div>");
@@ -184,23 +194,17 @@
     texts.push([place, node, around]);
   }
   if (size > limit) return "too_large";
-  globalThis[Symbol.for("panels")] = closed.map(({control, opened, around}) => ({
-    open() {
-      anchors.clear();
-      // Some libraries act on the button's way down.
-      for (const type of ["mousedown", "mouseup"]) control.dispatchEvent(new MouseEvent(type, {bubbles: true}));
-      control.click();
-      return true;
-    },
-    read() {
-      out.length = blending.length = 0;
-      for (const node of opened()) write(node, {...around, clippedBelow: Infinity, revealed: true});
-      if (most) for (const [place, node] of blending) out[place] = escaped(node.data);
-      return size > limit ? null : out.join("").toWellFormed();
-    },
-  }));
+  const readPart = ({opened, around, control, side}) => {
+    out.length = blending.length = 0;
+    omitted = side === "instead" && control;
+    for (const node of opened()) write(node, {...around, clippedBelow: Infinity, revealed: side !== "inside"});
+    if (most) for (const [place, node] of blending) out[place] = escaped(node.data);
+    return size > limit ? null : out.join("").toWellFormed();
+  };
+  anchors.clear();
+  globalThis[Symbol.for("parts")] = Object.fromEntries(parts.map(([name, part]) => [name, {...part, read: () => readPart(part)}]));
   const html = out.join("").toWellFormed();
   const covered = texts.filter(([, node, around]) => isCovered(node, around));
   for (const [place] of covered) out[place] = "";
-  return {url: location.href, html, uncovered: covered.length ? out.join("").toWellFormed() : null, loading};
+  return {url: location.href, html, uncovered: covered.length ? out.join("").toWellFormed() : null, loading, cut: recycling.isCutShort};
 }

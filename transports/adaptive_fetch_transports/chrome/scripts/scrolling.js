@@ -1,7 +1,7 @@
 // Scrolls a page as a reader would, so that it loads the rest. A part of watch.js.
 ({now, later, nextFrame, fading, veiled, panes, hasWords, changes, noteProgress}) => {
   const SCROLL_STEPS = 30, LATE_FRAME = 2000;
-  const {Promise, Set, Event} = window;  // Pages replace these, so keep Chrome's own.
+  const {Promise, Set, Map, Event} = window;  // Pages replace these, so keep Chrome's own.
 
   const elementsIn = (root) => [...root.querySelectorAll("*")]
     .flatMap((element) => element.shadowRoot ? [element, ...elementsIn(element.shadowRoot)] : element);
@@ -25,12 +25,23 @@
   };
 
   const textsIn = (root) => {
-    const found = new Set(), walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    const found = new Map(), walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     for (let node; (node = walker.nextNode());) {
       // A template may leave a line in pieces, of which only a number differs from row to row.
-      if (hasWords(node)) found.add(node.wholeText);
+      if (hasWords(node)) found.set(node.wholeText, node);
     }
     return found;
+  };
+
+  // For rows.js. The first and the last of the new texts may be a counter's or a footer's.
+  const markRows = (box, texts, old) => {
+    const fresh = [...texts].filter(([text]) => !old.has(text)).map(([, node]) => node);
+    const [early, late] = [0.25, 0.75].map((share) => fresh[Math.floor(fresh.length * share)]);
+    let list = early?.parentElement;
+    while (list && !list.contains(late)) list = list.parentElement;
+    if (fresh.length < 5 || !list) return;
+    list.setAttribute("data-recycled-rows", "");
+    box.setAttribute("data-recycles", "");
   };
 
   // Goes down a screen at a time. Answers "end", "more", or "recycled" where rows gave way to others.
@@ -45,7 +56,7 @@
     const atEnd = () => box.scrollTop + box.clientHeight >= height - 1;
     // A smaller window could have scrolled it.
     if (atEnd()) document.dispatchEvent(new Event("scroll", {bubbles: true}));
-    const before = changes(), had = atEnd() ? [] : [...textsIn(box)];
+    const before = changes(), had = atEnd() ? [] : [...textsIn(box).keys()];
     let steps = 0;
     for (let from = -1; steps < SCROLL_STEPS && !atEnd() && box.scrollTop > from; steps++) {
       from = box.scrollTop;
@@ -62,7 +73,10 @@
     if (steps) for (const element of fading) element.toggleAttribute("data-shows-in-view", true);
     if (changes() !== before) {
       const left = textsIn(box), lost = had.filter((text) => !left.has(text));
-      if (lost.length >= 5 && lost.length > had.length / 4) return "recycled";
+      if (lost.length >= 5 && lost.length > had.length / 4) {
+        markRows(box, left, new Set(had));
+        return "recycled";
+      }
     }
     return steps === SCROLL_STEPS ? "more" : "end";
   };

@@ -1,0 +1,61 @@
+"""A list that keeps only the rows in view."""
+
+import re
+
+import pytest
+
+from adaptive_fetch_transports.chrome import render
+from adaptive_fetch_transports.chrome.parts import RECYCLED
+from chrome.kit import STORY, app
+
+WHOLE = "add(`Row ${n}. ${LATE}`)"
+
+
+def recycling(row=WHOLE, count=90, pitch=100):
+    """It shows ten rows, and moves on by one for each `pitch` pixels."""
+    return app(f"""const row = (n) => {row};
+        story.style.minHeight = 'calc({count * pitch}px + 100vh)'; const draw = () => {{
+            story.replaceChildren();
+            const first = Math.min(Math.floor(scrollY / {pitch}), {count - 10});
+            for (let n = first; n < first + 10; n++) row(n) }};
+        draw(); addEventListener('scroll', draw)""")
+
+
+def read(fetcher, site, html):
+    result = fetcher.fetch(site.add("/", html), whole_page=True)
+    return result, [int(each) for each in re.findall(r"Row (\d+)\.", result.content)]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [WHOLE, "{ add('Row '); story.lastChild.append(n, '. ', LATE) }"],
+    ids=["whole", "in pieces"],
+)
+def test_each_row_is_read_once_and_in_order(fetcher, site, row):
+    result, numbers = read(fetcher, site, recycling(row))
+    assert (result.verdict, result.warnings, numbers) == ("strong_ok", [], list(range(90)))
+
+
+def test_a_list_that_outlasts_the_time_keeps_its_start(fetcher, site, monkeypatch):
+    monkeypatch.setattr(render, "SCROLL_SECONDS", 2.0)
+    result, numbers = read(fetcher, site, recycling(count=50_000))
+    assert (result.verdict, result.warnings) == ("weak_ok", [RECYCLED])
+    assert len(numbers) >= 10 and numbers == list(range(len(numbers)))
+
+
+@pytest.mark.parametrize(
+    "html",
+    [recycling(count=200, pitch=20), recycling(f"n % 5 ? {WHOLE} : add('No entry.')")],
+    ids=["rows pass unseen", "rows read alike"],
+)
+def test_a_list_that_may_have_lost_rows_is_partial(fetcher, site, html):
+    result, numbers = read(fetcher, site, html)
+    assert (result.verdict, result.warnings) == ("weak_ok", [RECYCLED])
+    assert numbers[0] < 2 and numbers == sorted(set(numbers))
+
+
+@pytest.mark.parametrize(("count", "warnings"), [(12, [RECYCLED]), (6, [])])
+def test_rows_behind_a_drawn_scroll_bar(fetcher, site, count, warnings):
+    rows = "".join(f'<div style="height: 30px">Row {n}.</div>' for n in range(count))
+    editor = f'<div style="height: 300px; overflow: hidden"><div style="height: 9000px">{rows}'
+    assert read(fetcher, site, app("", STORY + editor))[0].warnings == warnings
