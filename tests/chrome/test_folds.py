@@ -1,4 +1,4 @@
-"""Accordions that declare nothing read the same over HTTP and in Chrome."""
+"""Accordions and tabs that declare nothing read the same over HTTP and in Chrome."""
 
 import pytest
 
@@ -28,6 +28,8 @@ def read(fetcher, site, markup, browser):
         f"<h3><a href='javascript:;'>{QUESTION}</a></h3>{HIDDEN}",
         f"<p><button>Solution</button></p>{HIDDEN}",
         f"<div class=spoiler><input type=button value=Show>{HIDDEN}</div>",
+        f"<div class=tabs><label>Winter</label><label>Summer</label></div><div class=tab-content>"
+        f"<div>It is closed.</div><div class=panel-tab style='display: none'>{LATE}</div></div>",
         f"<p>The pond is large.<span id=more> {LATE}</span></p><button>Read more</button>",
     ],
 )

@@ -66,3 +66,9 @@ def test_a_fields_text_is_read_only_if_nobody_can_have_typed_it(fetcher, site, f
     body = f"{STORY}<p>Run this:</p><textarea class=code {fixed}></textarea>"
     script = "story.querySelector('textarea').value = 'mill --start'"
     assert ("mill --start" in fetcher.fetch(site.add("/", app(script, body))).content) == is_read
+
+
+def test_a_task_keeps_its_box_though_a_style_sheet_draws_it(fetcher, site):
+    box = '<input type=checkbox disabled checked style="opacity: 0">'
+    result = fetcher.fetch(site.add("/", app("", f"{STORY}<ul><li>{box}Dredge the pond</ul>")))
+    assert result.content.endswith("- ☑ Dredge the pond")

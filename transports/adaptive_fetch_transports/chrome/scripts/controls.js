@@ -48,6 +48,21 @@
     return !/paywall|premium|locked|gated/i.test(names) && (/[?？]\W*$/.test(label) || FOLD.test(names) || FOLD.test(label));
   };
 
+  // Nor do many tabs: one of a few like boxes shows, below a row with a short label for each.
+  const isOneOfTabs = ({parentElement: box, localName}) => {
+    if (!box || box.childElementCount > 30) return false;
+    const children = [...box.children], inRow = /^(label|button|a|li)$/;
+    return [[box.previousElementSibling, children], [children[0], children.slice(1)]].some(([row, panels]) => {
+      if (!row || row.textContent.length > 1000) return false;
+      const labels = [...row.querySelectorAll("label, button, a, li")].filter((each) =>
+        !inRow.test(each.parentElement.localName) && each.checkVisibility() && each.textContent.trim());
+      return labels.length > 1 && labels.length === panels.length && panels.every((each) => each.localName === localName)
+        && panels.filter((each) => each.checkVisibility()).length === 1
+        && labels.every((each) => each.textContent.length < 100 && !isAnOffer(each.textContent))
+        && !row.querySelector("a[href]:not([href*='#'], [href^='javascript:'])");
+    });
+  };
+
   const isRevealable = (element) => {
     const role = attribute(element, "role"), classes = attribute(element, "class");
     // A dialog that is not open must not pass for a wall, nor a menu for content.
@@ -55,6 +70,7 @@
     if (OVERLAY.test(classes) || element.querySelector("input[type=password]")) return false;
     return role === "tabpanel" || attribute(element, "hidden") === "until-found" || PANEL.test(classes)
       || element.matches("details:not([open]) > summary + [hidden]:last-child") || followsAHandle(element)
+      || isOneOfTabs(element)
       || (element.parentElement?.childElementCount === 1 && element.parentElement.textContent.trim() === element.textContent.trim()
         && followsAHandle(element.parentElement))
       || controlledIn(element.getRootNode()).has(attribute(element, "id"))

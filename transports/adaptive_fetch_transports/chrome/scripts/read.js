@@ -136,7 +136,9 @@
     let inner = UNSTYLED.has(name) ? {...around, legible: true, blends: false} : around, block = false, gaps = ["", ""], extra = "";
     if (!UNSTYLED.has(name)) {
       const style = getComputedStyle(node);
-      const hidden = name !== "html" && isHidden(node, style, around)
+      // A task's box is often drawn by a style sheet, over the real one.
+      const isATask = name === "input" && node.type === "checkbox" && node.disabled;
+      const hidden = name !== "html" && !isATask && isHidden(node, style, around)
         && !(style.display !== "none" && node.querySelector(":scope > math"));
       const unseen = hidden || (style.visibility !== "visible" && around.legible);
       const revealed = unseen && isRevealable(node);
