@@ -47,6 +47,12 @@ def test_a_page_that_is_laid_out_as_a_table_keeps_its_paragraphs(fetcher, site):
     assert "\n\n".join(PARAGRAPHS) in content and "|" not in content
 
 
+def test_monospaced_lines_that_hard_spaces_indent_are_code(fetcher, site):
+    code = '<div style="font-family: Courier">if tide:<br>&nbsp;&nbsp;grind()</div>'
+    content = fetcher.fetch(site.add("/", app("", STORY + code))).content
+    assert content.endswith("```\nif tide:\n  grind()\n```")
+
+
 def test_a_word_that_an_icon_font_draws_is_left_out(fetcher, site):
     text = """<p>Open <i style='font-family: "Material Symbols"'>expand_more</i>on Sundays.</p>"""
     assert fetcher.fetch(site.add("/", app("", STORY + text))).content.endswith("Open on Sundays.")

@@ -395,3 +395,9 @@ def test_xml_that_could_pass_for_html(start, root, content_type):
 @pytest.mark.parametrize(("root", "content_type"), [("body", "text/xml"), ("nav", "text/html")])
 def test_html_after_an_xml_declaration_is_html(root, content_type):
     assert read(f'<?xml version="1.0"?><{root}><p>Mills</p></{root}>', content_type).kind == "html"
+
+
+def test_a_long_text_without_tags_keeps_its_lines_under_the_label_of_html():
+    text = "\n\n".join(("if a<b:\n    grind()", *PARAGRAPHS))
+    assert read(text, "text/html").content == text
+    assert read(f"{text}<hr>".replace("a<b", "a &lt; b"), "text/html").kind == "html"

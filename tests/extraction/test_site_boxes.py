@@ -3,7 +3,7 @@
 import pytest
 
 from adaptive_fetch import extract
-from support.pages import NAVIGATION, PARAGRAPHS, TITLE, page
+from support.pages import NAVIGATION, PARAGRAPHS, TITLE, article, page
 
 
 def content(box, at):
@@ -57,3 +57,17 @@ def test_a_writers_box_is_kept(box, at):
 def test_a_word_in_a_class_counts_only_whole_and_with_something_to_press(box, is_kept):
     words = "The older wheel is closed until the end of next year."
     assert (words in content(box.format(words), 3)) is is_kept
+
+
+@pytest.mark.parametrize(
+    ("inside", "is_kept"),
+    [
+        ('<p role="alert">%s</p>', False),
+        ("<p>%s</p><button>OK</button>", False),
+        ("<p>%s</p>", True),
+    ],
+)
+def test_a_box_that_stays_put_over_the_page(inside, is_kept):
+    text = "The pond is full again, and the wheel will turn at noon."
+    html = article(extra=f'<div style="position: fixed">{inside % text}</div>')
+    assert (text in extract(html).content) == is_kept

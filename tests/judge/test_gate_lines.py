@@ -62,3 +62,8 @@ def test_an_example_in_a_guide_to_gates_casts_no_doubt(verdict):
     html = story(9, "<div>Unlock this report for $49.</div>")
     assert verdict(html).reason == "uncertain"
     assert verdict(html.replace("Tide mills", "How to design a paywall")).reason == "ok"
+
+
+def test_a_gate_before_the_discussion_is_none_before_the_article(verdict):
+    below = "<div><p>This discussion is only available to paying subscribers.</p></div>"
+    assert verdict(story(7, below)).reason == "ok"

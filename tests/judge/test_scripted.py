@@ -127,3 +127,20 @@ def test_a_shell_is_no_error_for_the_message_that_it_keeps_ready(verdict):
 )
 def test_a_library_is_known_by_its_whole_name(verdict, script, reason):
     assert verdict(page(f'<script src="/{script}"></script>')).reason == reason
+
+
+def test_a_headline_over_a_skeleton_that_stays_is_no_content(verdict):
+    skeleton = '<span class="Skeleton-root"></span>'
+    assert verdict(shown(f"<h4>Tide mills</h4>{skeleton}"), rendered=True).reason == "script_shell"
+    assert verdict(shown("<h4>Tide mills</h4><section></section>"), rendered=True).ok
+
+
+def test_a_dialog_that_asks_to_log_in_over_nothing(verdict):
+    dialog = '<div role="dialog">Your session has expired. Please log in again.</div>'
+    assert verdict(page(f"<main></main>{dialog}{APP}"), rendered=True).reason == "login"
+    assert verdict(article(after=dialog), rendered=True).ok
+
+
+def test_an_article_that_could_not_be_loaded(verdict):
+    html = shown("<p>We couldn't load this article.</p><button>Retry</button>")
+    assert verdict(html, rendered=True).reason == "server_error"

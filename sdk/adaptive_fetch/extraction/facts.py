@@ -54,4 +54,5 @@ class Facts(Struct, frozen=True, kw_only=True):
     retries: bool = False  # A script sets a cookie and loads the page again, and no link leads off.
     empty_mount: bool = False  # The element that should hold the content is empty.
     summoned: bool = False  # One of the page's own scripts is plainly about to add to it.
+    skeleton: bool = False  # It has scripts, and grey boxes where text would be.
     vacancy: bool = False  # Some lesser element looks as if it waits to be filled.

@@ -5,8 +5,9 @@ APP_MOUNTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, #app-root, #application,"
     " #mount, #q-app, app-root, [ng-app], [ng-view], [ui-view]"
 )
+SKELETON = "[class*=keleton], [class*=shimmer], .animate-pulse:empty"
 WAITING = (
-    "[aria-busy=true], [class*=keleton], [class*=spinner], [class*=shimmer], [v-cloak], [ng-cloak],"
+    f"{SKELETON}, [aria-busy=true], [class*=spinner], [v-cloak], [ng-cloak],"
     " [hx-trigger*=load], [hx-trigger^=revealed], [hx-trigger^=intersect], turbo-frame[src],"
-    " include-fragment, .animate-pulse:empty"
+    " include-fragment"
 )

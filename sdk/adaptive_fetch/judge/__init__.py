@@ -83,6 +83,8 @@ def judge(
         return Judgement("not_found", "it redirects to the home page", evidence=("redirect:home",))
     if rendered and (crashed := crash(reading)):
         return crashed
+    if rendered and not page.content.strip() and "login" in topics_in(reading.facts.aside):
+        return Judgement("login", evidence=("login:dialog",))
     if not page.selector_matched and (shell := content.shell(reading, rendered=rendered)):
         return shell
     if page.selector_matched is False:

@@ -32,7 +32,8 @@ def shell(reading: Reading, *, rendered: bool) -> Judgement | None:
         and max(shown, reading.prose) < least
         and reading.size < 400,
         "needs_script": asks_for_scripts(reading, rendered),
-        "only_headline": could_grow and facts.vacancy and _is_only_a_headline(reading),
+        "only_headline": (facts.skeleton or (could_grow and facts.vacancy))
+        and _is_only_a_headline(reading),
         "only_loading": facts.scripted and _only_waits(reading.page.content),
     }
     if prose < _PLACEHOLDER_PROSE and facts.scripted:
@@ -79,7 +80,8 @@ def _only_waits(content: str) -> bool:
 
 
 def _is_only_a_headline(reading: Reading) -> bool:
-    return reading.page.content.removeprefix("# ") in reading.facts.headings
+    content = reading.page.content
+    return content in reading.facts.headings or re.fullmatch("#+ .*", content) is not None
 
 
 def _has_sentence(reading: Reading) -> bool:

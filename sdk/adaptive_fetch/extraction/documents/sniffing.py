@@ -71,7 +71,8 @@ def sniff(
         return "text"
     if labelled_html:  # The default of many servers, also for JSON, CSV and feeds.
         first_line = head.lstrip().partition(b"\n")[0]
-        is_data = tag in _FEED_ROOTS or first_line[:1] in (b"{", b"[") or b"<" not in first_line
+        has_a_tag = first_line[:1] == b"<" or b">" in first_line.partition(b"<")[2]
+        is_data = tag in _FEED_ROOTS or first_line[:1] in (b"{", b"[") or not has_a_tag
         return "text" if is_data else "html"
     # Markdown may begin with a tag, and XML may use any name.
     vague = not media_type.startswith("text/") and "xml" not in media_type

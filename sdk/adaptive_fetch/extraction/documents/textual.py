@@ -12,6 +12,7 @@ from adaptive_fetch.extraction.documents.text import decode_text, fenced, json_e
 from adaptive_fetch.extraction.documents.xml import is_cut_off
 from adaptive_fetch.extraction.page import Kind, Page
 
+_LONGEST_REFUSAL = 600  # Characters.
 _FEED_SIGN = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF)[\s>]|jsonfeed\.org")
 _CSV_TYPES = ("/csv", "/x-csv", "-separated-values")
 _MARKUP = re.compile(r"</[a-z]\w*>|<(?:!doctype|html|body|br|p|pre|meta)[\s/>]", re.I)
@@ -38,7 +39,8 @@ def read_textual(
             return None
         if is_table(text):
             return read_table(text, format)
-        return Page(content=text, kind="text") if suffix in ("txt", "log", "csv", "tsv") else None
+        is_file = suffix in ("txt", "log", "csv", "tsv") or _is_tagless(text)
+        return Page(content=text, kind="text") if is_file else None
     if not start:
         return Page(kind="text")
     if media_type.endswith("markdown") or suffix in MARKDOWN_SUFFIXES:
@@ -50,6 +52,11 @@ def read_textual(
         content = fenced(text.strip(), "xml") if format == "markdown" else text
         return _data(content, "xml", cut=is_cut_off(text))
     return Page(content=text, kind="text")
+
+
+def _is_tagless(text: str) -> bool:
+    """As HTML it would lose its lines, and all after a `<`. A short one may be a refusal."""
+    return len(text) > _LONGEST_REFUSAL and not re.search(r"<\w[^<>]{0,2000}>|&#?\w{2,8};", text)
 
 
 def _is_markdown(text: str) -> bool:

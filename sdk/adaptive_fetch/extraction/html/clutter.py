@@ -43,6 +43,7 @@ _CONTROLS = re.compile(
 _INVITES = re.compile(r"(?i)subscri|sign.?up|newsletter|inbox|abonn|suscr")
 _BOXES = ("aside", "div", "form", "nav", "p", "section", "ul")
 _SURELY = "aside.promo, .modal[aria-hidden=true], .ui.modal:not(.active)"
+_NOTICE = "[role=alert], [role=status], [aria-live]"
 _MARK = " xclutter"
 _LINK_MARK = _MARK + "links"
 _LEAST_SUBJECT = 70  # Characters.
@@ -63,6 +64,12 @@ def clutter_mark(element: Element, classes: list[str]) -> str:
         return _MARK if element.select_one("button, input") or _INVITES.search(opening) else ""
     is_pager = element.tag == "nav" and len(element.select("a")) <= _MOST_STEPS
     return _LINK_MARK if is_pager or not _LINKS.isdisjoint(classes) else ""
+
+
+def floating_mark(element: Element) -> str:
+    """For a box that stays put over the page. A toast or a bar is one; a story's caption is not."""
+    is_a_notice = element.matches(_NOTICE) or element.select_one(f"{_NOTICE}, button")
+    return _MARK if is_a_notice else ""
 
 
 def drop_clutter(outline: Outline, keep: list[bool], title: str) -> None:

@@ -4,7 +4,7 @@ from turbohtml import Element, Text
 
 from adaptive_fetch.extraction.html import listings
 from adaptive_fetch.extraction.html.blocks import BOLD, CODE, ITALIC, RAISED, STRUCK
-from adaptive_fetch.extraction.html.clutter import CLUTTER_CLASSES, clutter_mark
+from adaptive_fetch.extraction.html.clutter import CLUTTER_CLASSES, clutter_mark, floating_mark
 from adaptive_fetch.extraction.html.code import MASKED, unmasked
 from adaptive_fetch.extraction.html.code_rows import CODE_TABLE, restate_as_code
 from adaptive_fetch.extraction.html.figures import (
@@ -134,6 +134,8 @@ def look_closely(
         element.tag, element.text, kind = "span", text, INLINE
     if is_named or kind == LANDMARK:
         classes += clutter_mark(element, names)
+    if "fixed" in style and "position:fixed" in style.replace(" ", ""):
+        classes += floating_mark(element)
     role = None
     if element.matches(_DESCRIBED):
         if role := element.attr("role") or element.attr("itemprop"):

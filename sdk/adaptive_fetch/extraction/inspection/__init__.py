@@ -8,6 +8,7 @@ from adaptive_fetch.extraction.gates import declared_paid, gate_elements
 from adaptive_fetch.extraction.inspection import ending, forms, pointers, roles, scripts, texts
 from adaptive_fetch.extraction.inspection.other_gates import with_gate_lines
 from adaptive_fetch.extraction.metadata.statements import base_url, tidy
+from adaptive_fetch.extraction.mounts import SKELETON
 from adaptive_fetch.extraction.notices.measure import (
     LONG,
     content_weight,
@@ -105,6 +106,7 @@ def _look_closely(
     pdf_url = pointers.viewed_pdf(body, base) if size < _A_HEADING else None
     message_box = forms.has_message_box(body)
     vacancy = code.app > 0 and scripts.has_vacancy(body)
+    skeleton = vacancy and body.select_one(SKELETON) is not None
     summoned = vacancy and code.fills_a_gap(body)
     buttons = forms.button_labels(body)
     body.remove("object")  # What it holds is for a browser that cannot show it.
@@ -140,5 +142,6 @@ def _look_closely(
         retries=retries,
         empty_mount=empty_mount,
         summoned=summoned,
+        skeleton=skeleton,
         vacancy=vacancy,
     )

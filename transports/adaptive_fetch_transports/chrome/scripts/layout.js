@@ -1,11 +1,13 @@
 // What the styles say about how a text is set, passed on to extraction, which has no style sheet.
 (attribute) => {
+  const isMonospaced = (style) => /mono|consolas|courier|menlo/i.test(style.fontFamily);
   // The styles that give a text a meaning, for extraction to read.
   const TOLD_STYLES = [
     ["position:fixed", (style) => style.position === "fixed"],
     ["text-decoration:line-through", (style) => style.textDecorationLine.includes("line-through")],
     ["font-family:monospace;white-space:pre", (style) => style.whiteSpace === "pre"
-      && style.display === "block" && /mono|consolas|courier|menlo/i.test(style.fontFamily)],
+      && style.display === "block" && isMonospaced(style)],
+    ["font-family:monospace", (style, name, element) => element.firstElementChild?.localName === "br" && isMonospaced(style)],
     ["vertical-align:super", (style, name) => name === "span" && style.verticalAlign === "super"],
     ["display:inline", (style, name) => name === "div" && style.display === "inline"],
   ];
@@ -17,7 +19,7 @@
 
   // The attributes to add to an element's tag.
   const told = (element, name, style) => {
-    const styles = TOLD_STYLES.filter(([, applies]) => applies(style, name)).map(([text]) => text);
+    const styles = TOLD_STYLES.filter(([, applies]) => applies(style, name, element)).map(([text]) => text);
     const role = name === "div" && !attribute(element, "role") && roleOf(element, style);
     return (styles.length ? ` style="${styles.join(";")}"` : "") + (role ? ` role="${role}"` : "");
   };
