@@ -148,3 +148,13 @@ def test_read_more_on_the_card_of_another_page_is_not_clicked(fetcher, site):
     card = f"<div><h3><a href=/other>Windmills</a></h3><p>They turn… {more}</p></div>"
     assert has_story(fetcher.fetch(site.add("/", app("", STORY + card))))
     assert "/clicked" not in site.paths
+
+
+@pytest.mark.parametrize(("answer", "source"), [("", "browser_isolated"), (LATE, "fetch")])
+def test_a_page_of_questions_goes_on_to_chrome_for_its_answers(fetcher, site, answer, source):
+    item = "<div><h3><button aria-expanded=false>{}</button></h3><div class=collapse hidden>{}"
+    items = "".join(item.format(question, answer) + "</div></div>" for question in ANSWERS)
+    script = f"{ONE_AT_A_TIME} open('onclick', (c, p) => c.parentNode.after(p))"
+    result = fetcher.fetch(site.add("/", app(script, STORY + items)), browser="auto")
+    assert (result.verdict, result.source) == ("strong_ok", source)
+    assert answer or has_answers(result)

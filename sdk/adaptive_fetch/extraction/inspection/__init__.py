@@ -90,6 +90,7 @@ def _look_closely(
     captcha = forms.has_bare_captcha(body)
     locked = forms.has_lock(document)
     retries = code.retries and len(document.select("a")) < 5
+    folded = code.app > 0 and scripts.has_empty_folds(body)
     texts.drop_unseen(body)
     gate = texts.of_gates(gate_elements(document, thorough=True))
     everything = weight(texts.shown(body))
@@ -107,7 +108,7 @@ def _look_closely(
     message_box = forms.has_message_box(body)
     vacancy = code.app > 0 and scripts.has_vacancy(body)
     skeleton = vacancy and body.select_one(SKELETON) is not None
-    summoned = vacancy and code.fills_a_gap(body)
+    summoned = folded or (vacancy and code.fills_a_gap(body))
     buttons = forms.button_labels(body)
     body.remove("object")  # What it holds is for a browser that cannot show it.
     teasers = texts.drop_teasers(body)
