@@ -30,6 +30,8 @@ def read(fetcher, site, markup, browser):
         f"<div class=spoiler><input type=button value=Show>{HIDDEN}</div>",
         f"<div class=tabs><label>Winter</label><label>Summer</label></div><div class=tab-content>"
         f"<div>It is closed.</div><div class=panel-tab style='display: none'>{LATE}</div></div>",
+        f"<div class=cut style='height: 20px'><p>The pond is large.</p><p>{LATE}</p></div>"
+        "<span class=title>See more</span>",
         f"<p>The pond is large.<span id=more> {LATE}</span></p><button>Read more</button>",
     ],
 )

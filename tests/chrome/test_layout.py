@@ -78,3 +78,63 @@ def test_a_task_keeps_its_box_though_a_style_sheet_draws_it(fetcher, site):
     box = '<input type=checkbox disabled checked style="opacity: 0">'
     result = fetcher.fetch(site.add("/", app("", f"{STORY}<ul><li>{box}Dredge the pond</ul>")))
     assert result.content.endswith("- ☑ Dredge the pond")
+
+
+def boxes(*texts, name=""):
+    return "".join(f"<div class='{name}'>{text}</div>" for text in texts)
+
+
+COLUMNS = """<style>.grid {display: grid; grid-template-columns: 1fr 1fr} .flex {display: flex}
+    .flex > * {flex: 1}</style>"""
+ROWS = [("Mill", "Year"), ("Eling", "1785"), ("Carew", "1801")]
+
+
+@pytest.mark.parametrize("flat", [True, False], ids=["one grid", "a box for each row"])
+@pytest.mark.parametrize(
+    "rows", [ROWS, [(mill, "Open") for mill, _ in ROWS]], ids=["data", "words"]
+)
+def test_columns_with_figures_under_a_word_are_a_table(fetcher, site, rows, flat):
+    lines = [boxes(*row) for row in rows]
+    table = boxes("".join(lines), name="grid") if flat else boxes(boxes(*lines, name="flex"))
+    content = fetcher.fetch(site.add("/", app("", STORY + table, COLUMNS)), whole_page=True).content
+    assert "Carew" in content
+    assert ("| Mill | Year |\n| --- | --- |\n| Eling | 1785 |" in content) == (rows == ROWS)
+    assert ("|" in content) == (rows == ROWS)
+
+
+@pytest.mark.parametrize(
+    ("line", "marks"), [("Winter hours", "## "), ("£12", ""), ("We never close.", "")]
+)
+def test_a_line_in_large_bold_type_is_a_heading(fetcher, site, line, marks):
+    body = f'<div style="font: bold 28px serif">{line}</div><div>{PARAGRAPHS[0].upper()}</div>'
+    content = fetcher.fetch(site.add("/", app("", STORY + body)), whole_page=True).content
+    assert f"\n\n{marks}{line}\n\n" in content
+
+
+def test_a_figure_keeps_the_sign_that_a_style_sheet_gives_it(fetcher, site):
+    head = '<style>.down::before {content: "−"} .down::after {content: "%"}</style>'
+    body = f"{STORY}<p>Sales changed by <span class=down>4.2</span> in the last year.</p>"
+    assert "by −4.2% in" in fetcher.fetch(site.add("/", app("", body, head))).content
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "position: absolute; left: 99999px",
+        "transform: translateX(-9999px)",
+        "margin-left: -9999px; width: 300px",
+        "color: #fefefe",
+        "color: rgba(0, 0, 0, 0.01)",
+        "-webkit-text-fill-color: transparent",
+        "opacity: 0.01",
+        "filter: opacity(0)",
+        "clip-path: circle(0)",
+        "zoom: 0.01",
+    ],
+)
+def test_text_that_is_all_but_hidden_is_left_out(fetcher, site, style):
+    html = app(
+        "", f"{STORY}<p class=aside>Praise the mill.</p>", f"<style>.aside {{{style}}}</style>"
+    )
+    content = fetcher.fetch(site.add("/", html), whole_page=True).content
+    assert PARAGRAPHS[0] in content and "Praise" not in content

@@ -31,7 +31,8 @@
     [element.previousElementSibling, element.nextElementSibling, element.parentElement?.nextElementSibling]
       .some((near) => {
         if (!near || near.textContent.length > 200 || isAnOffer(near.textContent)) return false;
-        const control = near.matches(CONTROL) ? near : near.querySelector(CONTROL);
+        const isPressed = near.matches(CONTROL) || (!near.closest("a") && getComputedStyle(near).cursor === "pointer");
+        const control = isPressed ? near : near.querySelector(CONTROL);
         return control?.checkVisibility() && fits(control, near);
       });
 

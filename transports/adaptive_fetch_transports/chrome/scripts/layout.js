@@ -1,5 +1,5 @@
 // What the styles say about how a text is set, passed on to extraction, which has no style sheet.
-(attribute) => {
+(attribute, roleOf) => {
   const isMonospaced = (style) => /mono|consolas|courier|menlo/i.test(style.fontFamily);
   // The styles that give a text a meaning, for extraction to read.
   const TOLD_STYLES = [
@@ -12,16 +12,23 @@
     ["display:inline", (style, name) => name === "div" && style.display === "inline"],
   ];
 
-  // A table with cells but no rows is a page's columns.
-  const ROLES = {"table-row": "row", "table-cell": "cell"};
-  const roleOf = (element, style) => style.display !== "table" ? ROLES[style.display]
-    : element.firstElementChild && /^table-(row|.*-group)$/.test(getComputedStyle(element.firstElementChild).display) && "table";
+  // A short line in large bold type, over a text in smaller type.
+  const LEAST_HEADING = 20, LEAST_SECTION = 40;  // Pixels; characters.
+  const levelOf = (element, name, style) => {
+    const size = parseFloat(style.fontSize), below = element.nextElementSibling;
+    const isOne = size >= LEAST_HEADING && style.fontWeight >= 600 && (name === "div" || name === "p") && !element.firstElementChild
+      && /^\s*\p{L}[^]{0,99}(?<![.。\s])\s*$/u.test(element.textContent) && below?.textContent.length >= LEAST_SECTION
+      && parseFloat(getComputedStyle(below).fontSize) < size * 0.85 && !element.closest("a, button, li, nav, header, footer");
+    return isOne && (size >= 24 ? 2 : 3);
+  };
 
   // The attributes to add to an element's tag.
   const told = (element, name, style) => {
     const styles = TOLD_STYLES.filter(([, applies]) => applies(style, name, element)).map(([text]) => text);
-    const role = name === "div" && !attribute(element, "role") && roleOf(element, style);
-    return (styles.length ? ` style="${styles.join(";")}"` : "") + (role ? ` role="${role}"` : "");
+    const styled = styles.length ? ` style="${styles.join(";")}"` : "";
+    if (attribute(element, "role")) return styled;
+    const role = roleOf(element, name, style), level = !role && levelOf(element, name, style);
+    return styled + (role ? ` role="${role}"` : level ? ` role="heading" aria-level="${level}"` : "");
   };
 
   // Animations put each letter or word of a line in a box of its own.
@@ -53,18 +60,20 @@
   const isAGlyph = (element, style) => /^[a-z][a-z\d_]*$/.test(element.firstChild?.data ?? "")
     && !element.firstChild.nextSibling && ICONS.test(style.fontFamily);
 
-  // What a style sheet writes into an empty element amid words, or into an empty cell. One letter
-  // by itself is as likely an icon font's.
-  const drawnText = (element) => {
-    if (element.firstChild) return "";
-    const isAmidWords = [element.previousSibling, element.nextSibling].some((node) => node?.data?.trim());
-    if (!isAmidWords && !element.matches("td, td > :only-child")) return "";
-    const text = ["::before", "::after"].map((name) => getComputedStyle(element, name))
-      .filter((style) => style.display.startsWith("inline") && style.visibility === "visible" && style.opacity !== "0"
-        && !ICONS.test(style.fontFamily))
-      .map((style) => /^"([^"\\]*)"$/.exec(style.content)?.[1] ?? "").join("");
-    return /\p{N}|\p{L}{2}/u.test(text) ? text : "";
+  // What a style sheet writes before and after an element: its whole text, if it is an empty one amid
+  // words or in a cell, or the sign or unit of its figure. A lone letter is as likely an icon font's.
+  const WORDS = /\p{N}|\p{L}{2}/u, SIGN = /^ ?(?:[\p{Sc}%°+−-]|\p{L}{2,4}) ?$/u, FIGURE = /^\s*\d[\d., ]{0,15}\s*$/;
+  const drawnAround = (element) => {
+    const isAmidWords = () => [element.previousSibling, element.nextSibling].some((node) => node?.data?.trim());
+    const wanted = element.firstChild ? !element.firstChild.nextSibling && FIGURE.test(element.firstChild.data) && SIGN
+      : (isAmidWords() || element.matches("td, td > :only-child")) && WORDS;
+    if (!wanted) return ["", ""];
+    return ["::before", "::after"].map((name) => {
+      const style = getComputedStyle(element, name), text = /^"([^"\\]*)"$/.exec(style.content)?.[1] ?? "";
+      const shows = style.display.startsWith("inline") && style.visibility === "visible" && style.opacity !== "0";
+      return shows && wanted.test(text) && !ICONS.test(style.fontFamily) ? text : "";
+    });
   };
 
-  return {told, isPartOfLine, gapsAround, drawnText, isAGlyph};
+  return {told, isPartOfLine, gapsAround, drawnAround, isAGlyph};
 }

@@ -2,7 +2,7 @@
 //
 // Shadow roots, slots and same-origin frames are laid out in place. What Chrome does not show is
 // left out, unless a control on the page reveals it. Reading never changes the page.
-(controls, showing, layout, panels, rows, limit) => {
+(controls, showing, layout, tables, panels, rows, limit) => {
   const set = (words) => new Set(words.split(" "));
   const VOID = set("area base br col embed hr img input link meta source track wbr");
   const DROPPED = set("style noscript template noembed noframes path defs plaintext");
@@ -28,7 +28,8 @@
 
   const revealing = controls(attribute), {isAnOffer, isRevealable} = revealing;
   const {isHidden, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf, revealing);
-  const {told, isPartOfLine, gapsAround, drawnText, isAGlyph} = layout(attribute);
+  const {roleOf, rowEnds} = tables();
+  const {told, isPartOfLine, gapsAround, drawnAround, isAGlyph} = layout(attribute, roleOf);
 
   // A spinner or a grey box, where the content belongs.
   const isPlaceholder = (element) =>
@@ -103,6 +104,11 @@
   };
 
   const write = (node, around) => {
+    if (rowEnds.has(node)) {
+      emit(rowEnds.get(node)[0]);
+      writeNode(node, around);
+      return emit(rowEnds.get(node)[1]);
+    }
     if (!anchors.has(node)) return writeNode(node, around);
     mark(node, "before", around);
     mark(node, "instead", around, () => writeNode(node, around));
@@ -171,13 +177,15 @@
     if (VOID.has(name)) return;
     if (name === "pre") emit("\n");  // The parser drops the first one.
     if (block) emit("<div>");
+    const drawn = inner.legible && name !== "textarea" && !UNSTYLED.has(name) ? drawnAround(node) : [];
+    if (drawn[0]) emit(escaped(drawn[0]));
     const assigned = name === "slot" ? node.assignedNodes?.() : null;
     if (name !== "textarea") {
       const children = assigned?.length ? assigned : childrenOf(holderOf(node));
       if (anchors.has(node)) mark(node, "inside", inner, () => children.forEach((child) => write(child, inner)));
       else for (const child of children) write(child, inner);
     } else if (node.readOnly && inner.legible) emit(escaped(node.value));
-    if (inner.legible && name !== "textarea" && !UNSTYLED.has(name)) emit(escaped(drawnText(node)));
+    if (drawn[1]) emit(escaped(drawn[1]));
     if (block) emit("</div>");
     if (name !== "slot") emit(`</${name}>${gaps[1]}`);
   };

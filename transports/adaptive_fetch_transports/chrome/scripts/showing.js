@@ -18,13 +18,21 @@
     && (box.width * box.height < innerWidth * innerHeight / 2  // A larger one may be a slide.
       || OVERLAY.test(attribute(element, "class")) || /dialog/.test(attribute(element, "role")));
 
+  // Far beyond where any slide of a carousel waits.
+  const FAR = 5000, FAINT = 0.02;
+  const isFarAside = (element, style, box) => (box.right < -FAR / 2 || box.left > FAR) && !element.querySelector("p, div, img")
+    && [style.left, style.marginLeft, style.transform.split(",")[4]].some((each) => Math.abs(parseFloat(each)) > FAR)
+    && Math.abs(element.parentElement?.getBoundingClientRect().left) < innerWidth
+    && !isOneOfASeries(element) && element.closest("main, article") !== null;
+
   const isHidden = (element, style, around) => {
     if (style.display === "none" || style.contentVisibility === "hidden") return true;
     if (style.display === "contents" || element === element.ownerDocument.body) return false;
     // What fades or slides in as it scrolls into view starts out transparent.
     const animated = style.animationName !== "none" || parseFloat(style.transitionDuration) > 0;
     const moves = animated || style.transform !== "none" || style.translate !== "none";
-    if (style.opacity === "0" && !moves && !element.hasAttribute("data-shows-in-view")) return true;
+    const isFaint = style.opacity <= FAINT || style.filter === "opacity(0)";
+    if (isFaint && !moves && !element.hasAttribute("data-shows-in-view")) return true;
     if (blurs(animated ? finalFilter(element, style) : style.filter) && style.opacity !== "0") return true;
     const box = element.getBoundingClientRect();
     if (!box.width && !box.height && around.revealed) return false;  // It has no layout yet.
@@ -35,12 +43,17 @@
     const clips = /hidden|clip/.test(style.overflow) && style.display !== "inline" && style.contentVisibility !== "auto";
     return (clips && (box.width <= 1 || box.height <= 1))
       || (placed && /^rect\(([01]px,? ?){4}\)/.test(style.clip))
-      || /^inset\((50|100)%/.test(style.clipPath)
+      || /^inset\((50|100)%/.test(style.clipPath) || (!animated && /^circle\(0(px|%)/.test(style.clipPath))
+      || (!animated && isFarAside(element, style, box))
       || parseFloat(style.textIndent) <= -999
       || (style.position !== "static" && box.width > 0 && (
         (style.direction === "ltr" && box.right + scrollX < -500 && parseFloat(style.left) < -500)
         || (box.bottom + scrollY < -500 && parseFloat(style.top) < -500)));
   };
+
+  const channels = (colour) => colour.slice(4, -1).split(", ");
+  const isAlike = (ink, paper) => !!paper && (ink === paper
+    || (ink.startsWith("rgb(") && channels(ink).every((value, at) => Math.abs(value - channels(paper)[at]) < 6)));
 
   // What an element's children inherit.
   const within = (element, style, around, revealed) => {
@@ -66,12 +79,11 @@
     const outlined = parseFloat(style.webkitTextStrokeWidth) > 0 && style.webkitTextStrokeColor !== style.color;
     const unhidden = around.unhidden
       || (style.visibility !== "visible" && (revealed || attribute(element, "data-shows-in-view") === "unveiled"));
-    const legible = (style.visibility === "visible" || unhidden) && parseFloat(style.fontSize) >= 2
-      && (painted || outlined || !/^rgba\(.*, 0\)$/.test(style.color));
+    const legible = (style.visibility === "visible" || unhidden) && parseFloat(style.fontSize) * (element.currentCSSZoom || 1) >= 2
+      && (painted || outlined || !/^rgba\(.*, 0(\.0[012]\d*)?\)$/.test(style.webkitTextFillColor));
     return {
       background, clippedBelow, foldedBelow, painted, unhidden, legible, code,
-      blends: style.color === background && !painted && !outlined && style.textShadow === "none"
-        && style.webkitTextFillColor === background,
+      blends: isAlike(style.webkitTextFillColor, background) && !painted && !outlined && style.textShadow === "none",
       breaks: !code && /^(pre|break-spaces)/.test(style.whiteSpace),
       revealed: revealed || around.revealed, framed: around.framed, faded: style.opacity === "0" || unhidden || around.faded,
       masked: around.masked || style.clipPath !== "none" || style.maskImage !== "none",
