@@ -158,3 +158,18 @@ def test_a_page_of_questions_goes_on_to_chrome_for_its_answers(fetcher, site, an
     result = fetcher.fetch(site.add("/", app(script, STORY + items)), browser="auto")
     assert (result.verdict, result.source) == ("strong_ok", source)
     assert answer or has_answers(result)
+
+
+@pytest.mark.parametrize(
+    ("item", "is_opened"),
+    [
+        ("<div><button style='width: 100%'>{}</button></div>", True),
+        ("<div><button>{}</button></div>", False),
+    ],
+    ids=["wide lines", "small buttons"],
+)
+def test_questions_that_declare_nothing(fetcher, site, item, is_opened):
+    body = STORY + "".join(map(item.format, list(ANSWERS)[:2]))
+    html = app(ONE_AT_A_TIME + "open('onclick', (c, p) => c.after(p))", body)
+    content = fetcher.fetch(site.add("/", html)).content
+    assert ("in winter?\n\nIt opens on the first Sunday" in content) == is_opened

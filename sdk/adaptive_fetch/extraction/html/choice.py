@@ -16,6 +16,7 @@ from adaptive_fetch.extraction.html.gaps import (
     add_inner_doubts,
     add_notes,
     add_peers,
+    add_plain_gaps,
     add_reference,
     add_wholes,
     close_near_misses,
@@ -80,6 +81,7 @@ def choose(
     add_measured_lists(outline, keep)
     add_notes(outline, keep)
     fill_gaps(outline, chance, keep)
+    add_plain_gaps(blocks, keep)
     add_ending(outline, keep)
     complete_sections(outline, chance, keep)
     _drop_loose_end(blocks, keep, chance < expected / 2, simple)

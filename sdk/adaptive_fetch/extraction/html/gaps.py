@@ -13,7 +13,7 @@ from adaptive_fetch.extraction.html.tables import holds_data
 _DOUBTFUL = 0.2  # Below this chance, the model is sure that a block is no content.
 _LEAST_PEER = 0.15  # A chance.
 _LEAST_DATA = 0.03  # A chance.
-_SMALL_PAGE = 60  # Blocks.
+_TINY_PAGE, _SMALL_PAGE = 40, 60  # Blocks.
 _PROSE = 40  # Characters.
 _MOST_DROPPED = 0.15  # The share of such a text that may be surely no content.
 _BULK = 0.4  # A share of the content.
@@ -25,6 +25,7 @@ _NOTES = (
 )
 _NOTE_BOX = re.compile(rf"(?: |--)(?:{_NOTES})(?![\w-])")
 _SET_OFF = re.compile(rf" aside\s*$|[ -](?:{_NOTES})\b")  # Between two paragraphs, less will do.
+_FOLD = re.compile("(?i)accordion|expansion|faq")
 _MOST_IN_A_NOTE = 12
 _BEFORE_A_NOTE = ("p", "pre", "td", "li")
 _NO_SIGNATURE = ("p", "pre", "li", "td")
@@ -71,8 +72,16 @@ def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
             if all(_is_prose(it) and it.tag in _FLOW and it.depth == after.depth for it in gap):
                 keep[start:end] = [True] * len(gap)
         keep[end - 1] |= blocks[end - 1].tag == "dt" and after.tag in ("dd", "p")
+        keep[end - 1] |= _is_a_handle(blocks[end - 1]) and len(after.text) > _PROSE
         keep[end - 1] |= after.tag == "pre" and announces(blocks[end - 1])
         _add_headings(blocks, chance, keep, end)
+
+
+def _is_a_handle(block: Block) -> bool:
+    """The question or the title of an accordion, which passes for any other button."""
+    return block.tag == "button" and (
+        block.text[-1:] in ("?", "？") or bool(_FOLD.search(block.markup))
+    )
 
 
 def add_notes(outline: Outline, keep: list[bool]) -> None:
@@ -171,6 +180,27 @@ def add_inner_doubts(blocks: Sequence[Block], chance: Array, size: Array, keep: 
         first, last = marks.find(1), marks.rfind(1)
         for index in (first + (chance[first:last] > _DOUBTFUL).nonzero()[0]).tolist():
             keep[index] |= bool(blocks[index].text)
+
+
+def add_plain_gaps(blocks: Sequence[Block], keep: list[bool]) -> None:
+    """Amid a small page's text, keep what neither leads away nor asks for anything.
+
+    The model doubts whatever is nested unlike its neighbours, such as an editor's blocks.
+    """
+    for start, end in gaps(keep) if len(blocks) <= _TINY_PAGE else ():
+        gap = blocks[start:end]
+        is_plain = all(map(_is_mere_text, gap))
+        is_plain = is_plain and 6 * sum(it.linked for it in gap) < sum(len(it.text) for it in gap)
+        has_prose = any(it.tag == "p" and it.text.endswith((".", "。")) for it in gap)
+        if end < len(blocks) and is_plain and has_prose:
+            said = {block.text for block in compress(blocks, keep)}
+            keep[start:end] = [it.text not in said for it in gap]
+
+
+def _is_mere_text(block: Block) -> bool:
+    """No picture, no control, and no data for scripts."""
+    is_a_control = " xinput" in block.markup or " button " in block.markup
+    return block.text[:1] not in "{[" and not is_a_control
 
 
 def add_reference(blocks: Sequence[Block], chance: Array, size: Array, keep: list[bool]) -> None:

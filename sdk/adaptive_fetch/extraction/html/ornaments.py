@@ -8,14 +8,15 @@ from adaptive_fetch.extraction.html.seams import has_words_beside
 
 _MARKS = frozenset(
     # Links back from a heading or footnote, icons drawn by a font, MathJax's copies, the control
-    # that unfolds a forum's quotation, what a cell holds for sorting or for a phone, and a
-    # player's plea for scripts.
+    # that unfolds a forum's quotation, what a cell holds for sorting or for a phone, a
+    # player's plea for scripts, and the copies with which a carousel loops.
     """headerlink hash-link anchor-link header-anchor anchorjs-link mw-editsection
     mw-cite-backlink footnote-backref footnote-back reversefootnote data-footnote-backref
     material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded
     MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_CHTML
     bbCodeBlock-expandLink quoteExpand pilcrow printfooter
-    sortkey tablesaw-cell-label ui-table-cell-label vjs-no-js""".split()  # noqa: SIM905
+    sortkey tablesaw-cell-label ui-table-cell-label vjs-no-js
+    slick-cloned swiper-slide-duplicate splide__slide--clone""".split()  # noqa: SIM905
 )
 # Short labels of tools: to jump, to see the source of an entry, to unfold it.
 _TOOLS = {

@@ -1,6 +1,6 @@
 // Tabs and accordions whose text a script makes only when they are opened. A part of read.js.
 //
-// Only a control that declares itself as one of these, or as "Read more", is clicked. See ../parts.py.
+// Only a control that declares itself as one of these, a question or "Read more" is clicked. See ../parts.py.
 (isAnOffer) => {
   const CLOSED = "[role=tab][aria-selected=false], :is(button, [role=button])[aria-expanded=false],"
     + " details:not([open]) > summary:only-child";
@@ -10,7 +10,7 @@
   const ACTS = "[aria-haspopup]:not([aria-haspopup=false]), :disabled, [aria-disabled=true], [form]";
   const LINK = "a[href]:not([href^='#']), a[href^='#/'], a[href^='#!']";
   const HEAD = "h1, h2, h3, h4, h5, h6, dt";
-  const LEAST_QUESTION = 15;
+  const LEAST_QUESTION = 15, WIDE = 400;
 
   const hasContent = (element) => !!(element?.textContent.trim() || element?.querySelector("img"));
   const controlled = (control) => document.getElementById(control.getAttribute("aria-controls"));
@@ -45,7 +45,8 @@
     const anchor = upFrom(control, 3).find((each) => each.matches(HEAD)) ?? control;
     const isSummary = control.localName === "summary";
     const isFold = isSummary || anchor !== control || controlled(control) || wordy.has(kindOf(control));
-    const followers = () => (isSummary ? [control] : upFrom(anchor, 2)).map((each) => each.nextElementSibling);
+    const heads = isSummary ? [control] : upFrom(anchor, 3).filter((each) => each.innerText.trim().length <= anchor.innerText.trim().length + 2);
+    const followers = () => heads.map((each) => each.nextElementSibling);
     const isFilled = isSummary ? control.parentElement.textContent.trim() !== control.textContent.trim() : hasContent(controlled(control));
     if (!isFold || isFilled) return null;
     const filled = new Set(followers().filter(hasContent));
@@ -66,6 +67,18 @@
     return {anchor, side: "instead", opened: () => anchor.isConnected && textOf(anchor).length > shown.length ? [anchor] : []};
   };
 
+  // An accordion that declares nothing: each question is a wide line that can be pressed, alone in its box.
+  const questions = () => {
+    const found = document.evaluate("//body//text()[contains(., '?') and string-length() < 200]", document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    return Array.from({length: Math.min(found.snapshotLength, 500)}, (_, at) => found.snapshotItem(at)).flatMap(({data, parentElement}) => {
+      if (!data.trim().endsWith("?") || parentElement.closest("[aria-expanded], summary, label")) return [];
+      const isAlone = (box) => box.textContent.trim().length <= data.trim().length + 2;
+      const control = upFrom(parentElement, 4).filter(isAlone)
+        .find((each) => each.matches(BUTTON) || (getComputedStyle(each).cursor === "pointer" && each.offsetWidth > WIDE));
+      return control?.offsetWidth > WIDE && isAlone(control.parentElement) ? control : [];
+    });
+  };
+
   const page = location.pathname;
   const press = (control) => {
     if (location.pathname !== page) return false;
@@ -76,14 +89,15 @@
   };
 
   const main = document.querySelector("main, [role=main]") ?? document.documentElement;
-  const controls = [...document.querySelectorAll(`${CLOSED}, ${BUTTON}`)]
-    .filter((each) => each.matches(CLOSED) || isMore(each)).slice(0, 500).filter((each) => mayBeClicked(each, main));
-  // A short label is a tool's, such as "Share", unless it is in a series with longer ones.
   const kindOf = (control) => upFrom(control, 2).map((each) => `${each.localName}.${each.className}`).join();
+  const asked = new Set([...Map.groupBy(questions(), kindOf).values()].filter((series) => series.length > 1).flat());
+  const declared = [...document.querySelectorAll(`${CLOSED}, ${BUTTON}`)].filter((each) => each.matches(CLOSED) || isMore(each));
+  const controls = [...new Set([...declared, ...asked])].slice(0, 500).filter((each) => mayBeClicked(each, main));
+  // A short label is a tool's, such as "Share", unless it is in a series with longer ones.
   const wordy = new Set(controls.filter((each) => each.textContent.length >= LEAST_QUESTION).map(kindOf));
   return controls.flatMap((control) => {
     const panel = control.getAttribute("role") === "tab" ? asTab(control)
-      : isMore(control) && asExcerpt(control) || control.matches(CLOSED) && asFold(control);
+      : isMore(control) && asExcerpt(control) || (control.matches(CLOSED) || asked.has(control)) && asFold(control);
     return panel ? {...panel, control, open: () => press(control)} : [];
   });
 }
