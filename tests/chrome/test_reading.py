@@ -284,6 +284,15 @@ def test_a_page_cannot_break_the_reader_or_the_connection(fetcher, site):
     result.content.encode()
 
 
+@pytest.mark.parametrize("name", ["children", "closest", "matches", "style", "textContent"])
+def test_a_forms_field_may_bear_the_name_of_a_property(fetcher, site, name):
+    form = f"<form><input name={name}><h3><button aria-expanded=false>Why?</button></h3><p hidden>"
+    body = (
+        f"{STORY}<div style='display: grid'>{f'{form}</p></form><div hidden>No.</div>' * 2}</div>"
+    )
+    assert has_story(fetcher.fetch(site.add("/", app("", body))))
+
+
 def test_an_article_that_a_script_moves_out_of_a_hidden_node(fetcher, site):
     body = f"<main>Loading…</main><div hidden id=late>{STORY}</div>"
     script = "<script>document.querySelector('main').replaceChildren(...late.childNodes)</script>"

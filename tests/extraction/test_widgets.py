@@ -49,7 +49,7 @@ def amid(markup):
 
 def test_an_editors_nested_blocks_amid_the_text():
     lines = ["They are dressed by hand each winter.", "Wholemeal", "Spelt", "Fill", "Grind"]
-    block = "<div class=bn-block-outer role=listitem><div class=bn-block><p>{}</div></div>"
+    block = "<div class=bn-block-outer role=listitem><div class=bn-block><div><p>{}" + "</div>" * 3
     blocks = "".join(map(block.format, lines))
     editor = f"<div role=document><div class=widget-group>{blocks}</div></div>"
     assert "\n\n".join(lines) in amid(editor)

@@ -6,24 +6,23 @@ from typing import Any
 
 import numpy as np
 
+from adaptive_fetch.extraction.html.api_reference import add_reference
 from adaptive_fetch.extraction.html.blocks import Block, Outline
 from adaptive_fetch.extraction.html.clutter import drop_banners, drop_clutter
 from adaptive_fetch.extraction.html.copies import doubt_strays, drop_second_layouts
 from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.endings import add_ending
 from adaptive_fetch.extraction.html.gaps import (
-    add_footnotes,
     add_inner_doubts,
-    add_notes,
     add_peers,
     add_plain_gaps,
-    add_reference,
     add_wholes,
     close_near_misses,
     fill_gaps,
     is_one_piece,
 )
 from adaptive_fetch.extraction.html.model.features import Array
+from adaptive_fetch.extraction.html.notes import add_footnotes, add_notes
 from adaptive_fetch.extraction.html.posts import tidy_posts
 from adaptive_fetch.extraction.html.sections import add_post_titles, complete_sections
 from adaptive_fetch.extraction.html.stated import add_ingredients, add_measured_lists, add_stated

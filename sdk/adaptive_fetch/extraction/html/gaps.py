@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from adaptive_fetch.extraction.html.blocks import MENU, RAISED, Block, Frame, Outline, announces
+from adaptive_fetch.extraction.html.blocks import MENU, Block, Frame, Outline, announces
 from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.model.features import Array
 from adaptive_fetch.extraction.html.tables import holds_data
@@ -19,24 +19,7 @@ _MOST_DROPPED = 0.15  # The share of such a text that may be surely no content.
 _BULK = 0.4  # A share of the content.
 _WHOLE_REACH = 6  # How many blocks after the content before it a table or list may start.
 _FLOW = HEADINGS | {"p"}
-_NOTES = (
-    "note|tip|warning|caution|callout|admonition|custom-block|example|fact-?box"
-    "|key-?(?:facts|points|takeaways)"
-)
-_NOTE_BOX = re.compile(rf"(?: |--)(?:{_NOTES})(?![\w-])")
-_SET_OFF = re.compile(rf" aside\s*$|[ -](?:{_NOTES})\b")  # Between two paragraphs, less will do.
 _FOLD = re.compile("(?i)accordion|expansion|faq")
-_MOST_IN_A_NOTE = 12
-_BEFORE_A_NOTE = ("p", "pre", "td", "li")
-_NO_SIGNATURE = ("p", "pre", "li", "td")
-# Such as `def run(self)`, but not "Reviews(12)" or "Item(s)".
-_SIGNATURE = re.compile(r"(?:\w+ ){0,4}[\w.:]+(?:<.{1,80}>)?\((?![\d$]|e?s\))", re.ASCII)
-# Such as `GET /mills`, which may be two blocks.
-_ROUTE = re.compile(r"(?i)(?:GET|POST|PUT|PATCH|DELETE) /")
-_METHODS = {"GET", "GET ", "POST", "PUT", "PUT ", "PATC", "DELE", "get ", "post", "put ", "dele"}
-_LONGEST_SIGNATURE = 200  # Characters.
-_LEAST_ROUTE = 0.03  # A chance.
-_FOOTNOTES = re.compile(r" (?:aside|div|dl|footer|section) footnotes?\b")
 
 
 def is_one_piece(whole: Frame, blocks: Sequence[Block]) -> bool:
@@ -67,9 +50,9 @@ def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
         if not inside:
             break
         after = blocks[end]
-        if _are_in_one_flow(before, after):
+        if are_in_one_flow(before, after):
             gap = blocks[start:end]
-            if all(_is_prose(it) and it.tag in _FLOW and it.depth == after.depth for it in gap):
+            if all(is_prose(it) and it.tag in _FLOW and it.depth == after.depth for it in gap):
                 keep[start:end] = [True] * len(gap)
         keep[end - 1] |= blocks[end - 1].tag == "dt" and after.tag in ("dd", "p")
         keep[end - 1] |= _is_a_handle(blocks[end - 1]) and len(after.text) > _PROSE
@@ -84,26 +67,11 @@ def _is_a_handle(block: Block) -> bool:
     )
 
 
-def add_notes(outline: Outline, keep: list[bool]) -> None:
-    """Keep a box that is named as a note or a warning, and follows kept text."""
-    blocks = outline.blocks
-    ends = {start: end for start, end in gaps(keep) if blocks[start - 1].tag in _BEFORE_A_NOTE}
-    lone = [(start, start + 1, blocks[start].markup) for start in ends]
-    for start, end, names in (*lone, *outline.groups):
-        if start not in ends or end > ends[start]:
-            continue
-        amid = end == ends[start] < len(blocks) and _are_in_one_flow(blocks[start - 1], blocks[end])
-        if (_SET_OFF if amid else _NOTE_BOX).search(names) and end - start <= _MOST_IN_A_NOTE:
-            box = blocks[start:end]
-            if all(_is_prose(it) or not it.text for it in box):
-                keep[start:end] = [True] * len(box)
-
-
-def _are_in_one_flow(before: Block, after: Block) -> bool:
+def are_in_one_flow(before: Block, after: Block) -> bool:
     return before.tag == "p" and after.tag in _FLOW and before.depth == after.depth
 
 
-def _is_prose(block: Block) -> bool:
+def is_prose(block: Block) -> bool:
     return 2 * block.linked < len(block.text)
 
 
@@ -203,28 +171,6 @@ def _is_mere_text(block: Block) -> bool:
     return block.text[:1] not in "{[" and not is_a_control
 
 
-def add_reference(blocks: Sequence[Block], chance: Array, size: Array, keep: list[bool]) -> None:
-    """An API's reference is mostly signatures and labels, which are no prose, and all content."""
-    marks = bytes(keep)
-    first, last = marks.find(1), marks.rfind(1)
-    places = ((chance > _LEAST_ROUTE) & (size < _LONGEST_SIGNATURE))[:-1].nonzero()[0].tolist()
-    labels = [(at, blocks[at].text) for at in places if blocks[at].tag not in _NO_SIGNATURE]
-    routes = [
-        at
-        for at, text in labels
-        if text[:4] in _METHODS and at >= first
-        if _ROUTE.match(f"{text[:9]} {blocks[at + 1].text[:1]}")
-    ]
-    if len(routes) > 1:
-        last, least = max(last, routes[-1] + 3), _LEAST_ROUTE
-    elif len([at for at, text in labels if "(" in text and _SIGNATURE.match(text)]) > 1:
-        least = _DOUBTFUL / 2
-    else:
-        return
-    for index in (first + (chance[first:last] > least).nonzero()[0]).tolist():
-        keep[index] |= bool(blocks[index].text)
-
-
 def add_peers(blocks: Sequence[Block], chance: Array, keep: list[bool]) -> None:
     """Keep the code in the content, and the prose that is set as its bulk is, such as a post."""
     marks = bytes(keep)
@@ -249,28 +195,3 @@ def add_peers(blocks: Sequence[Block], chance: Array, keep: list[bool]) -> None:
         if (is_peer or block.tag == "pre") and block.text not in said:
             keep[index] = True
             said.add(block.text)
-
-
-def add_footnotes(outline: Outline, keep: list[bool]) -> None:
-    blocks = outline.blocks
-    cited = {
-        link.attr("href")
-        for block in compress(blocks, keep)
-        if block.linked
-        for bits, link, _ in block.styles.values()
-        if link is not None
-        and (bits & RAISED or "footnote" in block.markup or " brackets" in block.markup)
-    }
-    if not cited:
-        return
-    noted = [False] * len(blocks)
-    for start, end, names in outline.groups:
-        if "footnote" in names and _FOOTNOTES.search(names):
-            noted[start:end] = [True] * (end - start)
-    for index, block in enumerate(blocks):
-        if keep[index]:
-            continue
-        if block.frame and block.frame.tag == "li":
-            keep[index] = f"#{block.frame.element.attr('id')}" in cited
-        else:
-            keep[index] = noted[index] or bool(_FOOTNOTES.search(block.markup))

@@ -81,7 +81,7 @@
 
   const page = location.pathname;
   const press = (control) => {
-    if (location.pathname !== page) return false;
+    if (location.pathname !== page || !control.isConnected) return false;
     // Some libraries act on the button's way down.
     for (const type of ["mousedown", "mouseup"]) control.dispatchEvent(new MouseEvent(type, {bubbles: true}));
     control.click();

@@ -26,10 +26,22 @@
   const closedRoots = globalThis[Symbol.for("closed")];  // See shadows.py.
   const holderOf = (element) => element.shadowRoot ?? closedRoots?.get(element) ?? element;
 
-  const revealing = controls(attribute), {isAnOffer, isRevealable} = revealing;
-  const {isHidden, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf, revealing);
+  // What looks around an element meets forms too, where a field named "children" hides the real ones.
+  const isShadowing = (field) => [field.name, field.id].some((name) => name in HTMLElement.prototype);
+  const nearForms = (look, otherwise) => (...values) => {
+    try {
+      return look(...values);
+    } catch (error) {
+      if ([...document.querySelectorAll("form *, [form]")].some(isShadowing)) return otherwise;
+      throw error;
+    }
+  };
+
+  const {OVERLAY, isAnOffer, ...revealing} = controls(attribute);
+  const isRevealable = nearForms(revealing.isRevealable, false), controlBeside = nearForms(revealing.controlBeside, false);
+  const {isHidden, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf, {OVERLAY, controlBeside, isRevealable});
   const {roleOf, rowEnds} = tables();
-  const {told, isPartOfLine, gapsAround, drawnAround, isAGlyph} = layout(attribute, roleOf);
+  const {told, isPartOfLine, gapsAround, drawnAround, isAGlyph} = layout(attribute, nearForms(roleOf, false));
 
   // A spinner or a grey box, where the content belongs.
   const isPlaceholder = (element) =>
@@ -89,7 +101,7 @@
 
   // Text that is not in the page yet gets marks where it belongs. See ../parts.py.
   const recycling = rows();
-  const parts = Object.entries({rows: recycling.part}).concat(panels(isAnOffer).map((panel, at) => [`panel${at}`, panel]))
+  const parts = Object.entries({rows: recycling.part}).concat(nearForms(panels, [])(isAnOffer).map((panel, at) => [`panel${at}`, panel]))
     .filter(([, part]) => part);
   const anchors = new Set(parts.map(([, {anchor}]) => anchor));
   const mark = (element, side, around, writeBetween = () => {}) => {
