@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from adaptive_fetch import Attempt, Fetcher, Metadata, Options, Result, SyncFetcher, __version__
 from adaptive_fetch.contract.reasons import REASONS
 from adaptive_fetch.contract.vocabulary import Verdict
-from adaptive_fetch_transports import ReplayTransport
+from adaptive_fetch_transports import ReplayBrowserTransport, ReplayTransport
 from support.pages import PARAGRAPHS, article
 from support.replay import replay
 
@@ -137,6 +137,12 @@ def test_results_of_each_release_open_whole(path):
 def test_recordings_of_each_release_replay(path):
     with SyncFetcher(http=ReplayTransport.from_har(path)) as fetcher:
         assert PARAGRAPHS[0] in fetcher.fetch("https://example.com/old?token=any").content
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("*.renders")), ids=lambda path: path.name)
+def test_renders_of_each_release_replay(path):
+    with SyncFetcher(chrome=ReplayBrowserTransport.from_file(path), browser="required") as fetcher:
+        assert PARAGRAPHS[0] in fetcher.fetch("https://example.com/app").content
 
 
 def test_a_result_prints_short_and_shows_as_markdown(result):
