@@ -22,7 +22,7 @@ def read(fetcher, site, markup, browser):
     [
         f"<button><span>{QUESTION}</span></button><div class=hidden>{LATE}</div>",
         f"<button>{QUESTION}</button><div class=rows><div class=cut>{LATE}</div></div>",
-        f"<button>How do I log in?</button><div class=faq-answer>{LATE}</div>",
+        f"<button>How do I log in?</button><div class=hidden>{LATE}</div>",
         f"<h3 class=title>Winter hours</h3><div class=faq-answer>{LATE}</div>",
         f"<button class=accordion>Winter hours</button><div class=panel>{LATE}</div>",
         f"<h3><a href='javascript:;'>{QUESTION}</a></h3>{HIDDEN}",

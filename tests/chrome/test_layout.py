@@ -56,6 +56,8 @@ def test_monospaced_lines_that_hard_spaces_indent_are_code(fetcher, site):
 def test_a_word_that_an_icon_font_draws_is_left_out(fetcher, site):
     text = """<p>Open <i style='font-family: "Material Symbols"'>expand_more</i>on Sundays.</p>"""
     assert fetcher.fetch(site.add("/", app("", STORY + text))).content.endswith("Open on Sundays.")
+    plain = app("", STORY + text.replace("Material Symbols", "Lexicon"))
+    assert "expand" in fetcher.fetch(site.add("/plain", plain)).content
 
 
 def test_words_that_a_style_sheet_writes_into_a_sentence(fetcher, site):

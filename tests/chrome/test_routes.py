@@ -14,6 +14,12 @@ def test_the_view_replaces_the_home_page_though_it_is_shorter(fetcher, site, rou
     assert result.ok and result.content == f"# A note\n\n{LATE}"
 
 
+def test_a_variant_of_the_home_page_is_not_the_view(fetcher, site):
+    site.add("/amp", app("", STORY))
+    url = site.add("/", app(VIEWS, STORY, '<link rel="amphtml" href="/amp">'))
+    assert LATE in fetcher.fetch(url + "#/note", browser="auto").content
+
+
 def test_a_view_that_is_gone(fetcher, site):
     result = fetcher.fetch(site.add("/", app(VIEWS, STORY)) + "#/gone", browser="auto")
     assert result.reason == "not_found"

@@ -286,6 +286,9 @@ def test_a_page_that_is_only_a_frame_or_a_field(window):
         return all(paragraph in extract(markup).content for paragraph in PARAGRAPHS)
 
     assert shows(page(f"<h1>{TITLE}</h1>{window % ''}"))
+    lead = "The miller sent us this account of his working day, and we print it whole."
+    assert lead in extract(page(f"<h1>{TITLE}</h1><p>{lead}</p>{window % ''}")).content
+    assert shows(page(f"<h1>{TITLE}</h1><p>{lead}</p>{window % ''}"))
     assert not shows(page(f"<h1>{TITLE}</h1>{window % 'hidden'}"))
     assert not shows(page(f"<h1>{TITLE}</h1><p>Subscribe to continue reading</p>{window % ''}"))
 

@@ -17,11 +17,13 @@ class Choice:
         return self.content or self.own
 
     def add(self, candidate: Candidate) -> None:
-        is_shown = candidate.session != "fresh" and (
-            candidate.ok or candidate.reason == "not_found"
-        )
-        if is_shown and self.content and self.content.judgement.provisional:
-            self.content = None
+        if self.content and self.content.judgement.provisional:
+            # Only what has run the page's scripts knows which view the address names.
+            has_run = candidate.session != "fresh" or candidate.source == "reader"
+            if candidate.ok and not has_run:
+                return
+            if candidate.ok or (candidate.reason == "not_found" and candidate.session != "fresh"):
+                self.content = None
         if candidate.ok and (self.content is None or _worth(candidate) >= _worth(self.content)):
             self.content = candidate
         if not candidate.first_hand:

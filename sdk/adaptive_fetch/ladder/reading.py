@@ -20,9 +20,7 @@ CUT_BEFORE_ITS_TEXT = Judgement("bad_response", "its body was cut off")
 _SPELLED_OUT = rb"(?i)\xef\xbf\xbd|fffd|&#65533|&#5[5-7]\d{3};|&#xd[89a-f][\da-f]{2};"
 ABORTED = "The server failed while it wrote the page."
 # PHP has sent its status by then. WordPress appends an error page of its own.
-_FATAL = (
-    rb"""<b>Fatal error</b>:[^\0]{1,3000}on line <b>\d+</b><br />\s*\Z|class="wp-die-message\""""
-)
+_FATAL = rb'(?s)<b>Fatal error</b>:.*on line <b>\d+</b><br />\s*\Z|class="wp-die-message"'
 _LAST_WORDS = 4000  # Bytes.
 _LEAST_GARBLED = 5
 _DAMAGED, _UNREADABLE = 0.005, 0.3  # Shares of the content.
@@ -65,7 +63,8 @@ def read_reply(reply: Reply, url: str, requested: str, wanted: Wanted) -> tuple[
         page = structs.replace(page, warnings=(*page.warnings, warning))
     if judgement.ok and page.kind == "html" and _was_aborted(reply.body):
         page = structs.replace(page, partial=True, warnings=(*page.warnings, ABORTED))
-        judgement = Judgement("partial", "", judgement.score / 2, None, judgement.evidence, True)
+        score, evidence = judgement.score / 2, judgement.evidence
+        judgement = Judgement("partial", score=score, evidence=evidence, complete=True)
     return (page, judgement) if reply.complete else _cut_off(page, judgement)
 
 

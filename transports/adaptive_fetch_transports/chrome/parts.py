@@ -1,7 +1,7 @@
 """Text that is never in a page all at once: closed panels, and the rows of a recycling list.
 
 Each part is read by itself and set into an earlier reading, between the marks that
-`scripts/read.js` left for it. Nothing else that a click or a scroll causes reaches the result.
+`scripts/marks.js` left for it. Nothing else that a click or a scroll causes reaches the result.
 """
 
 import re

@@ -25,6 +25,7 @@ _UNSEEN = f"{_HIDDEN}, :is({_HIDDEN}) *"
 class Embedded(NamedTuple):
     html: str
     is_page: bool  # A second page, such as one in <noscript>, with boilerplate of its own.
+    is_beside: bool = False  # It adds to what the page shows, and does not stand for that.
 
 
 def choose(
@@ -32,7 +33,7 @@ def choose(
 ) -> Embedded | None:
     title, sources = wanted.title, list(preloaded(document))
     least = max(_LEAST, 2 * shown)
-    for fragment, is_page in _candidates(document, metadata, wanted, sources):
+    for fragment, is_page, is_beside in _candidates(document, metadata, wanted, sources):
         tree = turbohtml.parse_fragment(fragment).remove("script, style")
         text = " ".join(tree.text.split())
         if weight(text) < least:
@@ -43,6 +44,8 @@ def choose(
             return None
         if shows_a_wall(document, metadata):
             return None
+        if is_beside:
+            fragment = as_html("\n".join(it for it in sentences if it != title)) + fragment
         if title and tree.select_one("h1") is None and not fragment.startswith("<h1>"):
             fragment = f"<h1>{html.escape(title)}</h1>{fragment}"
         return Embedded(fragment, is_page)
@@ -76,9 +79,9 @@ def _candidates(
 def _in_windows(document: Document) -> Iterator[Embedded]:
     """What the page shows in a frame or a field, whose text is not in its tree."""
     for frame in document.select(f"iframe[srcdoc]:not({_UNSEEN})")[:5]:
-        yield Embedded(frame.attr("srcdoc") or "", True)
-    for field in document.select(f"textarea[readonly]:not({_UNSEEN})")[:5]:
-        yield Embedded(f"<pre>{html.escape(field.text)}</pre>", False)
+        yield Embedded(frame.attr("srcdoc") or "", True, is_beside=True)
+    for field in document.select(f"textarea[readonly]:not({_UNSEEN}, form *)")[:5]:
+        yield Embedded(f"<pre>{html.escape(field.text)}</pre>", False, is_beside=True)
 
 
 def _address(work: dict[str, Any]) -> str:

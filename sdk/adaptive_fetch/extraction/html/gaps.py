@@ -62,9 +62,8 @@ def fill_gaps(outline: Outline, chance: Array, keep: list[bool]) -> None:
 
 def _is_a_handle(block: Block) -> bool:
     """The question or the title of an accordion, which passes for any other button."""
-    return block.tag == "button" and (
-        block.text[-1:] in ("?", "？") or bool(_FOLD.search(block.markup))
-    )
+    is_a_button = block.tag == "button"
+    return is_a_button and bool(block.text.endswith(("?", "？")) or _FOLD.search(block.markup))
 
 
 def are_in_one_flow(before: Block, after: Block) -> bool:
@@ -168,7 +167,7 @@ def add_plain_gaps(blocks: Sequence[Block], keep: list[bool]) -> None:
 def _is_mere_text(block: Block) -> bool:
     """No picture, no control, and no data for scripts."""
     is_a_control = " xinput" in block.markup or " button " in block.markup
-    return block.text[:1] not in "{[" and not is_a_control
+    return block.text[:1] not in ("", "{", "[") and not is_a_control
 
 
 def add_peers(blocks: Sequence[Block], chance: Array, keep: list[bool]) -> None:

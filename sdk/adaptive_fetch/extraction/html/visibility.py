@@ -44,6 +44,7 @@ _PANEL = re.compile(
     r"|(?<![a-z])tabs?(?:pane|content|[^a-z]|$)|slide|carousel|footnote"
 )
 _REVEALS = re.compile(r"[?？]|\b(?:more|show|reveal|details|solution|hint|mehr|plus|más)\b")
+_ASKING = ("how ", "what ", "why ", "where ", "can ")  # As in "How do I log in?"
 _SURVEY = re.compile("helpful|useful|feedback")
 _HANDLE = "button, [onclick], [type=button], a[href^='javascript:']"
 _ALL_A_HANDLE = f":scope > :is({_HANDLE}):only-child"
@@ -170,7 +171,8 @@ def _follows_a_control(element: Element) -> bool:
         words = handle.text[:200].strip() or handle.attr("value", "")
         label = f"{words} {handle.attr('class', '')}".lower()
         reveals = _REVEALS.search(label) or _PANEL.search(label)
-        if reveals and not _GATED.search(label) and not _SURVEY.search(label):
+        is_an_offer = _GATED.search(label) and not label.startswith(_ASKING)
+        if reveals and not is_an_offer and not _SURVEY.search(label):
             return True
     return len(before) <= 5 and any(
         isinstance(child, Element) and child.attr("aria-expanded") is not None for child in before

@@ -56,9 +56,10 @@
   };
 
   // An icon font draws a word such as "expand_more" as one picture.
-  const ICONS = /^[^,]*(icon|awesome|material symbols|glyph)/i;
+  const ICONS = /^[^,]*(icons|\bicon(font)?\b|awesome|symbols)/i;
   const isAGlyph = (element, style) => /^[a-z][a-z\d_]*$/.test(element.firstChild?.data ?? "")
-    && !element.firstChild.nextSibling && ICONS.test(style.fontFamily);
+    && !element.firstChild.nextSibling && ICONS.test(style.fontFamily)
+    && !ICONS.test(getComputedStyle(element.ownerDocument.body ?? element).fontFamily);
 
   // What a style sheet writes before and after an element: its whole text, if it is an empty one amid
   // words or in a cell, or the sign or unit of its figure. A lone letter is as likely an icon font's.

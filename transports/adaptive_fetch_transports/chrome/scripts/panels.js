@@ -1,14 +1,18 @@
 // Tabs and accordions whose text a script makes only when they are opened. A part of read.js.
 //
-// Only a control that declares itself as one of these, a question or "Read more" is clicked. See ../parts.py.
+// Only a control that declares itself as one of these, a question or "Read more" is clicked.
+// See ../parts.py.
 (isAnOffer) => {
   const CLOSED = "[role=tab][aria-selected=false], :is(button, [role=button])[aria-expanded=false],"
     + " details:not([open]) > summary:only-child";
   const BUTTON = "button, [role=button]", MORE = /^[\s.…]*((read|see|show) more|expand)\W*$/i;
   const NO_TEXT = "nav, body > header, footer, aside, form, dialog, [role=dialog], [role=navigation], [role=banner],"
-    + " [role=toolbar], [role=menu], [role=listbox], [role=combobox], [class*=consent i], [id*=consent i]";
+    + " [role=toolbar], [role=menu], [role=listbox], [role=combobox], [aria-modal=true],"
+    + " body :is([class*=consent i], [id*=consent i], [class*=cookie i], [id*=cookie i])";
+  const CONSENTS = /^\W*(i )?(accept|agree|allow|consent)/i;
   const ACTS = "[aria-haspopup]:not([aria-haspopup=false]), :disabled, [aria-disabled=true], [form]";
   const LINK = "a[href]:not([href^='#']), a[href^='#/'], a[href^='#!']";
+  const COMMENTS = "[id*=comment i], [class*=comment i]";
   const HEAD = "h1, h2, h3, h4, h5, h6, dt";
   const LEAST_QUESTION = 15, WIDE = 400;
 
@@ -18,9 +22,9 @@
 
   const mayBeClicked = (control, main) => {
     const label = control.textContent.trim();
-    return main.contains(control) && /\p{L}/u.test(label) && !isAnOffer(label) && !control.matches(ACTS)
-      && !control.closest(`${NO_TEXT}, ${LINK}`) && !control.querySelector(LINK)
-      && !upFrom(control, 8).some((each) => each !== main && main.contains(each) && each.matches("[id*=comment i], [class*=comment i]"))
+    return main.contains(control) && /\p{L}/u.test(label) && !isAnOffer(label) && !CONSENTS.test(label)
+      && !control.matches(ACTS) && !control.closest(`${NO_TEXT}, ${LINK}`) && !control.querySelector(LINK)
+      && !upFrom(control, 8).some((each) => each !== main && main.contains(each) && each.matches(COMMENTS))
       && control.checkVisibility({visibilityProperty: true});
   };
 
@@ -45,9 +49,11 @@
     const anchor = upFrom(control, 3).find((each) => each.matches(HEAD)) ?? control;
     const isSummary = control.localName === "summary";
     const isFold = isSummary || anchor !== control || controlled(control) || wordy.has(kindOf(control));
-    const heads = isSummary ? [control] : upFrom(anchor, 3).filter((each) => each.innerText.trim().length <= anchor.innerText.trim().length + 2);
+    const heads = isSummary ? [control]
+      : upFrom(anchor, 3).filter((each) => each.innerText.trim().length <= anchor.innerText.trim().length + 2);
     const followers = () => heads.map((each) => each.nextElementSibling);
-    const isFilled = isSummary ? control.parentElement.textContent.trim() !== control.textContent.trim() : hasContent(controlled(control));
+    const isFilled = isSummary ? control.parentElement.textContent.trim() !== control.textContent.trim()
+      : hasContent(controlled(control));
     if (!isFold || isFilled) return null;
     const filled = new Set(followers().filter(hasContent));
     if ([...filled].some((each) => !each.checkVisibility())) return null;  // The reader has that.
@@ -69,8 +75,10 @@
 
   // An accordion that declares nothing: each question is a wide line that can be pressed, alone in its box.
   const questions = () => {
-    const found = document.evaluate("//body//text()[contains(., '?') and string-length() < 200]", document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-    return Array.from({length: Math.min(found.snapshotLength, 500)}, (_, at) => found.snapshotItem(at)).flatMap(({data, parentElement}) => {
+    const path = "//body//text()[contains(., '?') and string-length() < 200]";
+    const found = document.evaluate(path, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    const texts = Array.from({length: Math.min(found.snapshotLength, 500)}, (_, at) => found.snapshotItem(at));
+    return texts.flatMap(({data, parentElement}) => {
       if (!data.trim().endsWith("?") || parentElement.closest("[aria-expanded], summary, label")) return [];
       const isAlone = (box) => box.textContent.trim().length <= data.trim().length + 2;
       const control = upFrom(parentElement, 4).filter(isAlone)

@@ -2,7 +2,7 @@
 //
 // Shadow roots, slots and same-origin frames are laid out in place. What Chrome does not show is
 // left out, unless a control on the page reveals it. Reading never changes the page.
-(controls, showing, layout, tables, panels, rows, limit) => {
+(controls, showing, layout, tables, panels, rows, marks, limit) => {
   const set = (words) => new Set(words.split(" "));
   const VOID = set("area base br col embed hr img input link meta source track wbr");
   const DROPPED = set("style noscript template noembed noframes path defs plaintext");
@@ -99,21 +99,8 @@
     emit(`</${name}>`);
   };
 
-  // Text that is not in the page yet gets marks where it belongs. See ../parts.py.
   const recycling = rows();
-  const parts = Object.entries({rows: recycling.part}).concat(nearForms(panels, [])(isAnOffer).map((panel, at) => [`panel${at}`, panel]))
-    .filter(([, part]) => part);
-  const anchors = new Set(parts.map(([, {anchor}]) => anchor));
-  const mark = (element, side, around, writeBetween = () => {}) => {
-    const here = anchors.has(element) ? parts.filter(([, part]) => part.anchor === element && part.side === side) : [];
-    for (const [name, part] of here) {
-      part.around = around;
-      emit(`<!--${name}-->`);
-      if (part === here.at(-1)[1]) writeBetween();
-      emit(`<!--/${name}-->`);
-    }
-    if (!here.length) writeBetween();
-  };
+  const {isAnchor, mark, publish} = marks(recycling.part, nearForms(panels, [])(isAnOffer), emit);
 
   const write = (node, around) => {
     if (rowEnds.has(node)) {
@@ -121,7 +108,7 @@
       writeNode(node, around);
       return emit(rowEnds.get(node)[1]);
     }
-    if (!anchors.has(node)) return writeNode(node, around);
+    if (!isAnchor(node)) return writeNode(node, around);
     mark(node, "before", around);
     mark(node, "instead", around, () => writeNode(node, around));
     mark(node, "after", around);
@@ -182,7 +169,8 @@
       else if (!inner.code) gaps = gapsAround(node, name, style);
     }
     if (gaps[0]) emit(gaps[0]);
-    const isFrame = name === "iframe" || name === "frame" || (name === "object" && node.contentDocument?.contentType === "text/html");
+    const isFrame = name === "iframe" || name === "frame"
+      || (name === "object" && node.contentDocument?.contentType === "text/html");
     if (isFrame) return writeFrame(node, inner);
     if (name === "frameset" || (around.framed && name === "body")) name = "div";
     if (name !== "slot") openTag(node, name, inner, extra);
@@ -194,7 +182,7 @@
     const assigned = name === "slot" ? node.assignedNodes?.() : null;
     if (name !== "textarea") {
       const children = assigned?.length ? assigned : childrenOf(holderOf(node));
-      if (anchors.has(node)) mark(node, "inside", inner, () => children.forEach((child) => write(child, inner)));
+      if (isAnchor(node)) mark(node, "inside", inner, () => children.forEach((child) => write(child, inner)));
       else for (const child of children) write(child, inner);
     } else if (node.readOnly && inner.legible) emit(escaped(node.value));
     if (drawn[1]) emit(escaped(drawn[1]));
@@ -216,17 +204,16 @@
     texts.push([place, node, around]);
   }
   if (size > limit) return "too_large";
-  const readPart = ({opened, around, control, side}) => {
+  publish(({opened, around, control, side}) => {
     out.length = blending.length = 0;
     omitted = side === "instead" && control;
     for (const node of opened()) write(node, {...around, clippedBelow: Infinity, revealed: side !== "inside"});
     if (most) for (const [place, node] of blending) out[place] = escaped(node.data);
     return size > limit ? null : out.join("").toWellFormed();
-  };
-  anchors.clear();
-  globalThis[Symbol.for("parts")] = Object.fromEntries(parts.map(([name, part]) => [name, {...part, read: () => readPart(part)}]));
+  });
   const html = out.join("").toWellFormed();
   const covered = texts.filter(([, node, around]) => isCovered(node, around));
   for (const [place] of covered) out[place] = "";
-  return {url: location.href, html, uncovered: covered.length ? out.join("").toWellFormed() : null, loading, cut: recycling.isCutShort};
+  const uncovered = covered.length ? out.join("").toWellFormed() : null;
+  return {url: location.href, html, uncovered, loading, cut: recycling.isCutShort};
 }

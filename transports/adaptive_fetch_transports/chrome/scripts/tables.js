@@ -13,13 +13,15 @@
     && [head, ...rows].every((row) => row.length === head.length && row.every(isAValue))
     && head.some((cell, at) => cell.textContent.trim() && !hasFigure(cell) && rows.every((row) => hasFigure(row[at])))
     && rows.every((row) => row.every((cell, at) => isBelow(cell, head[at]) && (!at || isBeside(cell, row[at - 1]))));
-  const isBelow = (cell, head) => cell.offsetTop > head.offsetTop && Math.abs(cell.offsetLeft - head.offsetLeft) < head.offsetWidth / 2;
+  const isBelow = (cell, head) => cell.offsetTop > head.offsetTop
+    && Math.abs(cell.offsetLeft - head.offsetLeft) < head.offsetWidth / 2;
   const isBeside = (cell, before) => cell.offsetLeft !== before.offsetLeft;
 
   // Its rows are its children, or in one flat grid each run of as many children as it has columns.
   const isSetInColumns = (box, style) => {
     const children = [...box.children], width = style.display === "grid" ? style.gridTemplateColumns.split(" ").length : 1;
-    const rows = width > 1 ? Array.from({length: Math.ceil(children.length / width)}, (_, at) => children.slice(at * width, (at + 1) * width))
+    const rows = width > 1
+      ? Array.from({length: Math.ceil(children.length / width)}, (_, at) => children.slice(at * width, (at + 1) * width))
       : children.map((row) => [...row.children]);
     if (!holdsData(rows)) return false;
     for (const row of rows) {
@@ -36,7 +38,8 @@
     // A table with cells but no rows is a page's columns.
     if (style.display === "table") return first && /^table-(row|.*-group)$/.test(getComputedStyle(first).display) && "table";
     const mayBeOne = count >= LEAST_ROWS && count < MOST_CELLS && first.localName !== "p"
-      && (style.display === "grid" || (first.childElementCount > 1 && first.childElementCount === first.nextElementSibling.childElementCount));
+      && (style.display === "grid"
+        || (first.childElementCount > 1 && first.childElementCount === first.nextElementSibling.childElementCount));
     return ROLES[style.display] ?? (mayBeOne && isSetInColumns(element, style) && "table");
   };
 
