@@ -205,9 +205,10 @@ class Render:
         return structs.replace(shown, url=first.url), missing
 
     async def _gather_rows(self, first: _Shown, until: float) -> tuple[_Shown, str | None]:
-        shown = await self._read()
-        html, missing = await with_rows(shown.html, self._page, until) if shown else ("", RECYCLED)
-        if shown is None or html == shown.html:
+        if (shown := await self._read()) is None:
+            return first, RECYCLED
+        html, missing = await with_rows(shown.html, self._page, until)
+        if html == shown.html:
             return first, RECYCLED
         return structs.replace(first, html=html, uncovered=first.uncovered or first.html), missing
 
