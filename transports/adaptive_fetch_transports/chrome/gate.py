@@ -17,7 +17,8 @@ from adaptive_fetch_transports.network import PROXY_REFUSED
 MOST_REDIRECTS = 10
 MOST_RELOADS = 8
 # A picture that fails makes many pages remove it, alt text and all; so each gets one clear pixel.
-_PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
+# It is 8 pixels square. An image that took its size from a single pixel would count as hidden.
+_BLANK_IMAGE = "R0lGODlhCAAIAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 # An app may wait for its font before it renders. This WOFF2 has no characters, so text falls back.
 _BLANK_FONT = (
     "d09GMgABAAAAAADoAAoAAAAAAiAAAACiAAEAAAAAAAAAAAAAAAAAAAAAAAAAAAAABmAALAoUMgE2AiQD"
@@ -25,7 +26,7 @@ _BLANK_FONT = (
     "nkF0WkFVoJ8GPF81AAkbcJzQzpPAOtAmtwAIXLCBljp7YpCH4L3pnDsoNBYtWAxXlII5mVMAAYWgMQAD"
     "pJOLAILwfhY/9z/oL3zWl4oRQSsQepvITn4iAIBkRxAtoAAAUG5axlEUzy8nZWVtvBUHAA=="
 )
-_STAND_INS = {"Image": ("image/gif", _PIXEL), "Font": ("font/woff2", _BLANK_FONT)}
+_STAND_INS = {"Image": ("image/gif", _BLANK_IMAGE), "Font": ("font/woff2", _BLANK_FONT)}
 _SKIPPED = ("Image", "Media", "Font")
 _HTML = ("text/html", "application/xhtml+xml")
 _SHOWN = (*_HTML, "text/plain", "application/json")  # A person has to see a refusal to act on it.
