@@ -504,3 +504,22 @@ def test_an_app_that_waits_for_its_font(fetcher, site, font):
     head = "<style>@font-face { font-family: f; src: url(/f) } p { font-family: f }</style>"
     assert has_story(fetcher.fetch(site.add("/", app(f"{font}.then(show)", head=head))))
     assert site.paths == ["/"]
+
+
+def test_an_image_that_takes_its_size_from_its_file_is_kept(fetcher, site):
+    images = '<img src="/a.png" alt="A wheel"><p style="overflow: hidden"><img src="/b.png"></p>'
+    body = f"{STORY}{images}<p>{LATE}</p>"
+    content = fetcher.fetch(
+        site.add("/", app("", body, "<style>img {display: block}</style>"))
+    ).content
+    assert f"![A wheel]({site.url}/a.png)" in content and f"{site.url}/b.png" in content
+
+
+@pytest.mark.parametrize(
+    ("caption", "is_kept"), [("<button aria-expanded=false>Show</button>", True), ("Mills", False)]
+)
+def test_the_rows_of_a_folded_table_are_kept(fetcher, site, caption, is_kept):
+    table = f"""<table><caption>{caption}</caption><tr><th>Mill<th>Year
+        <tr style="display: none"><td>Eling<td>1785</table>"""
+    content = fetcher.fetch(site.add("/", app("", STORY + table)), whole_page=True).content
+    assert ("| Eling | 1785 |" in content) == is_kept

@@ -14,6 +14,7 @@ from adaptive_fetch.transport import BrowserResponse, FetchError
 from adaptive_fetch_transports.chrome.settling import Settler
 
 MOST_PANELS = 100
+ANSWER_SECONDS = 1.0
 UNOPENED = "The page has more closed tabs or sections than were opened."
 RECYCLED = "The page shows only a part of its list at a time, and the rest was not read."
 
@@ -25,15 +26,18 @@ def has_closed_panels(html: str) -> bool:
     return _PANEL.search(html) is not None
 
 
-async def with_panels(response: BrowserResponse, page: Settler, seconds: float) -> BrowserResponse:
+async def with_panels(
+    response: BrowserResponse, page: Settler, seconds: float, *, over_a_socket: bool
+) -> BrowserResponse:
     until = min(anyio.current_time() + seconds, page.until)
     html, names = response.html, _PANEL.findall(response.html)
-    read = 0
+    read, patience = 0, ANSWER_SECONDS if over_a_socket else 0.0
     with suppress(FetchError):  # A click that breaks the page costs only the panels after it.
         for name in names[:MOST_PANELS]:
             is_open = await _ask(page, name, "open()")
-            if not is_open or (panel := await _once_settled(page, name, until)) is None:
+            if not is_open or (panel := await _once_answered(page, name, until, patience)) is None:
                 break
+            patience = patience if panel else 0.0
             html, read = _filled(html, name, panel), read + 1
     # Controls that brought no text were no panels after all.
     missing = (UNOPENED,) if read < len(names) and html != response.html else ()
@@ -61,6 +65,14 @@ async def _once_settled(page: Settler, name: str, until: float) -> str | None:
     is_in_time = not page.hung and anyio.current_time() < until
     html = await _ask(page, name, "read()") if is_in_time else None
     return html if isinstance(html, str) else None
+
+
+async def _once_answered(page: Settler, name: str, until: float, patience: float) -> str | None:
+    """A server may send a panel over a socket that is open already, where no request shows it."""
+    end = anyio.current_time() + patience
+    while (html := await _once_settled(page, name, until)) == "" and anyio.current_time() < end:
+        await anyio.sleep(0.03)
+    return html
 
 
 def _filled(html: str, name: str, part: str) -> str:

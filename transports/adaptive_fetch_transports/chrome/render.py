@@ -57,7 +57,8 @@ class Render:
         response = await self._look(scroll=True)
         while wait := await self._request.review(response):
             if wait.opens_panels:
-                response = await with_panels(response, self._page, wait.seconds)
+                live = self._tab.traffic.has_socket
+                response = await with_panels(response, self._page, wait.seconds, over_a_socket=live)
                 continue
             if wait.prompt is not None:
                 await self._hand_over(wait.seconds, wait.prompt)

@@ -66,6 +66,10 @@ class Traffic:
         return bool(self._pending or self._sockets)
 
     @property
+    def has_socket(self) -> bool:
+        return bool(self._sockets)
+
+    @property
     def overdue(self) -> bool:
         """Whether a request that may bring content is still out, however long it has taken."""
         return any(map(_is_awaited, self._pending.values()))

@@ -7,6 +7,7 @@
   const PANEL = /(^|[\s_-])(tab-?(pane|panel|content)|accordion|collapse|collapsible|spoiler|carousel-item|slide)([\s_-]|$)/i;
   const OVERLAY = /(^|[\s_-])(modal|dialog|popup|overlay|menu|dropdown|navbar|drawer|paywall|premium|locked)([\s_-]|$)/i;
   const FOLD = /accordion|collaps|toggle|spoiler|faq|answer|expand|disclosure|solution|hint/i;
+  const FOLDS_ROWS = ":scope > :is(caption, thead) [aria-expanded=false], :scope > tbody > :first-child > th [aria-expanded=false]";
   const SURVEY = /helpful|useful|feedback/i;
   const CONTROL = "button, summary, [role=button], [role=tab], [aria-expanded], a[href^='#'], [onclick]";
 
@@ -69,6 +70,8 @@
     // A dialog that is not open must not pass for a wall, nor a menu for content.
     if (/dialog|menu|listbox|tooltip/.test(role) || element.localName === "dialog") return false;
     if (OVERLAY.test(classes) || element.querySelector("input[type=password]")) return false;
+    // The button of a table that folds stands in its caption or its first row.
+    if (element.localName === "tr" && element.closest("table")?.querySelector(FOLDS_ROWS)) return true;
     return role === "tabpanel" || attribute(element, "hidden") === "until-found" || PANEL.test(classes)
       || element.matches("details:not([open]) > summary + [hidden]:last-child") || followsAHandle(element)
       || isOneOfTabs(element)

@@ -1,8 +1,8 @@
 // Tabs and accordions whose text a script makes only when they are opened. A part of read.js.
 //
-// Only a control that declares itself as one of these, a question or "Read more" is clicked.
-// See ../parts.py.
-(isAnOffer) => {
+// Only a control that declares itself as one of these, a tab that tabs.js has found, a question or
+// "Read more" is clicked. See ../parts.py.
+(isAnOffer, unmadeTabs) => {
   const CLOSED = "[role=tab][aria-selected=false], :is(button, [role=button])[aria-expanded=false],"
     + " details:not([open]) > summary:only-child";
   const BUTTON = "button, [role=button]", MORE = /^[\s.…]*((read|see|show) more|expand)\W*$/i;
@@ -87,25 +87,35 @@
     });
   };
 
-  const page = location.pathname;
-  const press = (control) => {
-    if (location.pathname !== page || !control.isConnected) return false;
-    // Some libraries act on the button's way down.
-    for (const type of ["mousedown", "mouseup"]) control.dispatchEvent(new MouseEvent(type, {bubbles: true}));
-    control.click();
-    return true;
+  // A tab that changes the address has led to another page.
+  const address = () => location.pathname + (/^#!?\//.test(location.hash) ? location.hash.split("?")[0] : ""), page = address();
+  const toBeOpened = (control, panel) => {
+    let earlier = [];  // The last tab's text may still show for a moment.
+    const open = () => {
+      if (address() !== page || !control.isConnected) return false;
+      earlier = panel.opened().map((each) => each.textContent);
+      // Some libraries act on the button's way down.
+      for (const type of ["mousedown", "mouseup"]) control.dispatchEvent(new MouseEvent(type, {bubbles: true}));
+      control.click();
+      return true;
+    };
+    const opened = () => address() === page ? panel.opened().filter((each) => !earlier.includes(each.textContent)) : [];
+    return {...panel, control, open, opened};
   };
 
   const main = document.querySelector("main, [role=main]") ?? document.documentElement;
   const kindOf = (control) => upFrom(control, 2).map((each) => `${each.localName}.${each.className}`).join();
-  const asked = new Set([...Map.groupBy(questions(), kindOf).values()].filter((series) => series.length > 1).flat());
+  // Not every title in such a series is a question.
+  const withFellows = ([first, ...rest]) => [first, ...rest,
+    ...[...document.getElementsByClassName(first.className)].filter((each) => kindOf(each) === kindOf(first))];
+  const asked = new Set([...Map.groupBy(questions(), kindOf).values()].filter((series) => series.length > 1).flatMap(withFellows));
   const declared = [...document.querySelectorAll(`${CLOSED}, ${BUTTON}`)].filter((each) => each.matches(CLOSED) || isMore(each));
-  const controls = [...new Set([...declared, ...asked])].slice(0, 500).filter((each) => mayBeClicked(each, main));
+  const controls = [...new Set([...declared, ...unmadeTabs.keys(), ...asked])].slice(0, 500).filter((each) => mayBeClicked(each, main));
   // A short label is a tool's, such as "Share", unless it is in a series with longer ones.
   const wordy = new Set(controls.filter((each) => each.textContent.length >= LEAST_QUESTION).map(kindOf));
   return controls.flatMap((control) => {
-    const panel = control.getAttribute("role") === "tab" ? asTab(control)
-      : isMore(control) && asExcerpt(control) || (control.matches(CLOSED) || asked.has(control)) && asFold(control);
-    return panel ? {...panel, control, open: () => press(control)} : [];
+    const panel = unmadeTabs.get(control) ?? (control.getAttribute("role") === "tab" ? asTab(control)
+      : isMore(control) && asExcerpt(control) || (control.matches(CLOSED) || asked.has(control)) && asFold(control));
+    return panel ? toBeOpened(control, panel) : [];
   });
 }

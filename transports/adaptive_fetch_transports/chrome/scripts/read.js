@@ -2,7 +2,7 @@
 //
 // Shadow roots, slots and same-origin frames are laid out in place. What Chrome does not show is
 // left out, unless a control on the page reveals it. Reading never changes the page.
-(controls, showing, layout, tables, panels, rows, marks, limit) => {
+(controls, showing, layout, tables, tabs, panels, rows, marks, limit) => {
   const set = (words) => new Set(words.split(" "));
   const VOID = set("area base br col embed hr img input link meta source track wbr");
   const DROPPED = set("style noscript template noembed noframes path defs plaintext");
@@ -38,10 +38,13 @@
   };
 
   const {OVERLAY, isAnOffer, ...revealing} = controls(attribute);
-  const isRevealable = nearForms(revealing.isRevealable, false), controlBeside = nearForms(revealing.controlBeside, false);
+  const undeclared = nearForms(tabs, {roles: new Map(), unmade: new Map()})();
+  const isRevealable = nearForms((element) => undeclared.roles.get(element) === "tabpanel" || revealing.isRevealable(element), false);
+  const controlBeside = nearForms(revealing.controlBeside, false);
   const {isHidden, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf, {OVERLAY, controlBeside, isRevealable});
   const {roleOf, rowEnds} = tables();
-  const {told, isPartOfLine, gapsAround, drawnAround, isAGlyph} = layout(attribute, nearForms(roleOf, false));
+  const anyRoleOf = (element, ...looks) => undeclared.roles.get(element) ?? roleOf(element, ...looks);
+  const {told, isPartOfLine, gapsAround, drawnAround, isAGlyph} = layout(attribute, nearForms(anyRoleOf, false));
 
   // A spinner or a grey box, where the content belongs.
   const isPlaceholder = (element) =>
@@ -100,7 +103,7 @@
   };
 
   const recycling = rows();
-  const {isAnchor, mark, publish} = marks(recycling.part, nearForms(panels, [])(isAnOffer), emit);
+  const {isAnchor, mark, publish} = marks(recycling.part, nearForms(panels, [])(isAnOffer, undeclared.unmade), emit);
 
   const write = (node, around) => {
     if (rowEnds.has(node)) {
