@@ -10,6 +10,8 @@ from support.pages import article
 ONE, TWO = "<pre>apt install mill</pre>", "<pre>brew install mill</pre>"
 TABS = {
     "labels": f'<div><input type="radio"><div class="tabbed-labels"><label>Linux</label><label>macOS</label></div><div class="tabbed-content"><div>{ONE}</div><div>{TWO}</div></div></div>',
+    "radio buttons": f'<div class="tab-set"><input type="radio"><label>Linux</label><div>{ONE}</div><input type="radio"><label>macOS</label><div>{TWO}</div></div>',
+    "named boxes": f'<div><div class="c-tabs__nav"><div class="c-tabs__item">Linux</div><div class="c-tabs__item">macOS</div></div><div class="c-tabs__content"><div>{ONE}</div><div>{TWO}</div></div></div>',
     "buttons": f'<div class="tabs"><div class="nav-tabs"><button>Linux</button><button>macOS</button></div><div class="tab-contents"><div>{ONE}</div><div>{TWO}</div></div></div>',
     "wrapped": f'<div><div role="tablist"><div><div role="tab">Linux</div><div role="tab">macOS</div><div class="ink"></div></div></div><span></span></div><div><div><div role="tabpanel">{ONE}</div><div role="tabpanel">{TWO}</div></div></div>',
     "custom": f'<div role="tablist"><x-tab role="tab">Linux</x-tab><x-tab role="tab">macOS</x-tab></div><x-pane role="tabpanel">{ONE}</x-pane><x-pane role="tabpanel">{TWO}</x-pane>',
@@ -99,12 +101,39 @@ DIFFS = {
     "rows": f"<table><tr>{SAME}<tr>{OLD}<tr>{NEW}</table>",
     "side by side": f"<table><tr>{SAME}{SAME}<tr>{OLD}{NEW}</table>",
     "lines": '<div class="diff"><div class="hunk">@@</div><div> if low:</div><div>-  a = 1</div><div>+  a = 2</div></div>',
+    "marked spans": '<pre><code class="language-js"><span class="line">if low:</span>\n<span class="line diff remove">  a = 1</span>\n<span class="line diff add">  a = 2</span></code></pre>',
+    "marked boxes": '<pre><code><div class=ec-line><div>if low:</div></div><div class="ec-line del"><div>  a = 1</div></div><div class="ec-line ins"><div>  a = 2</div></div></code></pre>',
+    "marked and signed": '<pre><code class="language-diff"><span class="line"> if low:</span>\n<span class="line deleted">-  a = 1</span>\n<span class="line inserted">+  a = 2</span></code></pre>',
 }
 
 
 @pytest.mark.parametrize("name", DIFFS)
 def test_a_diff_is_code_with_its_signs(name):
-    assert whole(DIFFS[name]).replace("@@\n", "") == "```\n if low:\n-  a = 1\n+  a = 2\n```"
+    language = "diff" if "diff" in DIFFS[name] or "class=ec" in DIFFS[name] else ""
+    code = whole(DIFFS[name]).replace("@@\n", "")
+    assert code == f"```{language}\n if low:\n-  a = 1\n+  a = 2\n```"
+
+
+def test_lines_that_are_only_added_stay_code_to_copy():
+    lines = '<span class="line">if low:</span>\n<span class="line diff add">  a = 2</span>'
+    assert (
+        whole(f"<pre><code class=language-js>{lines}</code></pre>")
+        == "```js\nif low:\n  a = 2\n```"
+    )
+
+
+def test_a_table_that_only_sets_a_mark_beside_a_text_is_none():
+    note = '<div class="admonitionblock warning"><table><tr><td class=icon><i title="Warning"></i><td>Mind the gate.</table></div>'
+    row = "<tr><td><i class=conum></i><b>{}</b><td>{}".format
+    steps = f'<div class="colist"><table>{row(1, "It is slow.")}{row(2, "It reads.")}</table></div>'
+    assert whole(note + steps) == "Warning\n\nMind the gate.\n\n1. It is slow.\n2. It reads."
+
+
+def test_a_title_has_no_permalink_before_it():
+    assert (
+        extract('<title>Gates - Mills</title><h1><a href="#gates">#</a>Gates</h1>').title == "Gates"
+    )
+    assert extract("<title>#1 mill</title><h1>#1 mill</h1>").title == "#1 mill"
 
 
 def test_a_diff_with_a_review_in_it_keeps_the_review_and_the_signs():

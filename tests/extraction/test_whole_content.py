@@ -277,3 +277,42 @@ def test_the_routes_of_a_web_api_are_kept_to_the_last():
     route = "<div><div>GET /mills/{0}?</div><div>Gets mill {0}?</div></div>"
     content = chosen("".join(map(route.format, range(3))) + "<div>Made by Acme??</div>")
     assert content.endswith("GET /mills/2?\n\nGets mill 2?")
+
+
+def test_a_note_stays_under_a_heading():
+    note = (
+        '<aside class="box box--caution"><p>Caution??</p><div><p>Mind the gate??</p></div></aside>'
+    )
+    assert "Caution??\n\nMind the gate??" in chosen(f"{ONE}<h2>Gates</h2>{note}<h2>Ponds</h2>{TWO}")
+
+
+@pytest.mark.parametrize(
+    ("title", "stays"), [("Warning??", True), ("<a href=/more>Warning??</a>", False)]
+)
+def test_a_kept_note_keeps_its_title(title, stays):
+    box = f'<div class="callout"><div>{title}</div><div>{TWO}</div></div>'
+    assert ("Warning" in chosen(ONE + box + THREE)) == stays
+
+
+def test_a_short_post_stays_in_its_thread():
+    def post(name, text):
+        return f'<div><div><a class="username" href="/u">{name}??</a></div><div>Quote??</div>{text}</div>'
+
+    thread = (
+        post("ann", ONE) + post("bob", "<p>+1??</p>") + post("cy", TWO) + post("di", "<p>Ta??</p>")
+    )
+    content = chosen(thread)
+    assert "[bob??](/u)\n\n+1??\n\n[cy??]" in content and content.endswith("(/u)\n\nTa??")
+    assert "Quote" not in content
+
+
+def test_the_heading_of_a_table_of_contents_goes_with_its_links():
+    links = '<ul><li><a href="#a">Gates??</a><li><a href="#b">Ponds??</a></ul>'
+    assert "Contents" not in chosen(f"{ONE}<div><h3>Contents</h3>{links}</div><div>{TWO}</div>")
+    assert "Contents" in chosen(f"{ONE}<h3>Contents</h3><ul><li>Flour<li>Salt</ul>{TWO}")
+
+
+def test_a_marquee_is_read_once():
+    band = "<div><p>Stone ground</p><p>Tide powered</p></div>"
+    assert chosen(f'{ONE}<div class="marquee">{band * 3}</div>{TWO}').count("Tide powered") == 1
+    assert chosen(f'{ONE}<div class="song">{band * 3}</div>{TWO}').count("Tide powered") == 3

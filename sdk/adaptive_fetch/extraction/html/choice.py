@@ -9,7 +9,11 @@ import numpy as np
 from adaptive_fetch.extraction.html.api_reference import add_reference
 from adaptive_fetch.extraction.html.blocks import Block, Outline
 from adaptive_fetch.extraction.html.clutter import drop_banners, drop_clutter
-from adaptive_fetch.extraction.html.copies import doubt_strays, drop_second_layouts
+from adaptive_fetch.extraction.html.copies import (
+    doubt_strays,
+    drop_marquee_copies,
+    drop_second_layouts,
+)
 from adaptive_fetch.extraction.html.elements import HEADINGS
 from adaptive_fetch.extraction.html.endings import add_ending
 from adaptive_fetch.extraction.html.gaps import (
@@ -22,9 +26,13 @@ from adaptive_fetch.extraction.html.gaps import (
     is_one_piece,
 )
 from adaptive_fetch.extraction.html.model.features import Array
-from adaptive_fetch.extraction.html.notes import add_footnotes, add_notes
+from adaptive_fetch.extraction.html.notes import add_box_titles, add_footnotes, add_notes
 from adaptive_fetch.extraction.html.posts import tidy_posts
-from adaptive_fetch.extraction.html.sections import add_post_titles, complete_sections
+from adaptive_fetch.extraction.html.sections import (
+    add_post_titles,
+    complete_sections,
+    drop_bare_contents,
+)
 from adaptive_fetch.extraction.html.stated import add_ingredients, add_measured_lists, add_stated
 from adaptive_fetch.extraction.html.tabs import follow_panels
 
@@ -79,6 +87,7 @@ def choose(
     add_ingredients(outline, keep)
     add_measured_lists(outline, keep)
     add_notes(outline, keep)
+    add_box_titles(outline, chance, keep)
     fill_gaps(outline, chance, keep)
     add_plain_gaps(blocks, keep)
     add_ending(outline, keep)
@@ -88,12 +97,14 @@ def choose(
     add_post_titles(outline, keep)
     follow_panels(outline, keep)
     tidy_posts(outline, keep)
+    drop_bare_contents(blocks, keep)
     drop_banners(blocks, keep, title or "")
     if illustrated or simple:
         _add_headline(blocks, keep, title or "")
     if illustrated:
         _add_pictures(outline, keep, size > 0)
     drop_clutter(outline, keep, title or "")
+    drop_marquee_copies(outline, keep)
     if repeats:
         drop_second_layouts(outline, keep)
     return list(compress(blocks, keep)), expected

@@ -6,6 +6,7 @@ from itertools import islice
 from turbohtml import Element, Node, Text
 
 from adaptive_fetch.contract.text import printable
+from adaptive_fetch.extraction.html.code_rows import restate_as_diff
 from adaptive_fetch.extraction.html.gutters import (
     GUTTER_CLASS,
     is_gutter,
@@ -32,8 +33,8 @@ _LANGUAGE_CLASS = re.compile(
 _LANGUAGE = re.compile(r"[\w+#.-]{1,30}")
 # Some pages give the language as a class by itself.
 _WELL_KNOWN = frozenset(
-    """bash cpp csharp css go haskell html java javascript js json kotlin mermaid perl php python
-    ruby rust scala sh shell sql swift toml typescript xml yaml""".split()  # noqa: SIM905
+    """bash cpp csharp css diff go haskell html java javascript js json kotlin mermaid perl php
+    python ruby rust scala sh shell sql swift toml typescript xml yaml""".split()  # noqa: SIM905
 )
 _NO_LANGUAGE = frozenset({"none", "default", "nohighlight", "undefined", "auto", "wrapper"})
 
@@ -49,6 +50,7 @@ def unmasked(element: Element) -> str:
 def source(pre: Element, visibility: Visibility) -> str:
     if pre.tag == "input":
         return shown_in(pre).strip()
+    restate_as_diff(pre)
     pieces: list[str] = []
     is_styled = pre.tag not in ("pre", "xmp", "listing", "plaintext")
     # Without <pre>, code that needs <br> does not show the newlines of the page's source.

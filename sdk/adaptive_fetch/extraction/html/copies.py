@@ -36,6 +36,17 @@ def _setting(block: Block) -> tuple[int, str]:
     return block.depth, block.markup.translate(_NO_DIGITS)  # Like blocks have numbered ids.
 
 
+def drop_marquee_copies(outline: Outline, keep: list[bool]) -> None:
+    """A band of text that scrolls sideways is repeated until it fills the screen."""
+    for start, end, names in outline.groups:
+        if "marquee" in names and end - start <= _MOST_BETWEEN:
+            texts = [block.text for block in outline.blocks[start:end]]
+            period = next(n for n in range(1, len(texts) + 1) if texts[n:] == texts[:-n])
+            if len(texts) % period == 0:
+                band = [any(keep[at:end:period]) for at in range(start, start + period)]
+                keep[start:end] = band + [False] * (len(texts) - period)
+
+
 def drop_second_layouts(outline: Outline, keep: list[bool]) -> None:
     """Drop an element that only says again what came right before it.
 

@@ -19,15 +19,17 @@ from adaptive_fetch.extraction.html.margins import MARGIN_CLASSES, MARGIN_ROLES
 from adaptive_fetch.extraction.html.ornaments import ORNAMENT_CLASSES, is_ornament
 from adaptive_fetch.extraction.html.restating import (
     GRIDS,
+    MARKED_ROWS,
     STYLING_CLASSES,
     restate_box,
     restate_grid,
     restate_inline,
     restate_lines,
+    restate_marked_rows,
     restate_role,
 )
 from adaptive_fetch.extraction.html.split_tables import HEAD_ALONE, moved_to_body
-from adaptive_fetch.extraction.html.tabs import TAB_ROWS, moved_to_panels
+from adaptive_fetch.extraction.html.tabs import TAB_ROWS, is_named_as_a_row, moved_to_panels
 from adaptive_fetch.extraction.html.visibility import HIDING_CLASSES, Visibility
 
 # Kinds of element. Those up to FRAME end a block; the walk enters those up to STYLED.
@@ -147,6 +149,7 @@ def look_closely(
         elif element.attr("aria-hidden") == "true":
             classes += " unspoken"
     is_row = role == "tablist" or (is_named and not TAB_ROWS.isdisjoint(names))
+    is_row = is_row or is_named_as_a_row(classes)
     if is_row and is_whole and moved_to_panels(element):  # A selection may lack the panels.
         return SKIP, ""
     is_margin = role in MARGIN_ROLES or (is_named and not MARGIN_CLASSES.isdisjoint(names))
@@ -159,6 +162,8 @@ def _kind_by_class(element: Element, kind: int, names: list[str]) -> int | None:
         return BREAK
     if kind == BLOCK and not GRIDS.isdisjoint(names) and restate_grid(element):
         return FRAME
+    if kind == BLOCK and not MARKED_ROWS.isdisjoint(names):
+        restate_marked_rows(element)
     if kind != MATH and not _NOT_PROSE.isdisjoint(names):
         if "lang" in names and element.matches("span:has(+ pre)"):
             return SKIP  # The fence says it.

@@ -156,7 +156,7 @@ def add_plain_gaps(blocks: Sequence[Block], keep: list[bool]) -> None:
     """
     for start, end in gaps(keep) if len(blocks) <= _TINY_PAGE else ():
         gap = blocks[start:end]
-        is_plain = all(map(_is_mere_text, gap))
+        is_plain = all(map(is_mere_text, gap))
         is_plain = is_plain and 6 * sum(it.linked for it in gap) < sum(len(it.text) for it in gap)
         has_prose = any(it.tag == "p" and it.text.endswith((".", "。")) for it in gap)
         if end < len(blocks) and is_plain and has_prose:
@@ -164,7 +164,7 @@ def add_plain_gaps(blocks: Sequence[Block], keep: list[bool]) -> None:
             keep[start:end] = [it.text not in said for it in gap]
 
 
-def _is_mere_text(block: Block) -> bool:
+def is_mere_text(block: Block) -> bool:
     """No picture, no control, and no data for scripts."""
     is_a_control = " xinput" in block.markup or " button " in block.markup
     return block.text[:1] not in ("", "{", "[") and not is_a_control

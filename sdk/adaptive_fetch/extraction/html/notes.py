@@ -1,19 +1,23 @@
-"""Note boxes and footnotes, which the model takes for a site's own boxes."""
+"""Note boxes, the titles of boxes and footnotes, which the model takes for a site's own boxes."""
 
 import re
 from itertools import compress
 
 from adaptive_fetch.extraction.html.blocks import RAISED, Outline
-from adaptive_fetch.extraction.html.gaps import are_in_one_flow, gaps, is_prose
+from adaptive_fetch.extraction.html.elements import HEADINGS
+from adaptive_fetch.extraction.html.gaps import are_in_one_flow, gaps, is_mere_text, is_prose
+from adaptive_fetch.extraction.html.model.features import Array
 
 _NOTES = (
-    "note|tip|warning|caution|callout|admonition|custom-block|example|fact-?box"
-    "|key-?(?:facts|points|takeaways)"
+    "note|tip|warning|caution|callout|admonition(?:block)?|custom-block|example|fact-?box"
+    "|danger|key-?(?:facts|points|takeaways)"
 )
 _NOTE_BOX = re.compile(rf"(?: |--)(?:{_NOTES})(?![\w-])")
 _SET_OFF = re.compile(rf" aside\s*$|[ -](?:{_NOTES})\b")  # Between two paragraphs, less will do.
 _MOST_IN_A_NOTE = 12
-_BEFORE_A_NOTE = ("p", "pre", "td", "li")
+_BEFORE_A_NOTE = HEADINGS | {"p", "pre", "td", "li"}
+_TITLE = re.compile(r"(?=.{1,80}$).*[^\W\d].*")  # A figure would only count the box.
+_LEAST_TITLE = 0.25  # A chance.
 _FOOTNOTES = re.compile(r" (?:aside|div|dl|footer|section) footnotes?\b")
 
 
@@ -30,6 +34,19 @@ def add_notes(outline: Outline, keep: list[bool]) -> None:
             box = blocks[start:end]
             if all(is_prose(it) or not it.text for it in box):
                 keep[start:end] = [True] * len(box)
+
+
+def add_box_titles(outline: Outline, chance: Array, keep: list[bool]) -> None:
+    """Keep the line that opens a box amid the content, such as "Warning", if the rest is kept."""
+    blocks, first = outline.blocks, bytes(keep).find(1)
+    for start, end, names in outline.groups:
+        if start <= first or keep[start] or not any(keep[start + 1 : start + 2]):
+            continue
+        title = blocks[start]
+        if title.linked or not _TITLE.fullmatch(title.text) or not is_mere_text(title):
+            continue
+        if chance[start] > _LEAST_TITLE or _NOTE_BOX.search(names):
+            keep[start] = all(keep[at] or not blocks[at].text for at in range(start + 1, end))
 
 
 def add_footnotes(outline: Outline, keep: list[bool]) -> None:

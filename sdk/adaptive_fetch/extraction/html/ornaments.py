@@ -31,7 +31,7 @@ _ANCHORS = frozenset({"anchor", "doc-anchor"})  # Headings have these too.
 ORNAMENT_CLASSES = _MARKS.union(_TOOLS, _ANCHORS)
 _COPIES = re.compile(
     r"(?i)(?:\W{0,40}(?:cop(?:y|ied|ier|iar?)|kopieren|копировать|复制|複製|コピー|복사)"
-    r"(?: code| to clipboard| le code| código|代码)?){1,2}\W*"
+    r"(?: code| page|(?: as)? markdown| to clipboard| le code| código|代码)?){1,2}\W*"
 )
 
 

@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
 
 from adaptive_fetch.extraction.html.blocks import CODE, Block, Outline
 
@@ -26,17 +28,39 @@ def tidy_posts(outline: Outline, keep: list[bool]) -> None:
     ]
     if len(names) < 2:
         return
-    signed = set()
+    posts = {}  # The widest run of blocks around each name that holds no other.
     for start, end, _ in outline.groups:
         first = bisect_left(names, start)
-        # A post holds one name, and text apart from it.
-        alone = bisect_left(names, end) == first + 1
-        if alone and marks.count(1, start, end) > keep[names[first]]:
-            signed.add(names[first])
+        if bisect_left(names, end) == first + 1:
+            posts[names[first]] = range(start, end)
+    signed = [at for at, post in posts.items() if marks.count(1, post.start, post.stop) > keep[at]]
     if len(signed) > 1:
+        signed += _add_short_posts(blocks, keep, posts, signed)
         _drop_signatures(outline, keep)
         for index in signed:  # Or a post would pass for the last writer's.
             keep[index] = True
+
+
+def _add_short_posts(
+    blocks: Sequence[Block], keep: list[bool], posts: dict[int, range], signed: list[int]
+) -> list[int]:
+    """Keep a reply such as "Thanks!", whose text is set as the others' is. Returns their names."""
+
+    def setting(index: int) -> tuple[str, int]:
+        return blocks[index].tag, blocks[index].depth
+
+    sizes: Counter[tuple[str, int]] = Counter()
+    for index in (at for name in signed for at in posts[name] if keep[at] and at != name):
+        sizes[setting(index)] += len(blocks[index].text)
+    [(usual, _)], writers = sizes.most_common(1), set(map(setting, signed))
+    added, first = [], min(signed)
+    for name in sorted(posts.keys() - signed):
+        text = [at for at in posts[name] if setting(at) == usual and not blocks[at].linked]
+        if text and setting(name) in writers and name > first:
+            added.append(name)
+            for index in text:
+                keep[index] = bool(blocks[index].text)
+    return added
 
 
 def _drop_signatures(outline: Outline, keep: list[bool]) -> None:

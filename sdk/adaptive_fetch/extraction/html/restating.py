@@ -13,7 +13,10 @@ _SET_APART = frozenset(
     header-section-number""".split()  # noqa: SIM905
 )
 GRIDS = frozenset({"summary-table", "details-table"})  # Javadoc's.
-STYLING_CLASSES = _KEEPING | _SET_APART | GRIDS | {"line-through", "superscript", "tooltiptext"}
+MARKED_ROWS = frozenset({"admonitionblock", "colist"})  # AsciiDoc's.
+STYLING_CLASSES = _KEEPING.union(
+    _SET_APART, GRIDS, MARKED_ROWS, {"line-through", "superscript", "tooltiptext"}
+)
 _KEEPS_LINES = ",".join(
     [f"[style*='white-space:{gap}pre' i]" for gap in ("", " ")] + [f".{c}" for c in _KEEPING]
 )
@@ -146,6 +149,25 @@ def _restate_table(table: Element) -> bool:
     if len(rows) > 1 and rows[1].select_one("th") and rows[1].text.split() == rows[0].text.split():
         rows[1].extract()
     return True
+
+
+def restate_marked_rows(box: Element) -> None:
+    """Undo a table that only sets a mark beside a text: a warning's icon, or a note's number."""
+    for table in box.select(":scope > table"):
+        is_a_list = box.has_class("colist")
+        for row in table.select(":scope > tbody > tr:has(> td + td)"):
+            mark, *texts = row.select(":scope > td")
+            icon = mark.select_one("i[title]:empty")
+            if is_a_list:
+                mark.extract()
+            elif icon:  # Its name is drawn, so only a mere word is taken.
+                icon.tag, icon.text = "span", "".join((icon.attr("title") or "").split()[:1])[:20]
+            row.tag = "li" if is_a_list else "div"
+            for cell in (mark, *texts):
+                cell.tag = "div"
+        for body in table.select(":scope > tbody"):
+            body.unwrap()
+        table.tag = "ol" if is_a_list else "div"
 
 
 def restate_grid(grid: Element) -> bool:

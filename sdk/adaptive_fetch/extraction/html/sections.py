@@ -4,6 +4,7 @@ Generators of manuals give each heading an id made of its words. A site's own bo
 """
 
 import re
+from collections.abc import Sequence
 
 from turbohtml import Element
 
@@ -16,6 +17,7 @@ _TEXT = frozenset({"p", "li", "dt", "dd", "pre", "td", "th"})
 _BOX = re.compile(r" (?:aside|div|figure|footer|form|header|nav|section) (?!paragraph|[ou]list)")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _LEAST, _LEAST_WITHOUT_ID = 0.04, 0.15  # Chances.
+_CONTENTS = re.compile(r"(?i)(?:(?:table of )?contents|on this page|in this article|inhalt\w*):?")
 _TITLE_REACH = 4  # Blocks.
 
 
@@ -68,6 +70,13 @@ def _has_its_id(heading: Block) -> bool:
     return bool(words) and (
         own.endswith(words) if words.isascii() else own[:2] in (words[:2], "id")
     )
+
+
+def drop_bare_contents(blocks: Sequence[Block], keep: list[bool]) -> None:
+    """The heading of a table of contents goes with its links."""
+    for start, _ in gaps(keep):
+        if blocks[start].linked and _CONTENTS.fullmatch(blocks[start - 1].text):
+            keep[start - 1] = False
 
 
 def add_post_titles(outline: Outline, keep: list[bool]) -> None:

@@ -1,5 +1,6 @@
 """A row of tabs: each label moves to its own panel, so that the text says which panel is which."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice, pairwise
 
@@ -8,19 +9,37 @@ from turbohtml import Element, Node
 from adaptive_fetch.extraction.html import listings
 from adaptive_fetch.extraction.html.blocks import Outline
 
-TAB_ROWS = frozenset({"nav-tabs", "tabbed-labels", "tabs", "tab-list", "tablist"})
+TAB_ROWS = frozenset(
+    {"nav-tabs", "tabbed-labels", "tabs", "tab-list", "tablist"}
+    | {"sd-tab-set", "tab-set", "tabbed-set"}  # These hold the panels too.
+)
+# As in `c-tabs__labels`.
+_NAMED_AS_A_ROW = re.compile(r"tabs[_-]{1,2}(?:labels?|nav|list|header|bar|buttons)(?!\S)")
 _MARK = "xtab"
+LONE_LABEL = "xlone"  # The class of a label whose fellows have no panel in the page.
 _LABELS = ("a", "button", "label", "li")
 _LEAVES = "a[href]:not([href=''], [href*='#'], [href^='javascript:'], [role=tab])"
 _CHOSEN = "[aria-selected=true], :has([aria-selected=true])"
 _WRAPPED = ":scope:not([role]) > :only-child:has(> [role=tabpanel])"
+# Tabs that work without a script have each label right before its panel.
+_BEFORE_ITS_PANEL = ":scope > input[type=radio] + label:has(+ :is(div, section))"
 _MOST_NODES, _LONGEST_LABEL = 100, 60
 _SMALL_PANEL = 6  # Blocks.
 _HOLDS_PANELS = "[class*=content], [class*=blocks], [class*=panels], :has(> [role=tabpanel])"
 
 
+def is_named_as_a_row(classes: str) -> bool:
+    return "tabs" in classes and _NAMED_AS_A_ROW.search(classes) is not None
+
+
 def moved_to_panels(row: Element) -> bool:
     """Whether this is a row of labels, each of which now heads its panel. Any others stay."""
+    if len(labels := row.select(_BEFORE_ITS_PANEL)[:_MOST_NODES]) > 1:
+        for label in filter(_is_a_label, labels):
+            for panel in _elements(label.next_siblings)[:1]:
+                if _can_be_headed(panel) and _is_filled(panel):
+                    _head(panel, label, _MARK)
+        return False
     tabs = row.select("[role=tab]")[:_MOST_NODES] or _elements(row)
     if len(tabs) < 2 or not all(map(_is_a_label, tabs)) or row.select_one("[role=tabpanel]"):
         return False
@@ -32,19 +51,24 @@ def moved_to_panels(row: Element) -> bool:
     by_id = {panel.attr("id"): panel for panel in panels}
     named = [by_id[name] for name in map(_target, tabs) if name and name in by_id]
     for tab, panel in zip(tabs, named if len(set(named)) == len(tabs) else panels, strict=True):
-        if next(panel.stripped_strings, "") != tab.text.strip():  # Some repeat their label.
-            for part in tab.select("a, button, div, label, p"):
-                part.tag = "span"
-            tab.tag = "b"
-            panel.insert(0, line := Element("p", {"class": _MARK}))
-            line.append(tab)
-        else:
-            tab.extract()
+        _head(panel, tab, f"{_MARK} {LONE_LABEL}" if len(panels) == 1 else _MARK)
     return not next(row.stripped_strings, "")
 
 
+def _head(panel: Element, tab: Element, classes: str) -> None:
+    # Some repeat their label. In `npm install` it is only the first word.
+    if next(panel.stripped_strings, "") == tab.text.strip() and not panel.select_one("pre"):
+        tab.extract()
+        return
+    for part in tab.select("a, button, div, label, p"):
+        part.tag = "span"
+    tab.tag = "b"
+    panel.insert(0, line := Element("p", {"class": classes}))
+    line.append(tab)
+
+
 def _is_a_label(tab: Element) -> bool:
-    if tab.tag not in _LABELS and tab.attr("role") != "tab":
+    if tab.tag not in _LABELS and not tab.matches("[role=tab], div[class*=tab]:not(:has(p))"):
         return False
     leaves = tab.matches(_LEAVES) or tab.select_one(_LEAVES)
     return not leaves and 0 < len(" ".join(tab.text[:500].split())) <= _LONGEST_LABEL

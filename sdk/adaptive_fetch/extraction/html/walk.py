@@ -131,7 +131,9 @@ def walk(tree: Node, roots: Iterable[Node], *, fold_menus: bool = False) -> Outl
                 continue
             classes = node.attr("class") or ""
             plain = classes in ordinary
-            if not plain and (plain := NOTABLE_CLASSES.isdisjoint(classes.split())):
+            if not plain and (
+                plain := "tabs" not in classes and NOTABLE_CLASSES.isdisjoint(classes.split())
+            ):
                 ordinary.add(classes)
             if not plain or node.matches(notable):
                 kind, classes = look_closely(node, kind, classes, visibility, roots is tree)

@@ -50,6 +50,8 @@ def find_title(
     for heading in headings or page.document.select("h2")[:3]:
         text = shown_text(heading).rstrip(_PERMALINK_MARKS)
         text = text.removesuffix(" #")
+        if text.startswith("#") and next(heading.stripped_strings) == "#":  # A permalink's mark.
+            text = text[1:].lstrip()
         if text not in stated:  # A kicker or a tool may stand in it, beside the title.
             runs = islice(heading.stripped_strings, 9)
             text = next((it for it in runs if it in stated and 3 * len(it) > len(text)), text)
