@@ -75,6 +75,16 @@ async def test_a_warning_names_the_next_page_of_the_same_text(site, path, follow
     assert len(site.paths) == 1
 
 
+@pytest.mark.parametrize(
+    "pager",
+    ['<a class="next" href="?page=2">On</a>', '<span class="current">1</span> <a href="2/">2</a>'],
+)
+async def test_a_pager_need_not_declare_its_next_page(site, pager):
+    html = article(before='<a rel="next" href="/other-story">Next story</a>', extra=pager)
+    [warning] = (await fetch(site.add("/story/", html))).warnings
+    assert warning.startswith("This is one of several pages.") and "other" not in warning
+
+
 async def test_the_next_pages_address_gives_no_secret_away(site):
     site.add("/story", article(after='<a rel="next" href="?token=s3cr3tvalue&page=2">Next</a>'))
     [warning] = (await fetch(f"{site.url}/story?token=s3cr3tvalue")).warnings

@@ -89,6 +89,29 @@ def test_an_article_with_a_part_still_to_come(verdict, gap, reason):
     assert verdict(html, rendered=True).reason == "ok"
 
 
+FOLDS = "<h3><button aria-expanded=false>Is it open?</button></h3>{0}" * 2
+TABS = (
+    "<div role=tablist><button role=tab aria-selected=true>Linux</button>"
+    "<button role=tab aria-selected=false>macOS</button></div>"
+    "<div role=tabpanel><p>Install it with the package manager.</p></div>"
+    "<div role=tabpanel hidden>{0}</div>"
+)
+
+
+@pytest.mark.parametrize("panels", [FOLDS, TABS], ids=["folds", "tabs"])
+def test_a_long_page_lacks_the_panels_that_only_a_click_makes(verdict, panels):
+    def long(text, after=APP):
+        paragraphs = [f"{each} That was in {1700 + n}." for n, each in enumerate(PARAGRAPHS * 8)]
+        return article(paragraphs=paragraphs, extra=panels.format(text), after=after)
+
+    unmade = verdict(long(""))
+    assert (unmade.reason, unmade.complete) == ("uncertain", False)
+    assert verdict(long(""), rendered=True).reason == "ok"
+    assert verdict(long("", after="")).reason == "ok"
+    assert verdict(long("<p>It is open on Sundays.</p>")).reason == "ok"
+    assert verdict(article(after=f"<footer>{panels.format('')}</footer>{APP}")).reason == "ok"
+
+
 @pytest.mark.parametrize(
     ("frame", "complete"),
     [

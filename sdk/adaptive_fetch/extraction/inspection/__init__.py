@@ -7,6 +7,7 @@ from adaptive_fetch.extraction.facts import Facts
 from adaptive_fetch.extraction.gates import declared_paid, gate_elements
 from adaptive_fetch.extraction.inspection import ending, forms, pointers, roles, scripts, texts
 from adaptive_fetch.extraction.inspection.other_gates import with_gate_lines
+from adaptive_fetch.extraction.inspection.panels import has_unmade_panels
 from adaptive_fetch.extraction.metadata.statements import base_url, tidy
 from adaptive_fetch.extraction.mounts import SKELETON
 from adaptive_fetch.extraction.notices.measure import (
@@ -49,6 +50,7 @@ def read_facts(document: Document, url: str | None, page: Page) -> Facts:
         declared_paid=declared_paid(document, metadata),
         adrift=page.adrift and scripts.loads_a_bundle(document),
         routed=scripts.may_route(document, url or ""),
+        unmade_panels=has_unmade_panels(document, content),
         injected=scripts.injected(document),
     )
     body = document.select_one("body") or document.select_one("frameset") or Element("body")
@@ -90,7 +92,6 @@ def _look_closely(
     captcha = forms.has_bare_captcha(body)
     locked = forms.has_lock(document)
     retries = code.retries and len(document.select("a")) < 5
-    folded = code.app > 0 and scripts.has_empty_folds(body)
     texts.drop_unseen(body)
     gate = texts.of_gates(gate_elements(document, thorough=True))
     everything = weight(texts.shown(body))
@@ -108,7 +109,7 @@ def _look_closely(
     message_box = forms.has_message_box(body)
     vacancy = code.app > 0 and scripts.has_vacancy(body)
     skeleton = vacancy and body.select_one(SKELETON) is not None
-    summoned = folded or (vacancy and code.fills_a_gap(body))
+    summoned = vacancy and code.fills_a_gap(body)
     buttons = forms.button_labels(body)
     body.remove("object")  # What it holds is for a browser that cannot show it.
     teasers = texts.drop_teasers(body)

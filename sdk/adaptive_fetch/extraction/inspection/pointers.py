@@ -26,6 +26,9 @@ _PDF = (
     ":is(embed, object, iframe, frame):is([type='application/pdf' i], [src$='.pdf' i],"
     " [src*='.pdf#' i], [src*='.pdf?' i], [data$='.pdf' i]):not([src*='=http'], [src*='file='])"
 )
+# A pager may name its link only by a class, or set it after the number of this page.
+_NEXT = "link[rel~=next i], a:is([rel~=next i], .next, .next > *, span.current + *)"
+_MOST_PAGERS = 5
 _LONGEST_URL = 500
 _COMMENTS = r"(?m)^[ \t]*(?://|<!--|-->).*$"
 
@@ -61,14 +64,18 @@ def viewed_pdf(body: Element, base: str | None) -> str | None:
 
 def next_part(document: Document, url: str | None, base: str | None) -> str | None:
     """The next page of the same article, thread or list; not the next chapter or post."""
-    link = document.select_one("link[rel~=next i]") or document.select_one("a[rel~=next i]")
-    target = absolute(link.attr("href"), base) if link else None
-    if not target or not (here := absolute(url, None)) or len(target) > _LONGEST_URL:
-        return None
-    target, here = target.partition("#")[0], here.partition("#")[0]
+    here = (absolute(url, None) or "").partition("#")[0]
+    for link in document.select(_NEXT)[:_MOST_PAGERS] if here else ():
+        target = (absolute(link.attr("href"), base) or "").partition("#")[0]
+        if 0 < len(target) <= _LONGEST_URL and _is_another_part(target, here):
+            return target
+    return None
+
+
+def _is_another_part(target: str, here: str) -> bool:
     unnumbered = _bare(re.sub(_PAGE_NUMBER, "", here[:_LONGEST_URL]))
     is_part = any(_bare(re.sub(it, "", target)) == unnumbered for it in (_PAGE_NUMBER, _SECOND))
-    return target if is_part and _bare(target) not in (_bare(here), unnumbered) else None
+    return is_part and _bare(target) not in (_bare(here), unnumbered)
 
 
 def _bare(url: str) -> list[str]:

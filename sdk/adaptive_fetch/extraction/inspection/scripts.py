@@ -37,7 +37,6 @@ _OWN_FRAME = (
     "iframe[src]:not([src=''], [src*=':'], [src^='//'], noscript *), iframe[srcdoc*='<script'],"
     " object[type='text/html'][data]"
 )
-_CLOSED_FOLD = ":is(h2, h3, h4, dt) > [aria-expanded=false]:not([aria-haspopup], nav *, footer *)"
 _WRITERS = ("innerHTML", "insertAdjacentHTML", "textContent", ".append")
 _WIDGET = (
     r"(?i)(?<![a-z])ads?(?![a-z])|advert|banner|comment|disqus|related|recommend|share|social|chat"
@@ -176,13 +175,6 @@ def has_empty_mount(body: Element) -> bool:
         for mount in body.select(_MOUNTS)[:6]
         if mount.tag not in ("a", "span")  # The target of a "skip to content" link.
     )
-
-
-def has_empty_folds(body: Element) -> bool:
-    """Whether several questions have no answer until a script makes it."""
-    handles = body.select(f":is({MAIN}, article) {_CLOSED_FOLD}")[:20]
-    items = ((it, heading.parent) for it in handles if (heading := it.parent))
-    return sum(bool(item and item.text.strip() == it.text.strip()) for it, item in items) > 2
 
 
 def has_vacancy(body: Element) -> bool:

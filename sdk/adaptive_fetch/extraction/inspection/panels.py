@@ -1,0 +1,53 @@
+"""Whether a page has tabs or questions whose text a script makes only when they are opened."""
+
+from itertools import islice
+
+from turbohtml import Document, Element, Text
+
+from adaptive_fetch.extraction.html.blocks import collapse
+from adaptive_fetch.extraction.html.tabs import LONE_LABEL
+from adaptive_fetch.extraction.mounts import MAIN
+
+_CLOSED = (
+    "[aria-expanded=false]:is(button, [role=button])"
+    ":not([aria-haspopup]:not([aria-haspopup=false]), :is(nav, header, footer, aside, form) *)"
+)
+_MOST_CONTROLS = 40
+_LONGEST_LABEL = 200
+_REACH = 300  # The nodes between two controls with no text between them.
+
+
+def has_unmade_panels(document: Document, content: str) -> bool:
+    found = document.select(f"{_CLOSED}, .{LONE_LABEL}")[:_MOST_CONTROLS]
+    labels = {each for each in found if each.has_class(LONE_LABEL)}
+    folds = [each for each in found if each not in labels and _is_a_fold(each, content)]
+    has_some = any(_heads_content(each, content) for each in labels) or any(
+        map(_has_nothing_before, folds, folds[1:])
+    )
+    return has_some and document.select_one("script:not([type*=json])") is not None
+
+
+def _heads_content(label: Element, content: str) -> bool:
+    """Tabs also sort the comments, or the teasers in a sidebar."""
+    name = collapse(label.text)
+    return f"**{name}**\n" in content or f"\n{name}\n" in content
+
+
+def _is_a_fold(control: Element, content: str) -> bool:
+    """The model may have dropped a question that has no answer."""
+    name = collapse(control.text)
+    if not 0 < len(name) <= _LONGEST_LABEL:
+        return False
+    if name.endswith(("?", "？")):
+        return name in content or control.closest(f"{MAIN}, article") is not None
+    return control.closest("h2, h3, h4, dt") is not None and name in content
+
+
+def _has_nothing_before(control: Element, following: Element) -> bool:
+    """Whether no answer stands between a control and the next."""
+    for node in islice(control.following, _REACH):
+        if node == following:
+            return True
+        if node.data.strip() if type(node) is Text else node.matches("img"):
+            return False
+    return False
