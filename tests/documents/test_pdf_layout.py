@@ -249,7 +249,7 @@ def test_a_table_keeps_the_heading_that_each_page_repeats():
             )
         )
 
-    assert content(*map(page, range(3))).startswith("Date Mill Tons\n")
+    assert content(*map(page, range(3))).count("| Date | Mill | Tons |\n") == 3
 
 
 def test_the_close_set_rows_of_a_table_are_not_one_paragraph():

@@ -77,12 +77,14 @@ def _table(text: str) -> str | None:
     width = max(map(len, rows))
     if width > max(len(rows[0]), usual) + 1 or width * len(rows) > 4 * len(text):
         return None
-    header, *body = (
-        "| " + " | ".join(map(_cell, row + [""] * (width - len(row)))) + " |" for row in rows
-    )
-    table = "\n".join([header, "|" + " --- |" * width, *body])
+    table = pipe_table([row + [""] * (width - len(row)) for row in rows])
     remarks = [*filter(None, comments), *(f"{delimiter} ".join(note) for note in notes)]
     return "\n\n".join([*map(escape, remarks), table])
+
+
+def pipe_table(rows: list[list[str]]) -> str:
+    header, *body = ("| " + " | ".join(map(_cell, row)) + " |" for row in rows)
+    return "\n".join([header, "|" + " --- |" * len(rows[0]), *body])
 
 
 def _split_comments(text: str) -> tuple[list[str], str]:

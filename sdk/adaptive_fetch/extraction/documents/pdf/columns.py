@@ -7,6 +7,7 @@ from operator import attrgetter
 from statistics import median, median_low
 
 from adaptive_fetch.extraction.documents.pdf.lines import RIGHT_TO_LEFT, Line, joined
+from adaptive_fetch.extraction.documents.pdf.tables import with_tables
 
 _COLUMN_EMS = 7  # Narrower lines are a table's cells.
 _MOST_RUNS = 200
@@ -121,10 +122,15 @@ def _measure(lines: list[Line]) -> float:
 
 
 def _runs(lines: list[Line]) -> list[list[Line]]:
+    """A table is a run by itself."""
     runs: list[list[Line]] = []
-    last = None
+    lines, last = with_tables(lines), None
     for before, line in pairwise(lines[:1] + lines):
-        if last is None or not -0.8 * line.size < line.y - last.y < 6 * line.size:
+        if (
+            last is None
+            or not -0.8 * line.size < line.y - last.y < 6 * line.size
+            or "table" in (last.face, line.face)
+        ):
             runs.append([])
         elif _beside(last, line) and not _under(before, line):
             runs[-1][-1] = last = joined(last, line)

@@ -8,7 +8,15 @@ from statistics import median
 
 from msgspec import Struct
 
-from adaptive_fetch.extraction.documents.pdf.lines import BULLETS, HYPHEN, Face, Line
+from adaptive_fetch.extraction.documents.pdf.lines import (
+    BULLETS,
+    HYPHEN,
+    Face,
+    Line,
+    Table,
+    has_leaders,
+    pitch,
+)
 
 _BULLET = re.compile(f"[{BULLETS}]")
 _ITEM = re.compile(rf"[{BULLETS}]|(?:[-–*]|\(?\d{{1,3}}[.)]|\(?[a-z]\)|\[\d{{1,3}}\]) ")
@@ -28,6 +36,7 @@ class Block(Struct):
     last: Line
     face: Face
     room: float = 1.0  # The share of the column that its last line leaves free.
+    rows: list[list[list[str]]] = []  # Of a table: the pieces of each cell.
 
 
 class Setting(Struct, frozen=True):
@@ -41,10 +50,13 @@ class Setting(Struct, frozen=True):
 
 def paragraphs(runs: Sequence[list[Line]], size: float, typewritten: bool) -> list[Block]:
     sample = runs[:: 1 + len(runs) // 100]
-    pitches = [_pitch(line) for run in sample for line in run[:10] if line.size == size]
+    pitches = [pitch(line) for run in sample for line in run[:10] if line.size == size]
     setting = Setting(size, typewritten, _line_spacing(sample, size), median(pitches or [0.5]))
     blocks: list[Block] = []
     for run in runs:
+        if isinstance(table := run[0], Table):
+            _add_table(blocks, table)
+            continue
         found = _blocks(run, setting)
         # Footnotes or a caption may lie between the two halves of a paragraph.
         for index, block in enumerate(found[:3]):
@@ -57,10 +69,6 @@ def paragraphs(runs: Sequence[list[Line]], size: float, typewritten: bool) -> li
                 break
         blocks += found
     return blocks
-
-
-def _pitch(line: Line) -> float:
-    return (line.right - line.left) / (line.size * len(line.text))
 
 
 def _line_spacing(runs: Iterable[list[Line]], body_size: float) -> float:
@@ -165,7 +173,7 @@ def _joint(above: Line, line: Line, right: float, block: Block, setting: Setting
         return ""
     text, size = line.text, line.size
     room, width = right - above.right, right - above.left
-    tabular = line.gapped or _has_leaders(above.text)
+    tabular = line.gapped or has_leaders(above.text)
     if text[0].islower() and room < 0.4 * width and text[1:2] != ")" and not tabular:
         return _space(above.text, text)
     # The first word would have fitted above, so the author broke the line.
@@ -185,8 +193,8 @@ def _joint(above: Line, line: Line, right: float, block: Block, setting: Setting
     if finished and (broken or indented) and not tabular:
         return None
     # Rows whose gaps were not seen are still wider than their characters.
-    sparse = min(_pitch(above), _pitch(line)) > 1.2 * setting.pitch and text[0] < "\u0e00"
-    if broken or tabular or above.gapped or _has_leaders(text) or (sparse and not text.isupper()):
+    sparse = min(pitch(above), pitch(line)) > 1.2 * setting.pitch and text[0] < "\u0e00"
+    if broken or tabular or above.gapped or has_leaders(text) or (sparse and not text.isupper()):
         return "\n"
     return _space(above.text, text)
 
@@ -198,11 +206,6 @@ def _space(before: str, after: str) -> str:
         return ""
     unspaced = max(before[-1], after[0]) > "\u0dff" and _UNSPACED.search(before[-1] + after[0])
     return "" if unspaced else " "
-
-
-def _has_leaders(text: str) -> bool:
-    """As in a table of contents."""
-    return ". . . ." in text or "....." in text
 
 
 def _add_code(blocks: list[Block], lines: list[Line]) -> None:
@@ -217,6 +220,26 @@ def _add_code(blocks: list[Block], lines: list[Line]) -> None:
         block.pieces += (" " * min(indent, 80), line.text.replace(HYPHEN, "-"), "\n")
 
 
+def _add_table(blocks: list[Block], table: Table) -> None:
+    """One that goes on at the top of the next page, and does not repeat its head, is the same."""
+    rows = [[_wrapped(cell) for cell in row] for row in table.rows]
+    before = blocks[-1] if blocks else None
+    if before and before.rows and len(before.rows[0]) == len(rows[0]) and before.rows[0] != rows[0]:
+        is_headed = any(cell[0].face == "bold" for cell in table.rows[0][1:] if cell)
+        if not is_headed and table.y <= before.last.y:
+            before.rows += rows
+            before.last = table
+            return
+    blocks.append(Block([], table, table, "table", rows=rows))
+
+
+def _wrapped(cell: list[Line]) -> list[str]:
+    pieces = [line.text for line in cell[:1]]
+    for above, line in pairwise(cell):
+        pieces += (_space(above.text, line.text), line.text)
+    return pieces
+
+
 def _continue(earlier: list[Block], block: Block, body_size: float) -> bool:
     """Join the first block of a column to the paragraph that it continues, if there is one."""
     start = block.first
@@ -224,13 +247,13 @@ def _continue(earlier: list[Block], block: Block, body_size: float) -> bool:
         return False
     for before in reversed(earlier):
         end = before.last
-        if _CAPTION.match(before.first.text):
+        if _CAPTION.match(before.first.text) or (before.rows and start.text[0].islower()):
             continue
         if end.size != start.size:
             if end.size > start.size or start.size != body_size:
                 return False
             continue
-        if before.face != "plain" or _has_leaders(end.text) or _SENTENCE_END.search(end.text[-4:]):
+        if before.face != "plain" or has_leaders(end.text) or _SENTENCE_END.search(end.text[-4:]):
             return False
         prose = _UNSPACED.match(end.text[-1]) or (
             before.pieces[-2:-1] == [" "]

@@ -7,6 +7,7 @@ from adaptive_fetch.contract.vocabulary import Format
 from adaptive_fetch.extraction.documents.pdf.lines import BULLETS
 from adaptive_fetch.extraction.documents.pdf.paragraphs import Block
 from adaptive_fetch.extraction.documents.pdf.spelling import Speller
+from adaptive_fetch.extraction.documents.tables import pipe_table
 from adaptive_fetch.extraction.documents.text import fenced
 from adaptive_fetch.extraction.html import escape
 
@@ -25,7 +26,12 @@ def render(blocks: Sequence[Block], body_size: float, format: Format) -> tuple[s
     sizes = sorted(set(headings.values()), reverse=True)
     parts = []
     for index, (block, text) in enumerate(zip(blocks, texts, strict=True)):
-        if block.face == "mono":
+        if block.rows:
+            rows = [[speller.mend(speller.join(cell)) for cell in row] for row in block.rows]
+            parts.append(
+                pipe_table(rows) if format == "markdown" else "\n".join(map("\t".join, rows))
+            )
+        elif block.face == "mono":
             code = text.rstrip()
             parts.append(fenced(code) if format == "markdown" else code)
         elif format == "text":
@@ -48,7 +54,7 @@ def _is_heading(block: Block, text: str, body_size: float) -> bool:
     size = block.first.size
     if size < 1.15 * body_size and (block.face != "bold" or size < body_size):
         return False
-    if block.face == "mono" or len(block.pieces) > 7 or " … " in text or len(text) > 200:
+    if block.face in ("mono", "table") or len(block.pieces) > 7 or " … " in text or len(text) > 200:
         return False
     if size >= 1.15 * body_size:
         return sum(map(str.isalpha, text)) > 1 and not (text[-1] in ".," and len(text) > 80)

@@ -10,6 +10,7 @@ from collections import Counter
 from itertools import pairwise, starmap
 
 from adaptive_fetch.extraction.documents.pdf.characters import Box, Characters, turned
+from adaptive_fetch.extraction.documents.pdf.gaps import Gaps, mark_parts
 from adaptive_fetch.extraction.documents.pdf.lines import (
     CELL_GAP_EMS,
     HYPHEN,
@@ -36,6 +37,7 @@ _COLUMN_EMS = 5
 class TextLayer:
     def __init__(self, chars: Characters) -> None:
         self._chars = chars
+        self._word_gaps = Gaps(chars)
         self._raised = list(superscripts(chars))
         self._respaced: dict[int, str] = {}
         self._drawn: dict[int, _Span] = {}  # By the id of each upright line.
@@ -49,6 +51,7 @@ class TextLayer:
         upright = spans.pop(turn)
         lines = [line for line, _, _ in upright] if turn else self._parted(upright)
         if not (turn or right_to_left):
+            mark_parts(lines, self._between_gaps)
             lines = with_strays_in_place(lines, self)
         _, top, _, bottom = turned(page, turn % 4)
         sideways = [line for others in spans.values() for line, _, _ in others]
@@ -82,6 +85,10 @@ class TextLayer:
                 first, last = last, first
             if math.isfinite(first[0] + last[2] + y + size):
                 line = Line(self._written(start, end), first[0], last[2], y, size, face)
+                if text[:2] == "o " and face != "mono" == self._chars.face(
+                    self._chars.letter(start)
+                ):
+                    line.text = f"◦{line.text[1:]}"  # Word's second bullet is Courier's letter.
                 spans.setdefault(turn, []).append((line, start, end))
         return spans
 
@@ -117,6 +124,17 @@ class TextLayer:
                     line, start = self._part(cut, end), cut
             lines.append(line)
         return lines
+
+    def _between_gaps(self, line: Line) -> tuple[Line, ...]:
+        _, start, end = self._drawn[id(line)]
+        if self._respaced and not self._respaced.keys().isdisjoint(range(start, end)):
+            return ()
+        gaps = self._word_gaps.within(line, start, end)
+        edges = [(start, start, 0.0, line.left), *gaps, (end, end, line.right, 0.0)] if gaps else []
+        return tuple(
+            Line(self._written(first, last), left, right, line.y, line.size, line.face)
+            for (_, first, _, left), (last, _, right, _) in pairwise(edges)
+        )
 
     def around(self, line: Line, stray: Line) -> tuple[Line, Line] | None:
         """A line's words on either side of a stray, if that fills a gap between them."""
