@@ -6,8 +6,9 @@ import anyio
 import pytest
 
 from adaptive_fetch import Fetcher
+from adaptive_fetch.safety.pacing import Pacer
 from support.pages import article
-from support.server import LOCAL, Reply
+from support.server import LOCAL, Reply, in_turn
 
 pytestmark = pytest.mark.anyio
 
@@ -168,3 +169,32 @@ async def test_a_url_keeps_trying_while_its_limited_host_serves_others(fetcher, 
 
     result = await fetcher.fetch(site.add("/a", last_in_line), on_attempt=serve_another)
     assert (result.ok, len(result.attempts)) == (True, 7)
+
+
+@pytest.mark.parametrize(("rate", "tries"), [(1000, 8), (None, 3)])
+@pytest.mark.parametrize("status", [429, 503])
+async def test_a_host_that_proves_to_limit_its_rate_gets_more_tries(site, status, rate, tries):
+    async with Fetcher(**LOCAL | {"rate_per_host": rate}) as fetcher:
+        mended = in_turn(Reply("Slow down", status), Reply(article()))
+        assert (await fetcher.fetch(site.add("/first", mended))).ok
+        assert len((await fetcher.fetch(site.add("/second", "", 503))).attempts) == tries
+
+
+async def test_a_url_that_always_fails_does_not_slow_its_host(site, monkeypatch):
+    slowed = []
+    monkeypatch.setattr(Pacer, "slow_down", lambda *details: slowed.append(details))
+    urls = [site.add("/down", "", 503), *(site.add(f"/{n}", echo) for n in range(20))]
+    async with Fetcher(**LOCAL | {"rate_per_host": 50}) as fetcher:
+        down, *others = await fetcher.fetch_all(urls)
+    assert (down.reason, slowed) == ("server_error", []) and len(down.attempts) <= 4
+    assert all(result.ok for result in others)
+
+
+def test_a_slowed_host_recovers_as_it_serves_pages():
+    pacer, refused_at = Pacer(), time.monotonic()
+    for _ in range(3):  # Requests that were refused together count once.
+        pacer.slow_down("mill", 1, refused_at)
+    assert [round(pacer.reserve("mill", 1)) for _ in range(3)] == [0, 2, 4]
+    for _ in range(30):
+        pacer.note_served("mill")
+    assert not pacer.is_slowed("mill", 1)

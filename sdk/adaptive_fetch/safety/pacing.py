@@ -6,12 +6,16 @@ from msgspec import Struct
 
 BURST = 5
 _TIDY_EVERY = 1024
+_SLOWEST = 8.0  # Seconds from one request to the next.
+_RECOVERY = 0.97  # What each page that is served leaves of that time.
 
 
 class _Schedule(Struct):
     due: float = 0.0  # When the requests so far would have ended, at the steady rate.
     held_until: float = 0.0
     served: int = 0
+    interval: float = 0.0  # The least time between requests, once the host has proved to need one.
+    slowed_at: float = 0.0
 
 
 class Pacer:
@@ -24,6 +28,8 @@ class Pacer:
     def reserve(self, host: str, rate: float, burst: int = BURST) -> float:
         """Take the host's next turn, and return the seconds until it comes."""
         schedule, now = self._schedule(host), time.monotonic()
+        if schedule.interval * rate > 1:
+            rate, burst = 1 / schedule.interval, 1
         schedule.due = max(schedule.due, now) + 1 / rate
         return max(0.0, schedule.due - burst / rate - now)
 
@@ -38,6 +44,17 @@ class Pacer:
     def note_served(self, host: str) -> None:
         if schedule := self._hosts.get(host):
             schedule.served += 1
+            schedule.interval *= _RECOVERY
+
+    def slow_down(self, host: str, rate: float, refused_at: float) -> None:
+        """Halve the rate, once for all the requests that were refused at the old one."""
+        schedule = self._schedule(host)
+        if refused_at > schedule.slowed_at:
+            schedule.interval = min(2 * max(schedule.interval, 1 / rate), _SLOWEST)
+            schedule.slowed_at = time.monotonic()
+
+    def is_slowed(self, host: str, rate: float) -> bool:
+        return host in self._hosts and self._hosts[host].interval * rate > 1
 
     def served(self, host: str) -> int:
         """A count that grows while a host which asks for pauses still lets some requests in."""

@@ -1,6 +1,7 @@
 """The requested URL over HTTP, with a bounded retry of failures that pass."""
 
 import random
+import time
 from collections.abc import AsyncIterator
 
 from adaptive_fetch.ladder.candidate import Candidate
@@ -10,26 +11,51 @@ from adaptive_fetch.safety.urls import parse_url
 
 MOST_TRIES = 3
 MOST_TRIES_WHEN_TOLD_TO_WAIT = 5
+# Where a refusal names no wait: before the host has proved to limit its rate, and after.
+_MOST_RACES, _MOST_RACES_WHEN_LIMITED = 2, 6
 _FIRST_PAUSE = 0.1
+_PASSING_REASONS = {"server_error", "rate_limited", "http_error"}
 _PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 
 
 async def run(climb: Climb) -> AsyncIterator[Candidate]:
-    tries = served = 0
+    tries, race = 0, _Race(climb)
     while True:
-        tries += 1
         candidate = await climb.visit(climb.url)
+        tries = 1 if race.was_only_lost(candidate) else tries + 1
         yield candidate
-        if candidate.status == 429 and candidate.retry_after and climb.reply:
-            # While the host serves other URLs, this one has only lost a race: it is not refused.
-            before, served = served, climb.shared.pacer.served(climb.reply.url.site)
-            tries = 1 if served > before else tries
         if fall_back_to_http(climb, candidate.reason):
             continue
         pause = _pause_before_retry(candidate, tries)
         if pause is None or pause > min(LONGEST_WAIT, climb.clock.remaining):
             return
         await climb.clock.wait(pause)
+
+
+class _Race:
+    """One URL among others on a host that limits its rate. Many say only 429 or 503."""
+
+    def __init__(self, climb: Climb) -> None:
+        self._climb = climb
+        self._served = self._losses = 0
+        self._refused_at = 0.0
+
+    def was_only_lost(self, answer: Candidate) -> bool:
+        """While the host serves other URLs, this one is not refused for its own sake."""
+        climb = self._climb
+        pacer, rate = climb.shared.pacer, climb.options.rate_per_host
+        site = (climb.reply.url if climb.reply else climb.url).site
+        if rate and self._refused_at and answer.status == 200:
+            pacer.slow_down(site, rate, self._refused_at)  # So it was the pace.
+        if answer.reason not in _PASSING_REASONS or answer.status not in (429, 503):
+            return False
+        before, self._served = self._served, pacer.served(site)
+        if answer.retry_after is not None:
+            return answer.status == 429 and answer.retry_after > 0 and self._served > before
+        self._refused_at, self._losses = time.monotonic(), self._losses + 1
+        if rate and pacer.is_slowed(site, rate):
+            return self._losses <= _MOST_RACES_WHEN_LIMITED
+        return rate is not None and self._losses <= _MOST_RACES and self._served > before
 
 
 def fall_back_to_http(climb: Climb, reason: str) -> bool:
@@ -42,8 +68,7 @@ def fall_back_to_http(climb: Climb, reason: str) -> bool:
 
 def _pause_before_retry(candidate: Candidate, tries: int) -> float | None:
     passing = candidate.reason in ("connection", "bad_response", "cut_off") or (
-        candidate.reason in ("server_error", "rate_limited", "http_error")
-        and candidate.status in _PASSING_STATUSES
+        candidate.reason in _PASSING_REASONS and candidate.status in _PASSING_STATUSES
     )
     if not passing:
         return None
