@@ -183,7 +183,9 @@ def test_a_folders_listing_keeps_its_links():
     rows = (
         '<a href="../">../</a>\n<img src="i.gif"> <a href="a-long-name.gz">a-lo..&gt;</a>   1.1M\n'
     )
-    content = extract(f"<h1>Index of /pub/</h1><pre>{rows}</pre>", "https://a.example/pub/").content
+    content = extract(
+        f"<h1>Index of /pub/</h1><pre><hr style=a>{rows}</pre>", "https://a.example/pub/"
+    ).content
     assert content.split("\n")[-2:] == [
         "[../](https://a.example/)  ",
         "[a-lo..>](https://a.example/pub/a-long-name.gz) 1.1M",

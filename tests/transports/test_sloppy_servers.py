@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from adaptive_fetch import Fetcher
 from adaptive_fetch_transports import HttpxTransport
+from adaptive_fetch_transports.http import receiving
 from adaptive_fetch_transports.http.dialer import Dialer
 from adaptive_fetch_transports.http.errors import translated
 from adaptive_fetch_transports.http.mending import mended
@@ -174,3 +175,20 @@ async def test_address_families_take_turns():
 )
 def test_a_dead_host_is_not_the_proxys_fault(answer, reason):
     assert translated(httpcore.ProxyError(answer), proxied=True).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("start", "reason"),
+    [
+        (b"\r\n" + PAGE, "ok"),
+        (b"Content-Length: 9000\r\n\r\n" + PAGE, "cut_off"),
+        (b"\r\n" + PAGE[:-20], "timeout"),
+        (b"Transfer-Encoding: chunked\r\n\r\n%x\r\n%b\r\n" % (len(PAGE), PAGE), "timeout"),
+    ],
+    ids=["no length", "too long a length", "half a page", "a stream"],
+)
+async def test_a_whole_page_needs_no_hang_up(fetcher, site, monkeypatch, start, reason):
+    monkeypatch.setattr(receiving, "SILENCE_SECONDS", 0.05)
+    url = site.add("/", sends(OK + start, site.closing.wait))
+    result = await fetcher.fetch(url, timeout=0.3 if reason == "timeout" else 10)
+    assert (result.reason, "sell their own flour" in result.content) == (reason, result.ok)

@@ -117,6 +117,10 @@ class Body:
         """Whether each encoding reached its own end mark."""
         return not self._sizes[0] or all(layer.finished for layer in self._layers)
 
+    @property
+    def end(self) -> bytes:
+        return b"".join(piece[-64:] for piece in self._pieces[-3:])
+
     def feed(self, data: bytes) -> None:
         try:
             self._take([data], 0)

@@ -1,5 +1,6 @@
 """Reads as much of a response's body as can be of use, and tells whether it is whole."""
 
+import math
 import re
 from contextlib import aclosing, suppress
 from typing import Any, cast
@@ -16,6 +17,7 @@ from adaptive_fetch_transports.http.pool import Connection
 _ASCII = bytes(range(128))
 _REDIRECTS = {301, 302, 303, 307, 308}
 _REDIRECT_BODY_SECONDS = 0.25  # It is read only to keep the connection.
+SILENCE_SECONDS = 3.0
 _LOOK_AFTER = 64 * 1024  # A shorter body is just read, which keeps the connection.
 _END_MARKS = {"content-length", "transfer-encoding", "content-encoding"}
 
@@ -59,14 +61,21 @@ async def _fill(
 ) -> bool:
     """Whether the body was read to its end."""
     received = 0
+    # A page that is streamed may go on after its </html>.
+    is_streamed = "transfer-encoding" in named or _is_http2(response)
     try:
-        async with aclosing(cast(Any, response.stream).__aiter__()) as pieces:
-            async for piece in pieces:
-                body.feed(piece)
-                if received < _LOOK_AFTER <= (received := received + len(piece)):
-                    if _is_unreadable(body, named, request):
-                        return False
-                    body.check(int(named.get("content-length", 0)))
+        with anyio.CancelScope() as silence:
+            async with aclosing(cast(Any, response.stream).__aiter__()) as pieces:
+                async for piece in pieces:
+                    body.feed(piece)
+                    if received < _LOOK_AFTER <= (received := received + len(piece)):
+                        if _is_unreadable(body, named, request):
+                            return False
+                        body.check(int(named.get("content-length", 0)))
+                    if not is_streamed and str(received) != named.get("content-length"):
+                        silence.deadline = anyio.current_time() + _patience(body)
+        if silence.cancelled_caught:
+            return "content-length" not in named and body.finished
         await response.aclose()
     except FetchError:
         raise
@@ -75,6 +84,11 @@ async def _fill(
             raise NoAnswer(error) from None
         return False
     return body.finished
+
+
+def _patience(body: Body) -> float:
+    """Some servers neither end a page nor hang up. A browser shows it all the same."""
+    return SILENCE_SECONDS if body.end.rstrip().lower().endswith(b"</html>") else math.inf
 
 
 def _is_unreadable(body: Body, named: dict[str, str], request: HttpRequest) -> bool:

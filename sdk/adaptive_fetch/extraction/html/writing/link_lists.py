@@ -5,7 +5,7 @@ from turbohtml import Element, Text
 from adaptive_fetch.extraction.html.blocks import LINE_BREAK, Block, Style
 
 _ENTRY = "pre > a[href]:not([href*='#'])"  # One with a fragment is a line's number, or a symbol.
-_MORE_THAN_LINKS = ":not(a, hr, img), [style], [hidden]"
+_MORE_THAN_LINKS = ":not(a, hr, img), a[style], [hidden]"
 
 
 def as_lines_with_links(listing: Block, pre: Element) -> Block | None:
