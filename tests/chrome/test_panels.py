@@ -30,6 +30,10 @@ FOLDS = {
         "<button aria-expanded=false aria-controls=p{1}>{0}</button><div id=p{1}></div>",
         "c.nextSibling.append(p)",
     ),
+    "with a link to itself": (
+        "<div><button aria-expanded=false><a href='#/part/{1}'>{0}</a></button></div>",
+        "{ c.after(p); location.hash = c.firstChild.hash }",
+    ),
     "details": ("<details><summary>{}</summary></details>", "c.after(p)"),
 }
 

@@ -63,11 +63,14 @@ async def test_the_rest_is_not_read_out_of_the_data(site):
         ('<iframe src="/a.pdf"></iframe><iframe src="/b.pdf"></iframe>', False),
         ('<h1>Report</h1><p>It is out today.</p><iframe src="/a.pdf"></iframe>', False),
         ('<h1>Report</h1><iframe hidden src="/a.pdf"></iframe>', False),
+        ('<iframe src="/web/viewer.html?file=%2Fa.pdf"></iframe>', True),
     ],
 )
 async def test_a_page_that_is_only_a_viewer_gives_its_pdf(site, body, is_followed):
     document = pdfs.pdf(pdfs.lines(WITHHELD[:9]))
     site.add("/a.pdf", document, content_type="application/pdf")
+    viewer = '<button>Zoom in</button><div id="viewer" class="pdfViewer"></div>'
+    site.add("/web/viewer.html", page(f'{viewer}<script src="viewer.js"></script>'))
     result = await fetch(site.add("/", page(body)))
     assert (WITHHELD[0] in result.content) is is_followed
     assert result.final_url.endswith("/") is not is_followed

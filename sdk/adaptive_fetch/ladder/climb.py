@@ -108,7 +108,7 @@ def _redirect_in_page(candidate: Candidate, reply: Reply) -> Url | None:
         return None
     facts = candidate.page.facts
     link = facts and (facts.refresh_url or facts.script_redirect_url)
-    if facts and not link and candidate.reason in ("empty", "script_shell", "thin"):
+    if facts and not link and (candidate.ok or candidate.reason in ("empty", "script_shell")):
         link = facts.pdf_url
     if not link and (header := _REFRESH.match(reply.headers.get("refresh", ""))):
         # A long delay, or one on a whole page, is a reload or a session's end.

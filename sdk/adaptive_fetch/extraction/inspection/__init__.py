@@ -54,6 +54,8 @@ def read_facts(document: Document, url: str | None, page: Page) -> Facts:
         injected=scripts.injected(document),
     )
     body = document.select_one("body") or document.select_one("frameset") or Element("body")
+    if pdf_url := pointers.file_of_viewer(body, url):
+        return structs.replace(facts, pdf_url=pdf_url)
     if size >= _AMPLE and not facts.adrift:
         headed = structs.replace(facts, headings=texts.headings(document))
         if size >= LONG or _is_ordinary(headed, document, content):

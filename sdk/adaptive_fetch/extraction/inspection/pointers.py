@@ -1,6 +1,7 @@
 """Other addresses that a page sends its reader to."""
 
 import re
+from urllib.parse import parse_qsl, urlsplit
 
 from turbohtml import Document, Element
 
@@ -24,7 +25,8 @@ _PAGE_NUMBER = r"(?i)[?&/_-](?:(?:paged?|pg|seite|pagina)[=/_-]?|start=|offset=)
 _SECOND = r"(?:[/_-]|[?&]p=)2(?=/?$|\.\w{3,4}$)"
 _PDF = (
     ":is(embed, object, iframe, frame):is([type='application/pdf' i], [src$='.pdf' i],"
-    " [src*='.pdf#' i], [src*='.pdf?' i], [data$='.pdf' i]):not([src*='=http'], [src*='file='])"
+    " [src*='.pdf#' i], [src*='.pdf?' i], [data$='.pdf' i]):not([src*='=http'], [src*='file=']),"
+    " iframe[src*='viewer.html?file=']"
 )
 # A pager may name its link only by a class, or set it after the number of this page.
 _NEXT = "link[rel~=next i], a:is([rel~=next i], .next, .next > *, span.current + *)"
@@ -60,6 +62,13 @@ def viewed_pdf(body: Element, base: str | None) -> str | None:
     """The one PDF that the page embeds. An <object> may hold an <embed> of the same file."""
     found = {absolute(it.attr("data") or it.attr("src"), base) for it in body.select(_PDF)[:5]}
     return found.pop() if len(found) == 1 else None
+
+
+def file_of_viewer(body: Element, url: str | None) -> str | None:
+    """PDF.js draws the file that its address names, and lays transparent text over the drawing."""
+    if not url or "file=" not in url or body.select_one("#viewer.pdfViewer:empty") is None:
+        return None
+    return absolute(dict(parse_qsl(urlsplit(url).query)).get("file"), url)
 
 
 def next_part(document: Document, url: str | None, base: str | None) -> str | None:

@@ -20,10 +20,14 @@
   const controlled = (control) => document.getElementById(control.getAttribute("aria-controls"));
   const upFrom = (element, count) => element && count ? [element, ...upFrom(element.parentElement, count - 1)] : [];
 
+  // A button's own click follows no link in it, but such a link is mostly what the button is for.
+  const leadsAway = (control) => [...control.querySelectorAll(LINK)]
+    .some((link) => !(control.localName === "button" && link.getAttribute("href").startsWith("#")));
+
   const mayBeClicked = (control, main) => {
     const label = control.textContent.trim();
     return main.contains(control) && /\p{L}/u.test(label) && !isAnOffer(label) && !CONSENTS.test(label)
-      && !control.matches(ACTS) && !control.closest(`${NO_TEXT}, ${LINK}`) && !control.querySelector(LINK)
+      && !control.matches(ACTS) && !control.closest(`${NO_TEXT}, ${LINK}`) && !leadsAway(control)
       && !upFrom(control, 8).some((each) => each !== main && main.contains(each) && each.matches(COMMENTS))
       && control.checkVisibility({visibilityProperty: true});
   };
@@ -87,9 +91,10 @@
     });
   };
 
-  // A tab that changes the address has led to another page.
-  const address = () => location.pathname + (/^#!?\//.test(location.hash) ? location.hash.split("?")[0] : ""), page = address();
+  const route = () => /^#!?\//.test(location.hash) ? location.hash.split("?")[0] : "";
   const toBeOpened = (control, panel) => {
+    // A tab that changes the address has led to another page. An accordion may only note its own name there.
+    const address = () => location.pathname + (control.hasAttribute("aria-expanded") ? "" : route()), page = address();
     let earlier = [];  // The last tab's text may still show for a moment.
     const open = () => {
       if (address() !== page || !control.isConnected) return false;
