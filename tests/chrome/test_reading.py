@@ -506,9 +506,11 @@ def test_an_app_that_waits_for_its_font(fetcher, site, font):
     assert site.paths == ["/"]
 
 
-def test_an_image_that_takes_its_size_from_its_file_is_kept(fetcher, site):
+@pytest.mark.parametrize("loading", ["eager", "lazy"])
+def test_an_image_that_takes_its_size_from_its_file_is_kept(fetcher, site, loading):
     images = '<img src="/a.png" alt="A wheel"><p style="overflow: hidden"><img src="/b.png"></p>'
-    body = f"{STORY}{images}<p>{LATE}</p>"
+    images = images.replace("<img", f"<img loading={loading}")
+    body = f"{STORY}<div style='height: 9000px'></div>{images}<p>{LATE}</p>"
     content = fetcher.fetch(
         site.add("/", app("", body, "<style>img {display: block}</style>"))
     ).content
@@ -523,3 +525,10 @@ def test_the_rows_of_a_folded_table_are_kept(fetcher, site, caption, is_kept):
         <tr style="display: none"><td>Eling<td>1785</table>"""
     content = fetcher.fetch(site.add("/", app("", STORY + table)), whole_page=True).content
     assert ("| Eling | 1785 |" in content) == is_kept
+
+
+def test_footnotes_that_a_script_shows_one_at_a_time_are_kept(fetcher, site):
+    notes = (
+        f'<p>See<sup><a href="#n">1</a></sup></p><ol class="footnotes" hidden><li id=n>{LATE}</ol>'
+    )
+    assert LATE in fetcher.fetch(site.add("/", app("", STORY + notes))).content

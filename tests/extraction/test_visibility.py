@@ -84,3 +84,17 @@ def test_invisible_characters_go_but_joiners_and_flags_stay(format):
     wales = "\U0001f3f4\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
     page = f"<p>Mill\xadstone{smuggled} می\u200cشود {wales}</p>"
     assert extract(page, format=format).content == f"Millstone می\u200cشود {wales}"
+
+
+@pytest.mark.parametrize(
+    ("attributes", "is_kept"),
+    [
+        ('src="a.png" style="color:transparent"', True),
+        ('src="a.png" style="opacity:0"', True),
+        ('src="data:," x-lazy-src="a.png"', True),
+        ('src="a.png" style="display:none"', False),
+    ],
+)
+def test_an_image_that_has_yet_to_load(attributes, is_kept):
+    content = extract(f'<p>A wheel: <img alt="Oak" {attributes}></p>', whole_page=True).content
+    assert ("![Oak](a.png)" in content) == is_kept

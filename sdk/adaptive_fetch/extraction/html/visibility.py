@@ -13,10 +13,10 @@ _HIDING_STYLE = re.compile(
         | (?:left|top|right|text-indent|margin-left)\s*:\s*-\d{4,}(?:px|r?em)
         | clip\s*:\s*rect\(\s*[01](?:px)?[\s,]+[01](?:px)?[\s,]+[01](?:px)?[\s,]
         | clip-path\s*:\s*inset\((?:50|100)%\)
-        | color\s*:\s*transparent(?!.*background) (?=\s*;?\s*$)
     )""",
     re.VERBOSE,
 )
+_NO_INK = re.compile(r"[;\s]color\s*:\s*transparent\s*;?\s*$")
 # How a paywall shows text that it withholds. A picture is blurred while it loads.
 _BLUR = re.compile(r"[;\s](?:-webkit-)?filter\s*:\s*blur\(\s*(?:[3-9]|\d\d)[\d.]*px")
 # These also begin an animation or close the gaps in a layout, so they hide only mere text.
@@ -130,20 +130,26 @@ def _attributes_hide(element: Element) -> bool:
     style = element.attr("style")
     if not (effect := style and _effect(style[:2000])):
         return False
+    if element.tag == "img":  # Until it has loaded, it may be faded, and its alt text unseen.
+        return effect == "hides"
     if effect == "blurs":
         return bool(element.text.strip())
     if effect == "fades":
         # Webflow marks what it will animate with data-w-id.
         is_text = element.tag in ("p", "span") or element.select_one("*") is None
         return is_text and element.attr("data-w-id") is None
-    return effect == "hides" or (effect == "blends" and element.select_one("*") is None)
+    return effect in ("hides", "unwrites") or (
+        effect == "blends" and element.select_one("*") is None
+    )
 
 
 @lru_cache(256)  # A page repeats a few styles many times.
-def _effect(style: str) -> Literal["hides", "blurs", "fades", "blends", ""]:
+def _effect(style: str) -> Literal["hides", "unwrites", "blurs", "fades", "blends", ""]:
     style = ";" + style.lower()
     if _HIDING_STYLE.search(style):
         return "hides"
+    if "transparent" in style and _NO_INK.search(style):
+        return "unwrites"
     if "blur" in style and _BLUR.search(style) and "opacity" not in style:  # Or it will fade in.
         return "blurs"
     if "0" in style and _FADING_STYLE.search(style) and not _ANIMATION.search(style):
@@ -195,7 +201,7 @@ def _hidden_by_sheets(root: Node) -> dict[str, str]:
         selectors, declarations, opening = rule.groups()
         if selectors is None:
             nesting += 1 if opening else -1
-        elif not nesting and (effect := _effect(declarations)) in ("hides", "blurs"):
+        elif not nesting and (effect := _effect(declarations)) in ("hides", "unwrites", "blurs"):
             for selector in selectors.split(","):
                 simple = _SIMPLE_SELECTOR.fullmatch(selector.strip())
                 if simple and len(re.findall(re.escape(simple[1]) + r"(?![\w-])", css)) == 1:

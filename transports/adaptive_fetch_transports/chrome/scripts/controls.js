@@ -72,7 +72,7 @@
     if (OVERLAY.test(classes) || element.querySelector("input[type=password]")) return false;
     // The button of a table that folds stands in its caption or its first row.
     if (element.localName === "tr" && element.closest("table")?.querySelector(FOLDS_ROWS)) return true;
-    return role === "tabpanel" || attribute(element, "hidden") === "until-found" || PANEL.test(classes)
+    return role === "tabpanel" || element.closest(".footnotes") || attribute(element, "hidden") === "until-found" || PANEL.test(classes)
       || element.matches("details:not([open]) > summary + [hidden]:last-child") || followsAHandle(element)
       || isOneOfTabs(element)
       || (element.parentElement?.childElementCount === 1 && element.parentElement.textContent.trim() === element.textContent.trim()

@@ -25,6 +25,10 @@
     && Math.abs(element.parentElement?.getBoundingClientRect().left) < innerWidth
     && !isOneOfASeries(element) && element.closest("main, article") !== null;
 
+  // A lazy image has no size until it comes near the window, and nor has a box around it.
+  const awaitsItsImage = (element, placed) => !placed && !element.textContent.trim()
+    && (element.localName === "img" ? element : element.querySelector("img"))?.complete === false;
+
   const isHidden = (element, style, around) => {
     if (style.display === "none" || style.contentVisibility === "hidden") return true;
     if (style.display === "contents" || element === element.ownerDocument.body) return false;
@@ -41,7 +45,7 @@
     const placed = style.position === "absolute" || style.position === "fixed";
     if (!placed && box.height && box.top >= around.clippedBelow) return true;
     const clips = /hidden|clip/.test(style.overflow) && style.display !== "inline" && style.contentVisibility !== "auto";
-    return (clips && (box.width <= 1 || box.height <= 1))
+    return (clips && (box.width <= 1 || box.height <= 1) && !awaitsItsImage(element, placed))
       || (placed && /^rect\(([01]px,? ?){4}\)/.test(style.clip))
       || /^inset\((50|100)%/.test(style.clipPath) || (!animated && /^circle\(0(px|%)/.test(style.clipPath))
       || (!animated && isFarAside(element, style, box))

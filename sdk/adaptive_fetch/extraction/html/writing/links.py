@@ -79,6 +79,7 @@ class Links:
 def _addresses(image: Element) -> Iterator[str | None]:
     """Its own, and then those of its <source> or its <noscript> twin, if a script loads it."""
     yield from map(image.attr, _SOURCES)
+    yield from (image.attr(name) for name in image.attrs if name.endswith("src"))
     for each in (image, *islice(image.previous_siblings, 4)):
         if isinstance(each, Element) and (each is image or each.tag == "source"):
             listed = (each.attr("data-srcset") or each.attr("srcset") or "").split(None, 1)
