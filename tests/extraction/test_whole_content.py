@@ -316,3 +316,22 @@ def test_a_marquee_is_read_once():
     band = "<div><p>Stone ground</p><p>Tide powered</p></div>"
     assert chosen(f'{ONE}<div class="marquee">{band * 3}</div>{TWO}').count("Tide powered") == 1
     assert chosen(f'{ONE}<div class="song">{band * 3}</div>{TWO}').count("Tide powered") == 3
+
+
+@pytest.mark.parametrize(("last", "stays"), [("?", True), ("??", False)])
+def test_a_series_keeps_in_its_last_box_what_it_keeps_in_the_others(last, stays):
+    boxes = [
+        f'<div class="change c{n}"><div class="tools">Reply?</div><div class="said">{text}</div></div>'
+        for n, text in enumerate([*PARAGRAPHS[:2], f"Fixed{last}"])
+    ]
+    content = chosen("".join(boxes))
+    assert ("Fixed" in content) == stays and "Reply" not in content
+
+
+def test_a_product_keeps_the_price_under_its_name():
+    def offer(price):
+        page = parse(f"<title>Flour</title><h1>Flour</h1><div>{price}</div><div>{ONE}{TWO}</div>")
+        return read_document(page, None, "text", model=Doubting()).content
+
+    assert "£3.00" in offer('<p class="price">£3.00??</p>')
+    assert "£3.00" not in offer('<p class="basket">£3.00??</p>')

@@ -33,7 +33,13 @@ from adaptive_fetch.extraction.html.sections import (
     complete_sections,
     drop_bare_contents,
 )
-from adaptive_fetch.extraction.html.stated import add_ingredients, add_measured_lists, add_stated
+from adaptive_fetch.extraction.html.series import complete_series
+from adaptive_fetch.extraction.html.stated import (
+    add_ingredients,
+    add_measured_lists,
+    add_price,
+    add_stated,
+)
 from adaptive_fetch.extraction.html.tabs import follow_panels
 
 _HOPELESS = 0.15  # An expected F1.
@@ -82,8 +88,10 @@ def choose(
     add_inner_doubts(blocks, chance, size, keep)
     add_reference(blocks, chance, size, keep)
     add_peers(blocks, chance, keep)
+    complete_series(outline, chance, keep)
     add_wholes(outline, chance, keep)
     add_stated(blocks, keep, json_ld)
+    add_price(blocks, keep, title or "")
     add_ingredients(outline, keep)
     add_measured_lists(outline, keep)
     add_notes(outline, keep)

@@ -8,7 +8,6 @@ from adaptive_fetch.extraction.html.blocks import Block, Outline
 from adaptive_fetch.extraction.html.model.features import Array
 
 _COPY_DOUBT = 10  # What a copy's odds are divided by.
-_NO_DIGITS = str.maketrans("", "", "0123456789")
 _MOST_LAYOUTS = 4
 _MOST_BETWEEN = 200  # Blocks, such as each layout's own menu.
 _LEAST_LAYOUT = 200  # Characters. Less may be a refrain.
@@ -23,7 +22,7 @@ def doubt_strays(blocks: Sequence[Block], chance: Array, size: Array) -> bool:
         first = originals.setdefault(block.text, index)
         if block.tag == "pre":
             continue
-        if first < index and _setting(blocks[first]) != _setting(block):
+        if first < index and setting_of(blocks[first]) != setting_of(block):
             # Text repeated in other markup is a quoted post or, right beside it, a copy for phones.
             doubt = _COPY_DOUBT if index - first > 1 else _COPY_DOUBT**3
             chance[index] /= chance[index] + doubt * (1 - chance[index])
@@ -32,8 +31,13 @@ def doubt_strays(blocks: Sequence[Block], chance: Array, size: Array) -> bool:
     return len(originals) < len(likely)
 
 
-def _setting(block: Block) -> tuple[int, str]:
-    return block.depth, block.markup.translate(_NO_DIGITS)  # Like blocks have numbered ids.
+def setting_of(block: Block) -> tuple[int, bytes]:
+    return block.depth, unnumbered(block.markup)
+
+
+def unnumbered(names: str) -> bytes:
+    """Like elements have numbered ids. Bytes lose their figures many times quicker."""
+    return names.encode(errors="ignore").translate(None, b"0123456789")
 
 
 def drop_marquee_copies(outline: Outline, keep: list[bool]) -> None:

@@ -25,6 +25,8 @@ _LEAST_MEASURED, _MOST_MEASURED = 4, 60  # Items.
 _MOST_BOXES, _FEW_TOOLS = 20, 3
 _LONGEST_LINE = 50  # Characters, on average.
 _REACH = 25  # Blocks between such a list and the content.
+_PRICE = re.compile(r"(?=.{2,30}$)(?=.*\d)(?=.*[$€£¥₹₩원円]).*")
+_PRICE_REACH = 6  # Blocks.
 
 
 def add_stated(blocks: Sequence[Block], keep: list[bool], json_ld: list[Any]) -> None:
@@ -76,6 +78,17 @@ def _keep_run(blocks: Sequence[Block], keep: list[bool], start: int, end: int) -
             start, end = min(start, item.parent.start), max(end, item.parent.end)
     start -= start > 0 and blocks[start - 1].tag in HEADINGS - {"h1"}
     keep[start:end] = [bool(block.text) for block in blocks[start:end]]
+
+
+def add_price(blocks: Sequence[Block], keep: list[bool], title: str) -> None:
+    """The price right under a product's name is too short for the model."""
+    headlines = (at for at, block in enumerate(blocks) if block.tag == "h1")
+    if (at := next(headlines, None)) is None or blocks[at].text != title:
+        return
+    for index, block in enumerate(blocks[at + 1 : at + _PRICE_REACH], at + 1):
+        if "price" in block.markup and not block.linked and _PRICE.fullmatch(block.text):
+            keep[index] = True
+            return
 
 
 def add_ingredients(outline: Outline, keep: list[bool]) -> None:

@@ -59,7 +59,7 @@ def _beside_a_bare_main(
     document: Document, blocks: Sequence[Block], chosen: Sequence[Block], title: str, sure: float
 ) -> Suspicion | None:
     """Weigh what was chosen outside a main part that says little, and has any headline there is."""
-    mains = document.select(MAIN)
+    mains = document.select("main") or document.select(MAIN)  # The first needs no search.
     is_guess = not mains
     if is_guess and sure < _DOUBTED:
         mains = document.select(APP_MOUNTS)

@@ -9,7 +9,7 @@ from adaptive_fetch.extraction.html.tabs import LONE_LABEL
 from adaptive_fetch.extraction.mounts import MAIN
 
 _CLOSED = (
-    "[aria-expanded=false]:is(button, [role=button])"
+    "[aria-expanded=false]"
     ":not([aria-haspopup]:not([aria-haspopup=false]), :is(nav, header, footer, aside, form) *)"
 )
 _MOST_CONTROLS = 40
@@ -18,9 +18,11 @@ _REACH = 300  # The nodes between two controls with no text between them.
 
 
 def has_unmade_panels(document: Document, content: str) -> bool:
-    found = document.select(f"{_CLOSED}, .{LONE_LABEL}")[:_MOST_CONTROLS]
-    labels = {each for each in found if each.has_class(LONE_LABEL)}
-    folds = [each for each in found if each not in labels and _is_a_fold(each, content)]
+    # A selector that starts with one tag is answered from an index, and spares a walk of the tree.
+    labels = document.select(f"p.{LONE_LABEL}")[:_MOST_CONTROLS]
+    controls = document.select(f"button{_CLOSED}")[:_MOST_CONTROLS]
+    controls += document.select(f"div[role=button]{_CLOSED}")[:_MOST_CONTROLS]
+    folds = [each for each in controls if _is_a_fold(each, content)]
     has_some = any(_heads_content(each, content) for each in labels) or any(
         map(_has_nothing_before, folds, folds[1:])
     )

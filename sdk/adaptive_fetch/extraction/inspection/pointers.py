@@ -29,7 +29,7 @@ _PDF = (
     " iframe[src*='viewer.html?file=']"
 )
 # A pager may name its link only by a class, or set it after the number of this page.
-_NEXT = "link[rel~=next i], a:is([rel~=next i], .next, .next > *, span.current + *)"
+_NEXT = ("link[rel~=next i]", "a:is([rel~=next i], .next, span.current + *)")
 _MOST_PAGERS = 5
 _LONGEST_URL = 500
 _COMMENTS = r"(?m)^[ \t]*(?://|<!--|-->).*$"
@@ -74,7 +74,7 @@ def file_of_viewer(body: Element, url: str | None) -> str | None:
 def next_part(document: Document, url: str | None, base: str | None) -> str | None:
     """The next page of the same article, thread or list; not the next chapter or post."""
     here = (absolute(url, None) or "").partition("#")[0]
-    for link in document.select(_NEXT)[:_MOST_PAGERS] if here else ():
+    for link in (it for each in _NEXT if here for it in document.select(each)[:_MOST_PAGERS]):
         target = (absolute(link.attr("href"), base) or "").partition("#")[0]
         if 0 < len(target) <= _LONGEST_URL and _is_another_part(target, here):
             return target
