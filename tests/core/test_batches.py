@@ -1,4 +1,5 @@
 import itertools
+import math
 import threading
 import time
 
@@ -193,8 +194,15 @@ async def test_a_url_that_always_fails_does_not_slow_its_host(site, monkeypatch)
 def test_a_slowed_host_recovers_as_it_serves_pages():
     pacer, refused_at = Pacer(), time.monotonic()
     for _ in range(3):  # Requests that were refused together count once.
-        pacer.slow_down("mill", 1, refused_at)
-    assert [round(pacer.reserve("mill", 1)) for _ in range(3)] == [0, 2, 4]
-    for _ in range(30):
+        pacer.slow_down("mill", 4, refused_at)
+    assert round([pacer.reserve("mill", 4) for _ in range(21)][-1]) == 10
+    for _ in range(15):
         pacer.note_served("mill")
-    assert not pacer.is_slowed("mill", 1)
+    assert not pacer.is_slowed("mill", 4)
+
+
+def test_no_host_is_slowed_below_a_request_a_second():
+    pacer = Pacer()
+    for _ in range(9):
+        pacer.slow_down("mill", 4, math.inf)
+    assert round([pacer.reserve("mill", 4) for _ in range(21)][-1]) == 20

@@ -6,8 +6,9 @@ from msgspec import Struct
 
 BURST = 5
 _TIDY_EVERY = 1024
-_SLOWEST = 8.0  # Seconds from one request to the next.
-_RECOVERY = 0.97  # What each page that is served leaves of that time.
+# Seconds from one request to the next. A host that fails at random looks like one with a limit.
+_SLOWEST = 1.0
+_RECOVERY = 0.95  # What each page that is served leaves of that time.
 
 
 class _Schedule(Struct):
