@@ -75,6 +75,24 @@ def test_a_line_over_some_rows_is_a_row():
     assert content(drawn([HEAD, *rows])) == piped(HEAD, *rows)
 
 
+def test_a_new_head_starts_a_new_table_but_a_bold_total_does_not():
+    total = ("Total", "Two", "3578", "165")
+    first = drawn([HEAD, *ROWS]) + drawn([total], 520, "bold")
+    assert content(first) == piped(HEAD, *ROWS, total)
+    second = drawn([HEAD[::-1]], 520, "bold") + drawn(ROWS, 500)
+    assert (
+        content(drawn([HEAD, *ROWS]) + second)
+        == f"{piped(HEAD, *ROWS)}\n\n{piped(HEAD[::-1], *ROWS)}"
+    )
+
+
+def test_a_currency_joins_its_figure():
+    rows = [("Flour", "$", "12", "11"), ("Tours", "", "3", "2"), ("Total", "$", "15", "13")]
+    assert content(drawn(rows)) == piped(
+        ("Flour", "$ 12", "11"), ("Tours", "3", "2"), ("Total", "$ 15", "13")
+    )
+
+
 def test_a_table_goes_on_over_the_page():
     more = [("Thorrington", "Essex", "1831", "9"), ("House", "London", "1776", "70"), ROWS[0][::-1]]
     assert content(drawn([HEAD, *ROWS], 200), drawn(more, 650)) == piped(HEAD, *ROWS, *more)

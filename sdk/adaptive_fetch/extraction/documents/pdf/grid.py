@@ -10,6 +10,7 @@ from adaptive_fetch.extraction.documents.pdf.lines import HYPHEN, Line, is_apart
 
 Row = list[list[Line]]  # The lines of each cell.
 
+_CURRENCIES = frozenset("$€£¥")
 _MOST_COLUMNS = 60
 _SPANNED = 4  # A gutter is crossed by at most one piece for so many on either side of it.
 
@@ -89,6 +90,9 @@ def _without_split_columns(rows: list[Row]) -> list[Row]:
         shared = [(a[0], b[0]) for a, b in zip(one, other, strict=True) if a and b]
         # Or a few words stick out of their cells, after a space that looks like a gap.
         sticks_out = 2 * len(shared) < len(rows) and len(shared) == sum(map(bool, other))
-        if not any(starmap(is_apart, shared)) and (sticks_out if shared else one[0] or other[0]):
+        is_split = sticks_out if shared else one[0] or other[0]
+        # Accounts set a currency's sign at the far side of its figure's cell.
+        is_a_sign = shared and all(a.text in _CURRENCIES for a, _ in shared)
+        if is_a_sign or (is_split and not any(starmap(is_apart, shared))):
             columns[at : at + 2] = [[a + b for a, b in zip(one, other, strict=True)]]
     return [list(row) for row in zip(*columns, strict=True)]

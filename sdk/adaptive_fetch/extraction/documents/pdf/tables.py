@@ -6,7 +6,7 @@ table cell by cell, and so goes back to the left only for a new row.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median_high
 
 from adaptive_fetch.extraction.documents.pdf.grid import Row, grid
@@ -62,7 +62,9 @@ def _end(lines: Sequence[Line], start: int, first: int) -> int:
         inner, beside = _first_gap(line, is_row=True), steps_right(above, line)
         if index > first and not beside:
             is_prose = not inner and line.left < gap[0] and line.right > gap[1]
-            if is_prose or _is_far(lines[end - 1], lines[index : index + _LOOK_AHEAD], bottom):
+            coming = lines[index : index + _LOOK_AHEAD]
+            is_next = above.face != "bold" and index > first + 2 and _is_a_head(coming)
+            if is_prose or is_next or _is_far(lines[end - 1], coming, bottom):
                 break
         if beside and (end < index or above.left < gap[1] or index == first):
             gap = above.right, line.left  # That between the row's first two cells.
@@ -83,6 +85,15 @@ def _first_gap(line: Line, *, is_row: bool) -> tuple[float, float] | None:
 
 def _wraps(above: Line, line: Line) -> bool:
     return 0 < line.y - above.y < 1.7 * line.size and line.left < above.right
+
+
+def _is_a_head(coming: Sequence[Line]) -> bool:
+    """A row of totals may be bold too, but has figures."""
+    if coming[0].face != "bold":
+        return False
+    row = [coming[0], *(b for _, b in takewhile(lambda it: steps_right(*it), pairwise(coming)))]
+    is_worded = all(it.face == "bold" and not any(map(str.isdigit, it.text)) for it in row)
+    return is_worded and sum(len(it.parts) or 1 for it in row) > 2
 
 
 def _is_far(last: Line, coming: Sequence[Line], bottom: float) -> bool:
@@ -113,7 +124,7 @@ def _is_a_table(rows: list[Row]) -> bool:
         has_leaders(line.text) or RIGHT_TO_LEFT.search(line.text) for line in lines
     ):
         return False
-    columns = [[cell[0] for cell in column if cell] for column in zip(*rows, strict=True)]
+    columns = [[cell for cell in column if cell] for column in zip(*rows, strict=True)]
     if 3 * sum(map(_is_aligned, columns)) < 2 * len(columns):
         return False
     width = sum(3 * len(cells) > len(full) and _holds_values(cells) for cells in columns)
@@ -125,17 +136,18 @@ def _is_a_table(rows: list[Row]) -> bool:
     return width > 2 and len(full) > 2 and is_filled and max(gaps) > _CLEAR_EMS
 
 
-def _is_aligned(cells: list[Line]) -> bool:
+def _is_aligned(cells: Row) -> bool:
     """To the left, the right or the middle. Its head may be set in another way."""
-    sides = zip(*((it.left, it.right, (it.left + it.right) / 2) for it in cells), strict=True)
+    places = ((it[0].left, it[-1].right, (it[0].left + it[0].right) / 2) for it in cells)
+    sides = zip(*places, strict=True)
     least = max(0.7 * len(cells), 2) - 1
     edges = ((xs, median_high(xs)) for xs in sides)
     return any(sum(abs(x - usual) < 2 for x in xs) > least for xs, usual in edges)
 
 
-def _holds_values(cells: list[Line]) -> bool:
+def _holds_values(cells: Row) -> bool:
     """A list's markers, the numbers of equations or a label on each line make no column."""
-    texts = {cell.text for cell in cells}
+    texts = {cell[0].text for cell in cells}
     return len(texts) > 1 and not all(map(_MARKER.fullmatch, texts))
 
 
