@@ -1,8 +1,8 @@
 """What extraction hands on: the same shape for HTML, a PDF, a feed or an API's answer."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from adaptive_fetch.contract.result import Metadata
 from adaptive_fetch.extraction.facts import Facts
@@ -31,3 +31,7 @@ class Page(Struct, frozen=True, kw_only=True):
     warnings: tuple[str, ...] = ()
     # What the judge and the ladder need to know of an HTML page besides its content.
     facts: Facts | None = None
+
+    def warned(self, *warnings: str, partial: bool = False) -> Self:
+        warnings = (*self.warnings, *warnings)
+        return structs.replace(self, warnings=warnings, partial=self.partial or partial)

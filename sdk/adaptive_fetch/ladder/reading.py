@@ -60,9 +60,9 @@ def read_reply(reply: Reply, url: str, requested: str, wanted: Wanted) -> tuple[
         page, judgement = _garbled(page, judgement, reply.body)
     if judgement.ok and page.facts and page.facts.next_url:
         warning = f"This is one of several pages. The next is {page.facts.next_url}"
-        page = structs.replace(page, warnings=(*page.warnings, warning))
+        page = page.warned(warning)
     if judgement.ok and page.kind == "html" and _was_aborted(reply.body):
-        page = structs.replace(page, partial=True, warnings=(*page.warnings, ABORTED))
+        page = page.warned(ABORTED, partial=True)
         score, evidence = judgement.score / 2, judgement.evidence
         judgement = Judgement("partial", score=score, evidence=evidence, complete=True)
     return (page, judgement) if reply.complete else _cut_off(page, judgement)
@@ -87,7 +87,7 @@ def _garbled(page: Page, judgement: Judgement, body: bytes) -> tuple[Page, Judge
     if lost < _LEAST_GARBLED:
         return page, judgement
     warning = f"{lost:,} characters are unreadable: the page is not in the encoding that it names."
-    page = structs.replace(page, warnings=(*page.warnings, warning))
+    page = page.warned(warning)
     share = lost / len(page.content)
     if share > _UNREADABLE:
         return page, Judgement("bad_response", "its text is not in the encoding that it names")
@@ -106,7 +106,7 @@ def _was_aborted(body: bytes) -> bool:
 
 
 def _cut_off(page: Page, judgement: Judgement) -> tuple[Page, Judgement]:
-    page = structs.replace(page, partial=True, warnings=(*page.warnings, CUT_OFF))
+    page = page.warned(CUT_OFF, partial=True)
     if judgement.ok:
         return page, Judgement("cut_off", score=judgement.score / 2, evidence=judgement.evidence)
     if judgement.reason in ("empty", "script_shell", "selector_no_match"):

@@ -14,7 +14,7 @@ _NOTES = (
 )
 _NOTE_BOX = re.compile(rf"(?: |--)(?:{_NOTES})(?![\w-])")
 _SET_OFF = re.compile(rf" aside\s*$|[ -](?:{_NOTES})\b")  # Between two paragraphs, less will do.
-_MOST_IN_A_NOTE = 12
+_MOST_IN_A_NOTE, _MOST_IN_A_BOX = 12, 200  # Blocks.
 _BEFORE_A_NOTE = HEADINGS | {"p", "pre", "td", "li"}
 _TITLE = re.compile(r"(?=.{1,80}$).*[^\W\d].*")  # A figure would only count the box.
 _LEAST_TITLE = 0.25  # A chance.
@@ -45,7 +45,9 @@ def add_box_titles(outline: Outline, chance: Array, keep: list[bool]) -> None:
         title = blocks[start]
         if title.linked or not _TITLE.fullmatch(title.text) or not is_mere_text(title):
             continue
-        if chance[start] > _LEAST_TITLE or _NOTE_BOX.search(names):
+        if end - start < _MOST_IN_A_BOX and (
+            chance[start] > _LEAST_TITLE or _NOTE_BOX.search(names)
+        ):
             keep[start] = all(keep[at] or not blocks[at].text for at in range(start + 1, end))
 
 

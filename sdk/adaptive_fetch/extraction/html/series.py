@@ -9,6 +9,7 @@ from adaptive_fetch.extraction.html.blocks import Outline
 from adaptive_fetch.extraction.html.copies import setting_of, unnumbered
 from adaptive_fetch.extraction.html.model.features import Array
 
+_MOST_NESTING = 6  # Of series in series, on average.
 _SOME = 0.3  # A share of the boxes.
 _LEAST_IF_MOST, _LEAST_IF_SOME = 0.2, 0.3  # Chances.
 
@@ -17,9 +18,12 @@ def complete_series(outline: Outline, chance: Array, keep: list[bool]) -> None:
     """A part that is kept in many of the boxes is kept in those where it is only doubted."""
     blocks, marks = outline.blocks, bytes(keep)
     missed = ((chance > _LEAST_IF_MOST) > np.frombuffer(marks, bool)).tobytes()
+    room = _MOST_NESTING * len(blocks)
     for start, end in _series(outline) if 1 in missed else ():
         if marks.find(1, start, end) < 0 or missed.find(1, start, end) < 0:
             continue
+        if (room := room - (end - start)) < 0:
+            return
         parts = defaultdict(list)
         for index in range(start, end):
             if blocks[index].text:

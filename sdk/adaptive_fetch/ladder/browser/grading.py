@@ -44,7 +44,7 @@ async def grade(
         teaser = structs.replace(reply, body=response.uncovered.encode(errors="replace"))
         page = (await climb.grade(source, teaser)).page
     if response.missing:
-        page = structs.replace(page, partial=True, warnings=(*page.warnings, *response.missing))
+        page = page.warned(*response.missing, partial=True)
         if judgement.ok:
             judgement = structs.replace(judgement, reason="partial", detail="", complete=True)
     return structs.replace(graded, session=session, page=page, judgement=judgement)

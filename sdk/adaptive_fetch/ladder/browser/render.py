@@ -169,7 +169,7 @@ class Render:
 
 def _warned(reading: Reading, warning: str) -> Reading:
     candidate = reading.candidate
-    page = structs.replace(candidate.page, warnings=(*candidate.page.warnings, warning))
+    page = candidate.page.warned(warning)
     return Reading(reading.response, structs.replace(candidate, page=page))
 
 
