@@ -48,6 +48,17 @@ def test_panels_that_are_in_the_page_need_no_click(fetcher, site):
     assert "/clicked" not in site.paths
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(">Post<", ">Premium<"), ("<div hidden>Flour", "<div hidden class=locked>Flour")],
+    ids=["offer", "locked"],
+)
+def test_a_hidden_panel_that_is_for_sale_stays_hidden(fetcher, site, old, new):
+    box = "".join(f"<div {'hidden' * (name != 'Winter')}>{it}</div>" for name, it in PANELS.items())
+    content = fetcher.fetch(site.add("/", tabs(box=box).replace(old, new))).content
+    assert [text in content for text in PANELS.values()] == [True, True, False]
+
+
 def test_a_tab_that_changes_the_address_is_another_page(fetcher, site):
     url = site.add("/", tabs(click=f"history.pushState(0, '', `/${{at}}`); {REPLACES}"))
     result = fetcher.fetch(url)

@@ -65,8 +65,8 @@
     });
   };
 
-  const isRevealable = (element) => {
-    const role = attribute(element, "role"), classes = attribute(element, "class");
+  const isRevealable = (element, impliedRole = "") => {
+    const role = attribute(element, "role") || impliedRole, classes = attribute(element, "class");
     // A dialog that is not open must not pass for a wall, nor a menu for content.
     if (/dialog|menu|listbox|tooltip/.test(role) || element.localName === "dialog") return false;
     if (OVERLAY.test(classes) || element.querySelector("input[type=password]")) return false;

@@ -38,8 +38,8 @@
   };
 
   const {OVERLAY, isAnOffer, ...revealing} = controls(attribute);
-  const undeclared = nearForms(tabs, {roles: new Map(), unmade: new Map()})();
-  const isRevealable = nearForms((element) => undeclared.roles.get(element) === "tabpanel" || revealing.isRevealable(element), false);
+  const undeclared = nearForms(tabs, {roles: new Map(), unmade: new Map()})(isAnOffer);
+  const isRevealable = nearForms((element) => revealing.isRevealable(element, undeclared.roles.get(element)), false);
   const controlBeside = nearForms(revealing.controlBeside, false);
   const {isHidden, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf, {OVERLAY, controlBeside, isRevealable});
   const {roleOf, rowEnds} = tables();

@@ -1,6 +1,6 @@
 // Tabs that declare no panel, or have only a class to tell them by. A part of read.js, which passes
 // them on as ARIA roles.
-() => {
+(isAnOffer) => {
   const NAMED = /(^|[\s_-])tabs?([\s_-]|$)|Tabs?(?![a-z])/;
   const CHOSEN = /(?<![a-z]|not[_-])(active|selected|current)(?![a-z])/i;
   const LEAVES = "a[href]:not([href^='#']), a[href^='#/']";
@@ -52,7 +52,8 @@
     if (!made && !(/^(div|section)$/.test(box.localName) && isShown(box))) return;
     roles.set(row, "tablist");
     for (const tab of tabs) roles.set(tab, "tab");
-    for (const panel of made ?? [box]) roles.set(panel, "tabpanel");
+    // A tab that offers a subscription or a login reveals nothing.
+    (made ?? [box]).forEach((panel, at) => (isShown(panel) || !isAnOffer(textOf(tabs[at]))) && roles.set(panel, "tabpanel"));
     if (made) return;
     const first = textOf(shownIn(box));
     const opened = () => {
