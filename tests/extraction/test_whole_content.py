@@ -316,6 +316,8 @@ def test_a_marquee_is_read_once():
     band = "<div><p>Stone ground</p><p>Tide powered</p></div>"
     assert chosen(f'{ONE}<div class="marquee">{band * 3}</div>{TWO}').count("Tide powered") == 1
     assert chosen(f'{ONE}<div class="song">{band * 3}</div>{TWO}').count("Tide powered") == 3
+    logos = '<div class="marquee"><p><img src="/a.png"></p><p><img src="/b.png"></p></div>'
+    assert chosen(ONE + logos + TWO).count(".png") == 2
 
 
 @pytest.mark.parametrize(("last", "stays"), [("?", True), ("??", False)])

@@ -46,7 +46,7 @@ def drop_marquee_copies(outline: Outline, keep: list[bool]) -> None:
         if "marquee" in names and end - start <= _MOST_BETWEEN:
             texts = [block.text for block in outline.blocks[start:end]]
             period = next(n for n in range(1, len(texts) + 1) if texts[n:] == texts[:-n])
-            if len(texts) % period == 0:
+            if len(texts) % period == 0 and any(texts):  # Pictures have no text to compare.
                 band = [any(keep[at:end:period]) for at in range(start, start + period)]
                 keep[start:end] = band + [False] * (len(texts) - period)
 

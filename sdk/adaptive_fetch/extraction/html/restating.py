@@ -158,7 +158,7 @@ def restate_marked_rows(box: Element) -> None:
         for row in table.select(":scope > tbody > tr:has(> td + td)"):
             mark, *texts = row.select(":scope > td")
             icon = mark.select_one("i[title]:empty")
-            if is_a_list:
+            if is_a_list and not mark.text.strip("() \n0123456789"):
                 mark.extract()
             elif icon:  # Its name is drawn, so only a mere word is taken.
                 icon.tag, icon.text = "span", "".join((icon.attr("title") or "").split()[:1])[:20]
