@@ -29,7 +29,7 @@ class Pacer:
     def reserve(self, host: str, rate: float, burst: int = BURST) -> float:
         """Take the host's next turn, and return the seconds until it comes."""
         schedule, now = self._schedule(host), time.monotonic()
-        if schedule.interval * rate > 1:
+        if self.is_slowed(host, rate):
             rate, burst = 1 / schedule.interval, 1
         schedule.due = max(schedule.due, now) + 1 / rate
         return max(0.0, schedule.due - burst / rate - now)

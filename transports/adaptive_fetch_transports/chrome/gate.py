@@ -16,8 +16,8 @@ from adaptive_fetch_transports.network import PROXY_REFUSED
 
 MOST_REDIRECTS = 10
 MOST_RELOADS = 8
-# A picture that fails makes many pages remove it, alt text and all; so each gets one clear pixel.
-# It is 8 pixels square. An image that took its size from a single pixel would count as hidden.
+# A picture that fails makes many pages remove it, alt text and all; so each gets a clear one.
+# It is 8 pixels square: an image that took its size from a single pixel would count as hidden.
 _BLANK_IMAGE = "R0lGODlhCAAIAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 # An app may wait for its font before it renders. This WOFF2 has no characters, so text falls back.
 _BLANK_FONT = (

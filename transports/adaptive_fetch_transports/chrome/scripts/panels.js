@@ -111,8 +111,10 @@
   const main = document.querySelector("main, [role=main]") ?? document.documentElement;
   const kindOf = (control) => upFrom(control, 2).map((each) => `${each.localName}.${each.className}`).join();
   // Not every title in such a series is a question.
-  const withFellows = ([first, ...rest]) => [first, ...rest,
-    ...[...document.getElementsByClassName(first.className)].filter((each) => kindOf(each) === kindOf(first))];
+  const withFellows = (series) => {
+    const kind = kindOf(series[0]);
+    return series.concat([...document.getElementsByClassName(series[0].className)].filter((each) => kindOf(each) === kind));
+  };
   const asked = new Set([...Map.groupBy(questions(), kindOf).values()].filter((series) => series.length > 1).flatMap(withFellows));
   const declared = [...document.querySelectorAll(`${CLOSED}, ${BUTTON}`)].filter((each) => each.matches(CLOSED) || isMore(each));
   const controls = [...new Set([...declared, ...unmadeTabs.keys(), ...asked])].slice(0, 500).filter((each) => mayBeClicked(each, main));

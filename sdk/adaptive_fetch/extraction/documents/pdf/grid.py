@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import groupby, pairwise, starmap
 
-from adaptive_fetch.extraction.documents.pdf.lines import HYPHEN, Line, is_apart, joined
+from adaptive_fetch.extraction.documents.pdf.lines import HYPHEN, WRAP_EMS, Line, is_apart, joined
 
 Row = list[list[Line]]  # The lines of each cell.
 
@@ -63,7 +63,7 @@ def _is_in_row(row: Row, column: int, piece: Line, step: float) -> bool:
     if not row[column]:
         return step < 0.8 or not any(row[1:]) or piece.text[0].islower()
     above = row[column][-1]
-    if piece.y - above.y > 1.7 * piece.size:
+    if piece.y - above.y > WRAP_EMS * piece.size:
         return False
     # In the first column, a line by itself may as well head the rows below it.
     return column > 0 or piece.text[0].islower() or above.text[-1] in f"{HYPHEN},"
@@ -77,7 +77,7 @@ def _take_lines_above(rows: list[Row], column: int, piece: Line) -> None:
     top = min(piece.y, 2 * piece.y - cell[-1].y) - 0.3 * piece.size
     while len(rows) > 1 and not any(rows[-2][1:]):
         above = rows[-2][0]
-        if above[-1].y < top or cell[0].y - above[-1].y > 1.7 * piece.size:
+        if above[-1].y < top or cell[0].y - above[-1].y > WRAP_EMS * piece.size:
             return
         cell[:0] = rows.pop(-2)[0]
 

@@ -11,6 +11,7 @@ HYPHEN = "\ufffe"
 BULLETS = "•◦▪■●‣∙\uf0b7\uf0a7"  # The last two are Word's, from symbol fonts.
 CELL_GAP_EMS = 1.4
 TALLEST_CELL_EMS = 30
+WRAP_EMS = 1.7  # The longest step from one line of a cell to its next.
 _WIDEST_SPACE_EMS = 0.75
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 

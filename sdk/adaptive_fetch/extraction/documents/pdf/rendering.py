@@ -54,7 +54,7 @@ def _is_heading(block: Block, text: str, body_size: float) -> bool:
     size = block.first.size
     if size < 1.15 * body_size and (block.face != "bold" or size < body_size):
         return False
-    if block.face in ("mono", "table") or len(block.pieces) > 7 or " … " in text or len(text) > 200:
+    if block.face == "mono" or len(block.pieces) > 7 or " … " in text or len(text) > 200:
         return False
     if size >= 1.15 * body_size:
         return sum(map(str.isalpha, text)) > 1 and not (text[-1] in ".," and len(text) > 80)

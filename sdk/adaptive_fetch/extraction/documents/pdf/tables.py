@@ -14,6 +14,7 @@ from adaptive_fetch.extraction.documents.pdf.lines import (
     BULLETS,
     RIGHT_TO_LEFT,
     TALLEST_CELL_EMS,
+    WRAP_EMS,
     Line,
     Table,
     has_leaders,
@@ -84,7 +85,7 @@ def _first_gap(line: Line, *, is_row: bool) -> tuple[float, float] | None:
 
 
 def _wraps(above: Line, line: Line) -> bool:
-    return 0 < line.y - above.y < 1.7 * line.size and line.left < above.right
+    return 0 < line.y - above.y < WRAP_EMS * line.size and line.left < above.right
 
 
 def _is_a_head(coming: Sequence[Line]) -> bool:
