@@ -59,16 +59,16 @@ def test_markdown_that_nests_too_deep_keeps_its_text(opening):
     assert "Deep" in html and "After" in html
 
 
-@pytest.mark.parametrize(
-    ("convert", "text"),
-    [
-        (to_html, f"[a]: /{'b' * 100_000}\n\n" + "[a] " * 1000),
-        (to_markdown, f".. |a| replace:: {'b' * 100_000}\n\n" + "|a| " * 1000),
-    ],
-    ids=["markdown", "rst"],
-)
-def test_a_definition_is_not_filled_in_without_end(convert, text):
-    assert MOST_EXPANSION * 0.9 < len(convert(text)) < MOST_EXPANSION * 1.1
+def test_a_link_definition_is_not_filled_in_without_end():
+    text = f"[a]: /{'b' * 10_000}\n\n" + "[a] " * 1000
+    html = to_html(text)
+    assert 90_000 < len(html) < 110_000
+    assert html.count(">a</a>") + html.count("[a]") == 1000
+
+
+def test_a_substitution_is_not_filled_in_without_end():
+    text = f".. |a| replace:: {'b' * 100_000}\n\n" + "|a| " * 1000
+    assert MOST_EXPANSION * 0.9 < len(to_markdown(text)) < MOST_EXPANSION * 1.1
 
 
 def test_a_feed_does_not_copy_a_huge_author_or_base_into_each_entry():

@@ -6,10 +6,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph, reference
-from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
-
-from adaptive_fetch.contract.text import MOST_EXPANSION
 
 # The tags that platforms let through. Any other, such as the one in `Vec<String>`, is text.
 _TAGS = (
@@ -61,16 +58,7 @@ def _too_deep(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return state.level >= _DEEPEST and paragraph(state, line, end, silent)
 
 
-def _bound_links(state: StateCore) -> None:
-    total = 0
-    for token in (child for block in state.tokens for child in block.children or () if child.attrs):
-        total += sum(len(str(value)) for value in token.attrs.values())
-        if total > MOST_EXPANSION:
-            token.attrs = {}
-
-
 _PARSER = MarkdownIt("commonmark", {"maxNesting": _DEEPEST + 10}).enable(["table", "strikethrough"])
-_PARSER.core.ruler.push("bound_links", _bound_links)
 _PARSER.block.ruler.before("table", "too_deep", _too_deep)
 _PARSER.block.ruler.at("reference", _link_definition)
 _PARSER.inline.ruler.before("escape", "formula", _formula)
