@@ -16,9 +16,10 @@ def superscripts(page: Characters) -> Iterator[int]:
         start, end = found.span()
         # PDFium may end a line at a change of baseline.
         before = start - 3 if text.endswith("\r\n", 0, start) else start - 1
+        baseline = page.origin(end - 1)[1]
         if before >= 0 and not text[before].isspace() and _is_raised(page, before, start):
             yield start
-        elif _is_superior(page, end - 1):
+        elif page.foot(end - 1) - baseline >= 1 and _is_superior(page, end - 1):
             while end > start and (text[end - 1] in "-−+.," or _is_superior(page, end - 1)):
                 end -= 1
             while text[end] in ".,":  # The full stop between a year and its footnote's mark.
@@ -26,14 +27,13 @@ def superscripts(page: Characters) -> Iterator[int]:
             if end and not text[end - 1].isspace() and text[end - 1] != HYPHEN:
                 yield end
             continue
-        if end - start > 1 and page.origin(start)[1] != page.origin(end - 1)[1]:
+        if end - start > 1 and page.origin(start)[1] != baseline:
             yield from (at for at in range(start + 1, end) if _is_raised(page, at - 1, at))
 
 
 def _is_superior(page: Characters, at: int) -> bool:
     """A font's own raised figure, as Typst uses, has the size and baseline of the text."""
-    if (height := page.foot(at) - page.origin(at)[1]) < 1:
-        return False
+    height = page.foot(at) - page.origin(at)[1]
     size, _, turn = page.measure(page.letter(at))
     return not turn and 0.25 * size < height < 0.6 * size
 

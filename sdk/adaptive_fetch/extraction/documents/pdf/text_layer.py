@@ -71,10 +71,7 @@ class TextLayer:
                 # The sample may be a subscript, or one word in another font: ask the ends too.
                 ends = self._chars.letter(start), self._chars.letter(end - 1)
                 size, y, turn = sorted([(size, y, turn), *map(self._chars.measure, ends)])[1]
-                if face != "plain" and not face == self._chars.face(ends[0]) == self._chars.face(
-                    ends[1]
-                ):
-                    face = "plain"
+                face = self._whole(face, start, end)
             last_size, last_face = size, face
             first, last = self._chars.box(start), self._chars.box(end - 1)
             if turn:
@@ -92,14 +89,19 @@ class TextLayer:
                 spans.setdefault(turn, []).append((line, start, end))
         return spans
 
+    def _whole(self, face: Face, start: int, end: int) -> Face:
+        """The face in a line's middle, if both its ends have it too."""
+        chars = self._chars
+        if face == "plain" or face != chars.face(chars.letter(start)):
+            return "plain"
+        return face if face == chars.face(chars.letter(end - 1)) else "plain"
+
     def _written(self, start: int, end: int) -> str:
         """A line's text, with a ^ before each raised figure."""
-        if raised := self._raised:
-            cuts = raised[bisect_left(raised, start) : bisect_left(raised, end)]
-            text = "^".join(starmap(self._spaced, pairwise([start, *cuts, end])))
-        else:
-            text = self._spaced(start, end)
-        return _marked(text)
+        raised = self._raised
+        if raised and (cuts := raised[bisect_left(raised, start) : bisect_left(raised, end)]):
+            return _marked("^".join(starmap(self._spaced, pairwise([start, *cuts, end]))))
+        return _marked(self._spaced(start, end))
 
     def _spaced(self, start: int, end: int) -> str:
         text = self._chars.text[start:end]
@@ -114,15 +116,15 @@ class TextLayer:
             return [line for line, _, _ in spans]
         gaps = [self._gaps(span) for span in spans]
         edges = Counter(x // 4 for each in gaps for x in each)
-        lines = []
+        lines: list[Line] = []
         for (line, start, end), each in zip(spans, gaps, strict=True):
-            begins = line.left + _COLUMN_EMS * line.size
+            begins, cuts = line.left + _COLUMN_EMS * line.size, [start]
             for x in each if len(each) <= 3 else ():
-                aligned = len(edges) <= 3 or sum(edges[x // 4 + near] for near in (-1, 0, 1)) > 1
-                if aligned and begins < x and (cut := self._cut(start, end, x)):
-                    lines.append(self._part(start, cut))
-                    line, start = self._part(cut, end), cut
-            lines.append(line)
+                near = edges[x // 4 - 1] + edges[x // 4] + edges[x // 4 + 1]
+                aligned = near > 1 or len(edges) <= 3
+                if aligned and begins < x and (cut := self._cut(cuts[-1], end, x)):
+                    cuts.append(cut)
+            lines += starmap(self._part, pairwise([*cuts, end])) if cuts[1:] else [line]
         return lines
 
     def _between_gaps(self, line: Line) -> tuple[Line, ...]:
@@ -160,11 +162,7 @@ class TextLayer:
         end = start + len(self._chars.text[start:end].rstrip())
         middle = self._chars.letter((start + end) // 2)
         size, y, _ = self._chars.measure(middle)
-        faces = {
-            self._chars.face(at)
-            for at in (self._chars.letter(start), middle, self._chars.letter(end - 1))
-        }
-        face: Face = faces.pop() if len(faces) == 1 else "plain"
+        face = self._whole(self._chars.face(middle), start, end)
         left, right = self._chars.box(start)[0], self._chars.box(end - 1)[2]
         if not math.isfinite(left + right + y + size):  # A broken matrix places it nowhere.
             left, right, y, size = 0.0, 0.0, 0.0, 1.0
