@@ -45,13 +45,31 @@ def test_a_list_that_outlasts_the_time_keeps_its_start(fetcher, site, monkeypatc
 
 @pytest.mark.parametrize(
     "html",
-    [recycling(count=200, pitch=20), recycling(f"n % 5 ? {WHOLE} : add('No entry.')")],
-    ids=["rows pass unseen", "rows read alike"],
+    [recycling(count=200, pitch=20), recycling(f"n < 30 ? {WHOLE} : add(`No entry ${{n % 2}}.`)")],
+    ids=["rows pass unseen", "a screen of rows read alike"],
 )
 def test_a_list_that_may_have_lost_rows_is_partial(fetcher, site, html):
     result, numbers = read(fetcher, site, html)
     assert (result.verdict, result.warnings) == ("weak_ok", [RECYCLED])
     assert numbers[0] < 2 and numbers == sorted(set(numbers))
+
+
+def test_rows_that_read_alike_are_all_kept(fetcher, site):
+    result, _ = read(fetcher, site, recycling(f"n % 3 ? {WHOLE} : add('No entry.')"))
+    rows = re.findall(r"Row \d+|No entry", result.content)
+    assert result.warnings == []
+    assert rows == [f"Row {n}" if n % 3 else "No entry" for n in range(90)]
+
+
+def test_an_editor_that_scrolls_by_a_bar_of_its_own(fetcher, site):
+    editor = """<div style="position: relative; height: 300px; overflow: hidden">
+        <div id=lines></div>
+        <div id=bar style="position: absolute; inset: 0 0 0 auto; width: 20px; overflow-y: scroll">
+        <div style="height: 1800px"></div></div></div>"""
+    script = """(bar.onscroll = () => lines.innerHTML = Array.from({length: 10}, (_, n) =>
+        `<div style="height: 30px">Row ${n + Math.floor(bar.scrollTop / 30)}.</div>`).join(""))()"""
+    result, numbers = read(fetcher, site, app(script, STORY + editor))
+    assert (result.verdict, numbers) == ("strong_ok", list(range(60)))
 
 
 @pytest.mark.parametrize(("count", "warnings"), [(12, [RECYCLED]), (6, [])])

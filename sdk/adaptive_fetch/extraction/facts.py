@@ -30,7 +30,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     gate: str | None = None  # The text of the elements that are named as a paywall.
     adrift: bool = False  # It loads an application, and its content may be only the template.
     routed: bool = False  # Its address names a view in the fragment, which no server sees.
-    unmade_panels: bool = False  # It has tabs or questions whose text only a click makes.
+    unmade_panels: bool = False  # It has tabs, answers or rows that only a click makes.
     injected: str = ""  # The words that one of its last scripts may write into it.
     login_form: bool = False  # A login's field comes right after its short headline.
     gate_lines: tuple[str, ...] | None = None  # The short lines of `text` with a gate's words.

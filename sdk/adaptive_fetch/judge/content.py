@@ -128,7 +128,7 @@ def grade(reading: Reading, *, rendered: bool) -> Judgement:
         complete = rendered or (reading.short and not could_grow)
         return Judgement("uncertain", detail, score / 2, evidence=evidence, complete=complete)
     if facts.unmade_panels and not rendered:
-        detail = "a script makes the text of its closed tabs or questions"
+        detail = "a script makes its closed tabs, answers or further rows on a click"
         evidence += ("content:closed_panels",)
         return Judgement("uncertain", detail, round(score * 0.9, 3), evidence=evidence)
     unfinished = could_grow and (facts.summoned or facts.adrift)

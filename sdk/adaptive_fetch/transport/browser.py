@@ -33,7 +33,7 @@ class BrowserResponse(Struct, frozen=True, kw_only=True):
     missing: tuple[str, ...] = ()
     # A timer, request or socket is still alive, so the page may yet change by itself.
     busy: bool = False
-    # It has tabs or accordions whose text comes only when they are opened.
+    # It has tabs, accordions or pages of a table whose text comes only on a click.
     closed_panels: bool = False
 
 

@@ -20,8 +20,10 @@ from adaptive_fetch_transports.chrome.frame import Document
 from adaptive_fetch_transports.chrome.injected import WATCHER, invocation
 from adaptive_fetch_transports.chrome.parts import (
     RECYCLED,
-    has_closed_panels,
-    with_panels,
+    has_closed_parts,
+    has_recycled_rows,
+    with_closed_parts,
+    with_note_on_pages,
     with_rows,
 )
 from adaptive_fetch_transports.chrome.settling import Settler
@@ -54,11 +56,14 @@ class Render:
         self._json: dict[str, LoadedJson | None] = {}
 
     async def run(self) -> BrowserResponse:
+        return with_note_on_pages(await self._reviewed())
+
+    async def _reviewed(self) -> BrowserResponse:
         response = await self._look(scroll=True)
         while wait := await self._request.review(response):
             if wait.opens_panels:
-                live = self._tab.traffic.has_socket
-                response = await with_panels(response, self._page, wait.seconds, over_a_socket=live)
+                traffic = self._tab.traffic
+                response = await with_closed_parts(response, self._page, traffic, wait.seconds)
                 continue
             if wait.prompt is not None:
                 await self._hand_over(wait.seconds, wait.prompt)
@@ -143,6 +148,8 @@ class Render:
                 shown = shown if changes == page.state.changes else await self._read()
             if shown and scroll and not missing and page.state.scrolls:
                 shown, missing = await self._scroll(shown)
+            if shown and scroll and not missing and has_recycled_rows(shown.html):
+                shown, missing = await self._gather_rows(shown, self._scrolling_ends())
             if shown and shown.loading and tab.traffic.failed and page.state.letters in _UNFINISHED:
                 missing = missing or DATA_FAILED
             if shown and shown.cut:
@@ -169,7 +176,7 @@ class Render:
             json=() if page.hung else await self._loaded_json(),
             missing=tuple(note for note in notes if note),
             busy=page.state.alive or self._tab.traffic.alive or refreshes,
-            closed_panels=has_closed_panels(shown.html),
+            closed_panels=has_closed_parts(shown.html),
         )
 
     async def _read(self) -> _Shown | None:
@@ -181,10 +188,12 @@ class Render:
             raise FetchError("too_large", f"it is over {limit:,} bytes when rendered")
         return msgspec.convert(report, _Shown) if report else None
 
+    def _scrolling_ends(self) -> float:
+        return min(anyio.current_time() + SCROLL_SECONDS, self._page.until)
+
     async def _scroll(self, first: _Shown) -> tuple[_Shown, str | None]:
         """Scroll to the end for as long as that brings more text."""
-        page = self._page
-        until = min(anyio.current_time() + SCROLL_SECONDS, page.until)
+        page, until = self._page, self._scrolling_ends()
         start, missing = page.state, None
         for _ in range(SCROLL_ROUNDS):
             if page.hung or anyio.current_time() >= until:

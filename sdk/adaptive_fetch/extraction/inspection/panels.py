@@ -1,4 +1,4 @@
-"""Whether a page has tabs or questions whose text a script makes only when they are opened."""
+"""Whether a page has tabs, answers or rows that a script makes only on a click."""
 
 from itertools import islice
 
@@ -12,8 +12,10 @@ _CLOSED = (
     "[aria-expanded=false]"
     ":not([aria-haspopup]:not([aria-haspopup=false]), :is(nav, header, footer, aside, form) *)"
 )
+_NEXT_PAGE = "button[aria-label$='next page' i]:not([disabled], [aria-disabled=true], a *)"
 _MOST_CONTROLS = 40
 _LONGEST_LABEL = 200
+_PAGER_TEXTS = 20
 _REACH = 300  # The nodes between two controls with no text between them.
 
 
@@ -23,8 +25,10 @@ def has_unmade_panels(document: Document, content: str) -> bool:
     controls = document.select(f"button{_CLOSED}")[:_MOST_CONTROLS]
     controls += document.select(f"div[role=button]{_CLOSED}")[:_MOST_CONTROLS]
     folds = [each for each in controls if _is_a_fold(each, content)]
-    has_some = any(_heads_content(each, content) for each in labels) or any(
-        map(_has_nothing_before, folds, folds[1:])
+    has_some = (
+        any(_heads_content(each, content) for each in labels)
+        or any(map(_has_nothing_before, folds, folds[1:]))
+        or any(_turns_rows(each, content) for each in document.select(_NEXT_PAGE)[:_MOST_CONTROLS])
     )
     return has_some and document.select_one("script:not([type*=json])") is not None
 
@@ -33,6 +37,14 @@ def _heads_content(label: Element, content: str) -> bool:
     """Tabs also sort the comments, or the teasers in a sidebar."""
     name = collapse(label.text)
     return f"**{name}**\n" in content or f"\n{name}\n" in content
+
+
+def _turns_rows(control: Element, content: str) -> bool:
+    """Whether it stands just below a table that is a part of the content."""
+    before = (node for node in islice(control.preceding, _REACH) if type(node) is Text)
+    texts = islice((text for text in before if text.data.strip()), _PAGER_TEXTS)
+    cell = next((text for text in texts if text.parent and text.parent.closest("td")), None)
+    return cell is not None and collapse(cell.data) in content
 
 
 def _is_a_fold(control: Element, content: str) -> bool:

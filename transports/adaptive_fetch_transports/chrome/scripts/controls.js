@@ -1,4 +1,4 @@
-// Which hidden parts of a page a control on it reveals. A part of read.js.
+// A page's controls, and which hidden parts they reveal. A part of read.js.
 (attribute) => {
   const OFFER = /subscri|log ?in|sign ?(in|up)|regist|unlock|premium|member|upgrade|abonn|suscri|assin|구독|로그인|订阅|登录|購読|ログイン/i;
   const QUESTION = /^\s*(how|what|why|when|where|who|which|can|is|are|does|do i|will)\b[^?]*\?\W*$/i;
@@ -10,6 +10,15 @@
   const FOLDS_ROWS = ":scope > :is(caption, thead) [aria-expanded=false], :scope > tbody > :first-child > th [aria-expanded=false]";
   const SURVEY = /helpful|useful|feedback/i;
   const CONTROL = "button, summary, [role=button], [role=tab], [aria-expanded], a[href^='#'], [onclick]";
+  const LEAVES = "a[href]:not([href^='#']), a[href^='#/'], a[href^='#!']";
+
+  // Which page this is. A click that changes it has led to another.
+  const address = () => location.pathname + (/^#!?\//.test(location.hash) ? location.hash.split("?")[0] : "");
+  const press = (control) => {
+    // Some libraries act on the button's way down.
+    for (const type of ["mousedown", "mouseup"]) control.dispatchEvent(new MouseEvent(type, {bubbles: true}));
+    control.click();
+  };
 
   const controlled = new Map();  // For each document or shadow root, the ids that controls name.
   const controlledIn = (root) => {
@@ -83,5 +92,5 @@
         : control.textContent.trim().length < 30 && MORE.test(control.textContent));
   };
 
-  return {OVERLAY, controlBeside, isAnOffer, isRevealable};
+  return {LEAVES, OVERLAY, address, press, controlBeside, isAnOffer, isRevealable};
 }

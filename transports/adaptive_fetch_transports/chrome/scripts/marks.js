@@ -1,8 +1,8 @@
 // Marks where text belongs that is not in the page yet. A part of read.js; see ../parts.py.
 //
 // A part has an `anchor` and a `side`: "before", "after", "inside" or "instead" of that element.
-(rows, panels, emit) => {
-  const parts = panels.map((panel, at) => [`panel${at}`, panel]).concat(rows ? [["rows", rows]] : []);
+(kinds, emit) => {
+  const parts = Object.entries(kinds).flatMap(([kind, each]) => each.map((part, at) => [kind + at, part]));
   const anchors = new Set(parts.map(([, {anchor}]) => anchor));
 
   // A part's text will replace what `writeBetween` writes.

@@ -2,7 +2,7 @@
 //
 // Only a control that declares itself as one of these, a tab that tabs.js has found, a question or
 // "Read more" is clicked. See ../parts.py.
-(isAnOffer, unmadeTabs) => {
+({LEAVES, isAnOffer, address, press}, unmadeTabs) => {
   const CLOSED = "[role=tab][aria-selected=false], :is(button, [role=button])[aria-expanded=false],"
     + " details:not([open]) > summary:only-child";
   const BUTTON = "button, [role=button]", MORE = /^[\s.…]*((read|see|show) more|expand)\W*$/i;
@@ -11,7 +11,6 @@
     + " body :is([class*=consent i], [id*=consent i], [class*=cookie i], [id*=cookie i])";
   const CONSENTS = /^\W*(i )?(accept|agree|allow|consent)/i;
   const ACTS = "[aria-haspopup]:not([aria-haspopup=false]), :disabled, [aria-disabled=true], [form]";
-  const LINK = "a[href]:not([href^='#']), a[href^='#/'], a[href^='#!']";
   const COMMENTS = "[id*=comment i], [class*=comment i]";
   const HEAD = "h1, h2, h3, h4, h5, h6, dt";
   const LEAST_QUESTION = 15, WIDE = 400;
@@ -21,13 +20,13 @@
   const upFrom = (element, count) => element && count ? [element, ...upFrom(element.parentElement, count - 1)] : [];
 
   // A button's own click follows no link in it, but such a link is mostly what the button is for.
-  const leadsAway = (control) => [...control.querySelectorAll(LINK)]
+  const leadsAway = (control) => [...control.querySelectorAll(LEAVES)]
     .some((link) => !(control.localName === "button" && link.getAttribute("href").startsWith("#")));
 
   const mayBeClicked = (control, main) => {
     const label = control.textContent.trim();
     return main.contains(control) && /\p{L}/u.test(label) && !isAnOffer(label) && !CONSENTS.test(label)
-      && !control.matches(ACTS) && !control.closest(`${NO_TEXT}, ${LINK}`) && !leadsAway(control)
+      && !control.matches(ACTS) && !control.closest(`${NO_TEXT}, ${LEAVES}`) && !leadsAway(control)
       && !upFrom(control, 8).some((each) => each !== main && main.contains(each) && each.matches(COMMENTS))
       && control.checkVisibility({visibilityProperty: true});
   };
@@ -91,20 +90,17 @@
     });
   };
 
-  const route = () => /^#!?\//.test(location.hash) ? location.hash.split("?")[0] : "";
   const toBeOpened = (control, panel) => {
-    // A tab that changes the address has led to another page. An accordion may only note its own name there.
-    const address = () => location.pathname + (control.hasAttribute("aria-expanded") ? "" : route()), page = address();
+    // An accordion may note its own name in the address's fragment.
+    const place = control.hasAttribute("aria-expanded") ? () => location.pathname : address, page = place();
     let earlier = [];  // The last tab's text may still show for a moment.
     const open = () => {
-      if (address() !== page || !control.isConnected) return false;
+      if (place() !== page || !control.isConnected) return false;
       earlier = panel.opened().map((each) => each.textContent);
-      // Some libraries act on the button's way down.
-      for (const type of ["mousedown", "mouseup"]) control.dispatchEvent(new MouseEvent(type, {bubbles: true}));
-      control.click();
+      press(control);
       return true;
     };
-    const opened = () => address() === page ? panel.opened().filter((each) => !earlier.includes(each.textContent)) : [];
+    const opened = () => place() === page ? panel.opened().filter((each) => !earlier.includes(each.textContent)) : [];
     return {...panel, control, open, opened};
   };
 

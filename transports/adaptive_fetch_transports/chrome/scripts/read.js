@@ -2,7 +2,7 @@
 //
 // Shadow roots, slots and same-origin frames are laid out in place. What Chrome does not show is
 // left out, unless a control on the page reveals it. Reading never changes the page.
-(controls, showing, layout, tables, tabs, panels, rows, marks, limit) => {
+(controls, showing, layout, tables, tabs, panels, pagers, rows, marks, limit) => {
   const set = (words) => new Set(words.split(" "));
   const VOID = set("area base br col embed hr img input link meta source track wbr");
   const DROPPED = set("style noscript template noembed noframes path defs plaintext");
@@ -37,8 +37,8 @@
     }
   };
 
-  const {OVERLAY, isAnOffer, ...revealing} = controls(attribute);
-  const undeclared = nearForms(tabs, {roles: new Map(), unmade: new Map()})(isAnOffer);
+  const revealing = controls(attribute), {OVERLAY} = revealing;
+  const undeclared = nearForms(tabs, {roles: new Map(), unmade: new Map()})(revealing);
   const isRevealable = nearForms((element) => revealing.isRevealable(element, undeclared.roles.get(element)), false);
   const controlBeside = nearForms(revealing.controlBeside, false);
   const {isHidden, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf, {OVERLAY, controlBeside, isRevealable});
@@ -102,8 +102,9 @@
     emit(`</${name}>`);
   };
 
-  const recycling = rows();
-  const {isAnchor, mark, publish} = marks(recycling.part, nearForms(panels, [])(isAnOffer, undeclared.unmade), emit);
+  const recycling = rows(), paged = nearForms(pagers, [])(revealing), bars = new Set(paged.map(({bar}) => bar));
+  const closed = nearForms(panels, [])(revealing, undeclared.unmade);
+  const {isAnchor, mark, publish} = marks({panel: closed, pager: paged, rows: recycling.parts}, emit);
 
   const write = (node, around) => {
     if (rowEnds.has(node)) {
@@ -118,7 +119,7 @@
   };
 
   const writeNode = (node, around) => {
-    if (size > limit || node === omitted) return;
+    if (size > limit || node === omitted || bars.has(node)) return;
     if (typeOf(node) === Node.TEXT_NODE) {
       const letters = node.data.trim().length;
       if (!around.legible && letters) return;

@@ -1,9 +1,8 @@
 // Tabs that declare no panel, or have only a class to tell them by. A part of read.js, which passes
 // them on as ARIA roles.
-(isAnOffer) => {
+({LEAVES, isAnOffer}) => {
   const NAMED = /(^|[\s_-])tabs?([\s_-]|$)|Tabs?(?![a-z])/;
   const CHOSEN = /(?<![a-z]|not[_-])(active|selected|current)(?![a-z])/i;
-  const LEAVES = "a[href]:not([href^='#']), a[href^='#/']";
   const LONGEST_LABEL = 60, MOST_TABS = 30, MOST_ROWS = 50;
   const roles = new Map(), unmade = new Map();
 
