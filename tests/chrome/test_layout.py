@@ -2,7 +2,7 @@
 
 import pytest
 
-from chrome.kit import STORY, app
+from chrome.kit import LATE, STORY, app
 from support.pages import NAVIGATION, PARAGRAPHS, TITLE, article, page
 
 SHEET = """<style>
@@ -140,3 +140,16 @@ def test_text_that_is_all_but_hidden_is_left_out(fetcher, site, style):
     )
     content = fetcher.fetch(site.add("/", html), whole_page=True).content
     assert PARAGRAPHS[0] in content and "Praise" not in content
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<p style='visibility: hidden; animation-name: none'>{LATE}</p>",
+        f"<div style='height: 40px; overflow: hidden'><p style='height: 90px'>First.<p>{LATE}</p>"
+        "<div class=rail-y style='width: 10px'></div></div>",
+    ],
+    ids=["an animation held back", "a drawn scroll bar"],
+)
+def test_text_that_scrolling_would_show_is_kept(fetcher, site, markup):
+    assert LATE in fetcher.fetch(site.add("/", app("", STORY + markup))).content

@@ -7,24 +7,14 @@ from pathlib import Path
 WATCHER = "window[Symbol.for('adaptive-fetch')]"  # Where `watch.js` leaves its functions.
 # A script gets these others as its first arguments.
 _PARTS = {
-    "read": [
-        "controls",
-        "showing",
-        "layout",
-        "tables",
-        "tabs",
-        "panels",
-        "pagers",
-        "rows",
-        "marks",
-    ],
-    "watch": ["pending", "text", "scrolling"],
+    "read": "controls showing layout tags tables tabs panels pagers rows marks",
+    "watch": "pending text scrolling",
 }
 
 
 def invocation(name: str, *arguments: object) -> str:
     """The source of a call. Its arguments are always our own, never a page's."""
-    parts = "".join(f"{_source(part)}," for part in _PARTS.get(name, ()))
+    parts = "".join(f"{_source(part)}," for part in _PARTS.get(name, "").split())
     return f"({_source(name)})({parts}...{json.dumps(arguments)})"
 
 

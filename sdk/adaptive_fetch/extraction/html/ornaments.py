@@ -16,7 +16,8 @@ _MARKS = frozenset(
     MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_CHTML
     bbCodeBlock-expandLink quoteExpand pilcrow printfooter
     sortkey tablesaw-cell-label ui-table-cell-label vjs-no-js
-    slick-cloned swiper-slide-duplicate splide__slide--clone""".split()  # noqa: SIM905
+    cloned bx-clone glide__slide--clone slick-cloned splide__slide--clone swiper-slide-duplicate
+    tns-slide-cloned""".split()  # noqa: SIM905
 )
 # Short labels of tools: to jump, to see the source of an entry, to unfold it.
 _TOOLS = {

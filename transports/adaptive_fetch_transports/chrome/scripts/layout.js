@@ -1,5 +1,5 @@
 // What the styles say about how a text is set, passed on to extraction, which has no style sheet.
-(attribute, roleOf) => {
+(attribute, roleOf, isLetter) => {
   const isMonospaced = (style) => /mono|consolas|courier|menlo/i.test(style.fontFamily);
   // The styles that give a text a meaning, for extraction to read.
   const TOLD_STYLES = [
@@ -31,23 +31,14 @@
     return styled + (role ? ` role="${role}"` : level ? ` role="heading" aria-level="${level}"` : "");
   };
 
-  // Animations put each letter or word of a line in a box of its own.
-  const isLetter = (node) => node?.firstChild?.length <= 2 && /^[^\s\d]$/u.test(node.textContent);
-  const isPartOfLine = (element, name, style) => {
-    if (name !== "div" && name !== "span") return false;
-    const beside = [element.previousSibling, element.nextSibling], inline = style.display.startsWith("inline");
-    if (!beside.some((node) => node?.data === " " || node?.firstChild?.length <= 2)) return false;
-    return isLetter(element)
-      ? inline || beside.some((node) => isLetter(node) && node.offsetTop === element.offsetTop)
-      : inline && beside.some((node) => node?.data === " ") && /^\S{1,30}$/.test(element.textContent);
-  };
-
   // A margin or a padding as wide as a space parts an element from the word that it touches.
   const touches = (node, edge) => node && (node.nodeType !== Node.TEXT_NODE || edge.test(node.data));
   const gapsAround = (element, name, style) => {
     const before = touches(element.previousSibling, /[\p{L}\p{N}:]$/u), after = touches(element.nextSibling, /^[\p{L}\p{N}]/u);
     if (!(before || after) || !style.display.startsWith("inline") || /^(sup|sub)$/.test(name)
-      || style.verticalAlign === "super" || !element.firstChild || isLetter(element)) return ["", ""];
+      || style.verticalAlign === "super" || !element.firstChild) return ["", ""];
+    // A large initial, or one of a word's letters.
+    if (isLetter(element) && !(element.nextSibling?.firstChild?.length > 2)) return ["", ""];
     const space = parseFloat(style.fontSize) / 4;
     // A highlight within a word has a little padding too.
     const gap = (side) => parseFloat(style[`margin${side}`]) + parseFloat(style[`padding${side}`]) / 1.5 >= space ? " " : "";
@@ -76,5 +67,5 @@
     });
   };
 
-  return {told, isPartOfLine, gapsAround, drawnAround, isAGlyph};
+  return {told, gapsAround, drawnAround, isAGlyph};
 }

@@ -2,7 +2,7 @@
 //
 // Shadow roots, slots and same-origin frames are laid out in place. What Chrome does not show is
 // left out, unless a control on the page reveals it. Reading never changes the page.
-(controls, showing, layout, tables, tabs, panels, pagers, rows, marks, limit) => {
+(controls, showing, layout, tags, tables, tabs, panels, pagers, rows, marks, limit) => {
   const set = (words) => new Set(words.split(" "));
   const VOID = set("area base br col embed hr img input link meta source track wbr");
   const DROPPED = set("style noscript template noembed noframes path defs plaintext");
@@ -42,9 +42,11 @@
   const isRevealable = nearForms((element) => revealing.isRevealable(element, undeclared.roles.get(element)), false);
   const controlBeside = nearForms(revealing.controlBeside, false);
   const {isHidden, within, backdrops, standsOut, isCovered} = showing(attribute, nameOf, {OVERLAY, controlBeside, isRevealable});
-  const {roleOf, rowEnds} = tables();
+  const {roleOf, rowEnds, ...tabular} = tables();
+  const hasRole = (element) => tabular.roles.has(element) || undeclared.roles.has(element);
   const anyRoleOf = (element, ...looks) => undeclared.roles.get(element) ?? roleOf(element, ...looks);
-  const {told, isPartOfLine, gapsAround, drawnAround, isAGlyph} = layout(attribute, nearForms(anyRoleOf, false));
+  const {isLetter, tagOf} = tags(), anyTagOf = nearForms(tagOf, {});
+  const {told, gapsAround, drawnAround, isAGlyph} = layout(attribute, nearForms(anyRoleOf, false), isLetter);
 
   // A spinner or a grey box, where the content belongs.
   const isPlaceholder = (element) =>
@@ -161,10 +163,12 @@
       if (name === "details" && !node.open) inner.revealed = true;
       loading ||= !inner.revealed
         && (attribute(node, "aria-busy") === "true" || (inner.legible && !inner.faded && !!isPlaceholder(node)));
-      // Extraction knows blocks by their tags, and has no style sheet.
-      let apart = !inner.code && /^(block|flex|grid|list-item)$/.test(style.display);
-      if (!inner.code && isPartOfLine(node, name, style)) [name, apart] = ["span", false];
-      const least = name.includes("-") ? 1 : name === "span" && apart && !node.closest("a, h1, h2, h3, td, th") && 80;
+      // What has a role, such as a table's cell, is that already.
+      const tag = hasRole(node) ? {} : anyTagOf(node, name, style, around);
+      inner.tag = name = tag.name ?? name;
+      inner.isALine = around.isALine || tag.holdsALine;
+      const apart = !inner.code && !tag.joins && /^(block|flex|grid|list-item)$/.test(style.display);
+      const least = name.includes("-") ? 1 : name === "span" && apart && !tag.isAPiece && !node.closest("a, h1, h2, h3, td, th") && 80;
       block = apart && least
         && [...holderOf(node).childNodes].some((child) => child.data?.trim().length >= least);
       extra = told(node, name, style);

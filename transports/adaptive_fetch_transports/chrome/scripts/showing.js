@@ -59,6 +59,13 @@
   const isAlike = (ink, paper) => !!paper && (ink === paper
     || (ink.startsWith("rgb(") && channels(ink).every((value, at) => Math.abs(value - channels(paper)[at]) < 6)));
 
+  // It showed as it was scrolled past, or a script holds its animation back until it is.
+  const showsInView = (element) => attribute(element, "data-shows-in-view") === "unveiled" || element.style?.animationName === "none";
+
+  // A script may draw the scroll bar of a box that would otherwise cut its text off.
+  const hasDrawnBar = (box) => [box.lastElementChild, box.lastElementChild?.previousElementSibling, box.nextElementSibling]
+    .some((bar) => bar && /rail|scroll/i.test(attribute(bar, "class")) && !bar.textContent.trim() && bar.offsetWidth < 30);
+
   // What an element's children inherit.
   const within = (element, style, around, revealed) => {
     let {background, clippedBelow, foldedBelow} = around;
@@ -72,7 +79,7 @@
     // A box as tall as the window is a page whose scrolling is locked, not a cut.
     if (/hidden|clip/.test(style.overflowY) && !revealed && element.clientHeight < innerHeight * 0.8
         && element.scrollHeight > element.clientHeight + 1 && element !== element.ownerDocument.body
-        && style.contentVisibility !== "auto" && element.parentElement) {
+        && style.contentVisibility !== "auto" && element.parentElement && !hasDrawnBar(element)) {
       const {bottom} = element.getBoundingClientRect();
       if (controlBeside(element, () => true) || isRevealable(element)) foldedBelow = bottom;
       else clippedBelow = bottom;
@@ -81,8 +88,7 @@
     const painted = around.painted || style.backgroundClip === "text" || style.mixBlendMode !== "normal"
       || element.localName === "svg";
     const outlined = parseFloat(style.webkitTextStrokeWidth) > 0 && style.webkitTextStrokeColor !== style.color;
-    const unhidden = around.unhidden
-      || (style.visibility !== "visible" && (revealed || attribute(element, "data-shows-in-view") === "unveiled"));
+    const unhidden = around.unhidden || (style.visibility !== "visible" && (revealed || showsInView(element)));
     const legible = (style.visibility === "visible" || unhidden) && parseFloat(style.fontSize) * (element.currentCSSZoom || 1) >= 2
       && (painted || outlined || !/^rgba\(.*, 0(\.0[012]\d*)?\)$/.test(style.webkitTextFillColor));
     return {

@@ -43,5 +43,5 @@
     return ROLES[style.display] ?? (mayBeOne && isSetInColumns(element, style) && "table");
   };
 
-  return {roleOf, rowEnds};
+  return {roles, roleOf, rowEnds};
 }
