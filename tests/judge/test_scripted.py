@@ -167,3 +167,25 @@ def test_a_dialog_that_asks_to_log_in_over_nothing(verdict):
 def test_an_article_that_could_not_be_loaded(verdict):
     html = shown("<p>We couldn't load this article.</p><button>Retry</button>")
     assert verdict(html, rendered=True).reason == "server_error"
+
+
+HEAD = "<thead><tr><th>Mill<th>Year</thead>"
+
+
+@pytest.mark.parametrize(
+    ("part", "reason"),
+    [
+        ("<h2>Mills</h2><p>Loading the list…</p>", "uncertain"),
+        (f"<table>{HEAD}<tr><td colspan=2>Loading...</table>", "uncertain"),
+        (f"<table>{HEAD}<tbody></tbody></table>", "uncertain"),
+        (f"<div><table>{HEAD}</table></div><div><table><tr><td>Eling<td>1785</table></div>", "ok"),
+        ("<p>Loading the sacks took a day.</p>", "ok"),
+        ("<pre>$ mill start\n\nLoading gears...\n\nDone</pre>", "ok"),
+    ],
+    ids=["a line", "a cell", "no rows", "a head apart", "a sentence", "a program's output"],
+)
+def test_a_long_page_with_a_part_still_to_come(verdict, part, reason):
+    paragraphs = [f"{each} That was in {1700 + n}." for n, each in enumerate(PARAGRAPHS * 8)]
+    html = article(paragraphs=paragraphs, extra=part, after=APP)
+    assert verdict(html).reason == reason
+    assert verdict(html, rendered=True).reason == verdict(html.replace(APP, "")).reason == "ok"

@@ -31,6 +31,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     adrift: bool = False  # It loads an application, and its content may be only the template.
     routed: bool = False  # Its address names a view in the fragment, which no server sees.
     unmade_panels: bool = False  # It has tabs, answers or rows that only a click makes.
+    unfilled: bool = False  # Its content has a line such as "Loading…", or a table with no rows.
     injected: str = ""  # The words that one of its last scripts may write into it.
     login_form: bool = False  # A login's field comes right after its short headline.
     gate_lines: tuple[str, ...] | None = None  # The short lines of `text` with a gate's words.

@@ -135,7 +135,7 @@ def grade(reading: Reading, *, rendered: bool) -> Judgement:
     if reading.short and reading.prose < _UNFINISHED_PROSE and facts.scripted:
         waiting = facts.empty_mount or (facts.vacancy and max(reading.prose, reading.size) < 500)
         unfinished = unfinished or (could_grow and waiting) or reading.has_placeholder
-    if unfinished:
+    if unfinished or (facts.unfilled and not rendered):
         evidence += ("content:unfilled_parts",)
         return Judgement("uncertain", score=round(score * 0.7, 3), evidence=evidence)
     if reading.size < (_THIN_IF_SCRIPTED if could_grow else _THIN):

@@ -8,6 +8,7 @@ from adaptive_fetch.extraction.gates import declared_paid, gate_elements
 from adaptive_fetch.extraction.inspection import ending, forms, pointers, roles, scripts, texts
 from adaptive_fetch.extraction.inspection.other_gates import with_gate_lines
 from adaptive_fetch.extraction.inspection.panels import has_unmade_panels
+from adaptive_fetch.extraction.inspection.unfilled import has_unfilled_parts
 from adaptive_fetch.extraction.metadata.statements import base_url, tidy
 from adaptive_fetch.extraction.mounts import SKELETON
 from adaptive_fetch.extraction.notices.measure import (
@@ -50,7 +51,8 @@ def read_facts(document: Document, url: str | None, page: Page) -> Facts:
         declared_paid=declared_paid(document, metadata),
         adrift=page.adrift and scripts.loads_a_bundle(document),
         routed=scripts.may_route(document, url or ""),
-        unmade_panels=has_unmade_panels(document, content),
+        unmade_panels=has_unmade_panels(document, content) and scripts.has_any(document),
+        unfilled=has_unfilled_parts(document, content) and scripts.has_any(document),
         injected=scripts.injected(document),
     )
     body = document.select_one("body") or document.select_one("frameset") or Element("body")

@@ -12,10 +12,13 @@ _CLOSED = (
     "[aria-expanded=false]"
     ":not([aria-haspopup]:not([aria-haspopup=false]), :is(nav, header, footer, aside, form) *)"
 )
-_NEXT_PAGE = "button[aria-label$='next page' i]:not([disabled], [aria-disabled=true], a *)"
+_NEXT_PAGE = (
+    "button[aria-label$='next page' i]"
+    ":not([disabled], [aria-disabled=true], a *, [class*=carousel], [class*=slide])"
+)
 _MOST_CONTROLS = 40
 _LONGEST_LABEL = 200
-_PAGER_TEXTS = 20
+_LONGEST_PAGER = 60  # Characters, as in "Rows per page: 10, 1-10 of 37".
 _REACH = 300  # The nodes between two controls with no text between them.
 
 
@@ -25,12 +28,11 @@ def has_unmade_panels(document: Document, content: str) -> bool:
     controls = document.select(f"button{_CLOSED}")[:_MOST_CONTROLS]
     controls += document.select(f"div[role=button]{_CLOSED}")[:_MOST_CONTROLS]
     folds = [each for each in controls if _is_a_fold(each, content)]
-    has_some = (
+    return (
         any(_heads_content(each, content) for each in labels)
         or any(map(_has_nothing_before, folds, folds[1:]))
         or any(_turns_rows(each, content) for each in document.select(_NEXT_PAGE)[:_MOST_CONTROLS])
     )
-    return has_some and document.select_one("script:not([type*=json])") is not None
 
 
 def _heads_content(label: Element, content: str) -> bool:
@@ -42,9 +44,14 @@ def _heads_content(label: Element, content: str) -> bool:
 def _turns_rows(control: Element, content: str) -> bool:
     """Whether it stands just below a table that is a part of the content."""
     before = (node for node in islice(control.preceding, _REACH) if type(node) is Text)
-    texts = islice((text for text in before if text.data.strip()), _PAGER_TEXTS)
-    cell = next((text for text in texts if text.parent and text.parent.closest("td")), None)
-    return cell is not None and collapse(cell.data) in content
+    room = _LONGEST_PAGER
+    for text in before:
+        words = collapse(text.data)
+        if words and isinstance(text.parent, Element) and text.parent.closest("td"):
+            return words in content
+        if (room := room - len(words)) < 0:
+            break
+    return False
 
 
 def _is_a_fold(control: Element, content: str) -> bool:

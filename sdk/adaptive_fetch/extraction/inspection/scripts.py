@@ -110,6 +110,10 @@ class Scripts:
         self.app += external or len(source) > 1500 or bool(_pattern(_WRITES).search(head))
 
 
+def has_any(document: Document) -> bool:
+    return document.select_one("script:not([type*=json])") is not None
+
+
 def loads_a_bundle(document: Document) -> bool:
     """Whether a script was made by a bundler, as an application's is."""
     addresses = ((each.attr("src") or "")[:500] for each in document.select("script[src]")[:100])
@@ -122,7 +126,7 @@ def may_route(document: Document, url: str) -> bool:
     if not (route := re.match(r"(?:!?/|!)(?![\d/]+$)([\w%-]+)", url.partition("#")[2], re.ASCII)):
         return False
     slide = document.select_one(f"section[id='{route[1]}']")
-    return slide is None and document.select_one("script") is not None
+    return slide is None and has_any(document)
 
 
 def injected(document: Document) -> str:
