@@ -153,3 +153,17 @@ def test_text_that_is_all_but_hidden_is_left_out(fetcher, site, style):
 )
 def test_text_that_scrolling_would_show_is_kept(fetcher, site, markup):
     assert LATE in fetcher.fetch(site.add("/", app("", STORY + markup))).content
+
+
+@pytest.mark.parametrize(("last", "is_kept"), [("none", True), ("blur(6px)", False)])
+def test_text_that_a_script_brings_into_focus(fetcher, site, last, is_kept):
+    script = f"add(LATE); story.lastChild.animate({{filter: ['blur(9px)', '{last}']}}, 60_000)"
+    assert (LATE in fetcher.fetch(site.add("/", app(script, STORY))).content) == is_kept
+
+
+def test_text_that_is_in_focus_only_while_it_is_in_view(fetcher, site):
+    script = """add(LATE); const text = story.lastChild, away = 'opacity: 0.001; filter: blur(9px)';
+        text.style = away; story.style.padding = '200vh 0';
+        new IntersectionObserver(([it]) => text.style = it.isIntersecting ? '' : away)
+            .observe(text)"""
+    assert LATE in fetcher.fetch(site.add("/", app(script, STORY))).content

@@ -178,3 +178,13 @@ def test_questions_that_declare_nothing(fetcher, site, item, is_opened):
     html = app(ONE_AT_A_TIME + "open('onclick', (c, p) => c.after(p))", body)
     content = fetcher.fetch(site.add("/", html)).content
     assert ("in winter?\n\nIt opens on the first Sunday" in content) == is_opened
+
+
+@pytest.mark.parametrize(("name", "is_opened"), [("accordion-title", True), ("tool", False)])
+def test_short_titles_are_opened_only_as_an_accordions(fetcher, site, name, is_opened):
+    body = "".join(
+        f"<div><button class={name} aria-expanded=false>Part {n}</button></div>" for n in "123"
+    )
+    script = f"{ONE_AT_A_TIME} open('onclick', (c, p) => c.after(p))"
+    content = fetcher.fetch(site.add("/", app(script, STORY + body))).content
+    assert [text in content for text in ANSWERS.values()] == [is_opened] * 3

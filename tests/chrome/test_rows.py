@@ -77,3 +77,14 @@ def test_rows_behind_a_drawn_scroll_bar(fetcher, site, count, warnings):
     rows = "".join(f'<div style="height: 30px">Row {n}.</div>' for n in range(count))
     editor = f'<div style="height: 300px; overflow: hidden"><div style="height: 9000px">{rows}'
     assert read(fetcher, site, app("", STORY + editor))[0].warnings == warnings
+
+
+def test_recycled_rows_that_are_only_a_first_page(fetcher, site):
+    script = """const rows = story.querySelector('tbody'), draw = () => {
+            const first = Math.min(Math.floor(scrollY / 100), 30);
+            rows.innerHTML = Array.from({length: 10}, (_, n) =>
+                `<tr><td>Row ${first + n}.<td>${LATE} ${first + n}`).join('') };
+        story.style.minHeight = 'calc(4000px + 100vh)'; draw(); addEventListener('scroll', draw)"""
+    table = "<table><tbody></tbody></table><button>Next page</button>"
+    result, numbers = read(fetcher, site, app(script, table))
+    assert (result.verdict, result.warnings, numbers) == ("weak_ok", [RECYCLED], list(range(40)))

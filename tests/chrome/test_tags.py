@@ -27,6 +27,11 @@ CASES = {
         "e('ul', e('li', 'The ', e('div display: inline-flex', 'great wheel'), ' turned.'))",
         f"- {SENTENCE}",
     ),
+    "chips": (
+        "e('p', ['rye', 'oats'].map((it) =>"
+        " e('div display: inline-flex', e('span padding: 0 12px', it))))",
+        "rye oats",
+    ),
     "split lines": (
         "e('p', ['The great', 'wheel turned.'].map(line))",
         SENTENCE,

@@ -55,6 +55,26 @@ def test_an_editors_nested_blocks_amid_the_text():
     assert "\n\n".join(lines) in amid(editor)
 
 
+def test_an_applications_boxes_of_text_amid_the_text():
+    lines = [f"The stones of mill {n} are dressed by hand each winter." for n in range(3)]
+    item = "<div class=v-list-item role=listitem><div class=v-list-item__content>"
+    item += "<div class=v-list-item-title>Stones</div><div class=v-list-item-subtitle>{}"
+    items = "".join(item.format(line) + "</div>" * 3 for line in lines)
+    content = amid(f"<div><div class=v-list role=list>{items}</div></div>")
+    assert all(line in content for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("items", "written"),
+    [
+        ("<li>Rye<li><ul><li>Dark</ul><li>Oats", "1. Rye\n   - Dark\n2. Oats"),
+        ("<li><ul><li>Rye</ul><li><ul><li>Oats</ul>", "1. - Rye\n2. - Oats"),
+    ],
+)
+def test_an_item_that_only_holds_the_list_of_the_one_before(items, written):
+    assert extract(f"<ol>{items}</ol>", whole_page=True).content == written
+
+
 @pytest.mark.parametrize(
     ("button", "is_kept"),
     [("<button>Is it open?", True), ("<button class=faq-title>Post", True), ("<button>Buy", False)],

@@ -99,6 +99,7 @@ async def with_rows(html: str, page: Settler, until: float) -> tuple[str, str | 
             break
         screens.append(screen)
     is_whole = moved is False and await _ask(page, _ROWS, "isWhole()")
+    is_whole = is_whole and not _PAGER.search(html)  # These were only its first page's.
     return _filled(html, _ROWS, "".join(screens)), None if is_whole else RECYCLED
 
 

@@ -158,10 +158,16 @@ def add_plain_gaps(blocks: Sequence[Block], keep: list[bool]) -> None:
         gap = blocks[start:end]
         is_plain = all(map(is_mere_text, gap))
         is_plain = is_plain and 6 * sum(it.linked for it in gap) < sum(len(it.text) for it in gap)
-        has_prose = any(it.tag == "p" and it.text.endswith((".", "。")) for it in gap)
-        if end < len(blocks) and is_plain and has_prose:
+        is_a_list = len(gap) > 1 and all(it.tag == "p" for it in gap)
+        if end < len(blocks) and is_plain and (is_a_list or any(map(_is_a_sentence, gap))):
             said = {block.text for block in compress(blocks, keep)}
             keep[start:end] = [it.text not in said for it in gap]
+
+
+def _is_a_sentence(block: Block) -> bool:
+    """An application sets its text in boxes of any kind. So does a site its pictures' captions."""
+    is_boxed = block.tag == "div" and len(block.text) > _PROSE and "caption" not in block.markup
+    return (block.tag in ("p", "blockquote") or is_boxed) and block.text.endswith((".", "。"))
 
 
 def is_mere_text(block: Block) -> bool:

@@ -41,7 +41,9 @@
     if (isLetter(element) && !(element.nextSibling?.firstChild?.length > 2)) return ["", ""];
     const space = parseFloat(style.fontSize) / 4;
     // A highlight within a word has a little padding too.
-    const gap = (side) => parseFloat(style[`margin${side}`]) + parseFloat(style[`padding${side}`]) / 1.5 >= space ? " " : "";
+    const label = style.display === "inline-flex" && element.firstElementChild ? getComputedStyle(element.firstElementChild) : style;
+    const padding = (side) => Math.max(...[style, label].map((each) => parseFloat(each[`padding${side}`])));
+    const gap = (side) => parseFloat(style[`margin${side}`]) + padding(side) / 1.5 >= space ? " " : "";
     const [start, end] = style.direction === "rtl" ? ["Right", "Left"] : ["Left", "Right"];
     return [before ? gap(start) : "", after ? gap(end) : ""];
   };

@@ -51,7 +51,8 @@
   const asFold = (control) => {
     const anchor = upFrom(control, 3).find((each) => each.matches(HEAD)) ?? control;
     const isSummary = control.localName === "summary";
-    const isFold = isSummary || anchor !== control || controlled(control) || wordy.has(kindOf(control));
+    const isFold = isSummary || anchor !== control || controlled(control) || wordy.has(kindOf(control))
+      || /accordion|expansion/i.test(kindOf(control));
     const heads = isSummary ? [control]
       : upFrom(anchor, 3).filter((each) => each.innerText.trim().length <= anchor.innerText.trim().length + 2);
     const followers = () => heads.map((each) => each.nextElementSibling);

@@ -37,7 +37,9 @@
     const moves = animated || style.transform !== "none" || style.translate !== "none";
     const isFaint = style.opacity <= FAINT || style.filter === "opacity(0)";
     if (isFaint && !moves && !element.hasAttribute("data-shows-in-view")) return true;
-    if (blurs(animated ? finalFilter(element, style) : style.filter) && style.opacity !== "0") return true;
+    // What comes into focus as it fades in is not withheld.
+    const isFading = style.opacity <= FAINT || (style.opacity < 1 && element.hasAttribute("data-shows-in-view"));
+    if (!isFading && blurs(animated || blurs(style.filter) ? finalFilter(element, style) : style.filter)) return true;
     const box = element.getBoundingClientRect();
     if (!box.width && !box.height && around.revealed) return false;  // It has no layout yet.
     if (isPutAway(element, style, box) && !isOneOfASeries(element)) return true;
@@ -95,7 +97,7 @@
       background, clippedBelow, foldedBelow, painted, unhidden, legible, code,
       blends: isAlike(style.webkitTextFillColor, background) && !painted && !outlined && style.textShadow === "none",
       breaks: !code && /^(pre|break-spaces)/.test(style.whiteSpace),
-      revealed: revealed || around.revealed, framed: around.framed, faded: style.opacity === "0" || unhidden || around.faded,
+      revealed: revealed || around.revealed, framed: around.framed, faded: style.opacity <= FAINT || unhidden || around.faded,
       masked: around.masked || style.clipPath !== "none" || style.maskImage !== "none",
       layer: noteCover(element, style) ?? around.layer,
     };

@@ -98,7 +98,7 @@
     Object.defineProperty(win.HTMLElement.prototype, "onscroll", onscroll);
     wrap(win.IntersectionObserver.prototype, "observe", (native, self, values) => {
       const style = values[0]?.style && getComputedStyle(values[0]);
-      if (style?.opacity === "0") fading.add(values[0]);
+      if (style?.opacity < 0.02) fading.add(values[0]);  // Some start just above 0, to be drawn ahead.
       if (style?.visibility === "hidden") veiled.add(values[0]);
       return apply(native, self, values);
     });

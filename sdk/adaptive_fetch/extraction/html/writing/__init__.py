@@ -106,9 +106,11 @@ class _Writer:
             frame = frame.parent
         place = self._places[frame]
         for frame in reversed(unplaced):
-            tag = frame.tag
-            if place.table is not None or (tag == "li" and only_indents(frame, self._blocks)):
+            tag, before = frame.tag, self._last_items.get(frame.parent)
+            if place.table is not None:
                 pass
+            elif tag == "li" and only_indents(frame, before, self._blocks):
+                place = self._places[before] if before else place
             elif tag == "li" or (tag == "blockquote" and self._markdown):
                 place = Place((*place.nest[: MAX_NESTING - 1], frame), place.level)
                 self._last_items[frame.parent] = frame
@@ -116,7 +118,7 @@ class _Writer:
                 place = Place(place.nest, int(tag[1]))
             elif tag in LISTS and frame.parent and frame.parent.tag in LISTS:
                 # A list put right in a list is shown under the item before it.
-                place = self._places[self._last_items.get(frame.parent, frame.parent)]
+                place = self._places[before or frame.parent]
             elif tag == "table" and tables.holds_data(frame, self._blocks):
                 place = Place(place.nest, 0, frame)
             self._places[frame] = place

@@ -18,10 +18,15 @@ def as_a_column(blocks: list[Block]) -> Frame | None:
     return frame if frame and frame.tag == "li" else None
 
 
-def only_indents(item: Frame, blocks: Sequence[Block]) -> bool:
-    """An editor indents a list by putting it in the lone item of another."""
+def only_indents(item: Frame, before: Frame | None, blocks: Sequence[Block]) -> bool:
+    """An editor indents a list by giving it an item of its own, alone or after its owner."""
+    if not _is_only_a_list(item, blocks):
+        return False
+    return not _is_only_a_list(before, blocks) if before else item.element.matches(":only-child")
+
+
+def _is_only_a_list(item: Frame, blocks: Sequence[Block]) -> bool:
     inner = blocks[item.start].frame
     if inner is item or inner is None or inner.parent is None or inner.parent.parent is not item:
         return False
-    is_all = inner.parent.tag in LISTS and inner.parent.end == item.end
-    return is_all and item.element.matches(":only-child")
+    return inner.parent.tag in LISTS and inner.parent.end == item.end
