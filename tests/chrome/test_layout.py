@@ -2,7 +2,7 @@
 
 import pytest
 
-from chrome.kit import LATE, STORY, app
+from chrome.kit import LATE, STORY, app, has_story
 from support.pages import NAVIGATION, PARAGRAPHS, TITLE, article, page
 
 SHEET = """<style>
@@ -161,9 +161,36 @@ def test_text_that_a_script_brings_into_focus(fetcher, site, last, is_kept):
     assert (LATE in fetcher.fetch(site.add("/", app(script, STORY))).content) == is_kept
 
 
-def test_text_that_is_in_focus_only_while_it_is_in_view(fetcher, site):
-    script = """add(LATE); const text = story.lastChild, away = 'opacity: 0.001; filter: blur(9px)';
-        text.style = away; story.style.padding = '200vh 0';
-        new IntersectionObserver(([it]) => text.style = it.isIntersecting ? '' : away)
-            .observe(text)"""
+def entering(away, there=""):
+    """A paragraph whose style depends on whether the box around it is in view."""
+    box = f"<div id=box style='overflow: hidden'><p style='{away}'>{LATE}</p></div>"
+    script = f"""story.style.padding = '200vh 0'; new IntersectionObserver(([it]) =>
+        box.firstChild.style = it.isIntersecting ? '{there}' : '{away}').observe(box)"""
+    return app(script, STORY + box)
+
+
+@pytest.mark.parametrize(
+    "away",
+    [
+        "opacity: 0.001; filter: blur(9px)",
+        "opacity: 0",
+        "transform: scale(0)",
+        "clip-path: inset(100% 0 0)",
+        "margin: 0; transform: translateY(110%)",
+    ],
+)
+def test_text_that_shows_only_while_it_is_in_view(fetcher, site, away):
+    assert LATE in fetcher.fetch(site.add("/", entering(away))).content
+
+
+def test_text_that_enters_blurred_stays_withheld(fetcher, site):
+    html = entering("opacity: 0", "opacity: 0.6; filter: blur(5px)").replace("200vh 0", "200vh 0 0")
+    result = fetcher.fetch(site.add("/", html))
+    assert has_story(result) and LATE not in result.content
+
+
+def test_text_whose_opacity_follows_the_scroll(fetcher, site):
+    script = """add(LATE); const text = story.lastChild; story.style.padding = '200vh 0';
+        (onscroll = () => text.style.opacity =
+            +(Math.abs(text.getBoundingClientRect().top) < innerHeight))()"""
     assert LATE in fetcher.fetch(site.add("/", app(script, STORY))).content

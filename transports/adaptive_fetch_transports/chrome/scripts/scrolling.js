@@ -57,11 +57,13 @@
     // A smaller window could have scrolled it.
     if (atEnd()) document.dispatchEvent(new Event("scroll", {bubbles: true}));
     const before = changes(), had = atEnd() ? [] : [...textsIn(box).keys()];
+    const passed = new Set();
     let steps = 0;
     for (let from = -1; steps < SCROLL_STEPS && !atEnd() && box.scrollTop > from; steps++) {
       from = box.scrollTop;
       box.scrollBy({top: Math.min(box.clientHeight, innerHeight), behavior: "instant"});
       await frame();
+      for (const element of document.querySelectorAll("[style*=opacity]")) if (element.style.opacity > 0.02) passed.add(element);
       for (const element of veiled) {
         if (element.checkVisibility({visibilityProperty: true}) && veiled.delete(element)) {
           element.setAttribute("data-shows-in-view", "unveiled");
@@ -69,6 +71,8 @@
       }
     }
     if (steps) noteProgress();
+    // Text whose opacity follows the scroll shows only in passing.
+    for (const element of passed) if (parseFloat(element.style.opacity) <= 0.02) fading.add(element);
     // These showed as they passed, and may have faded again. See showing.js.
     if (steps) for (const element of fading) element.toggleAttribute("data-shows-in-view", true);
     if (changes() !== before) {

@@ -33,12 +33,13 @@
     if (style.display === "none" || style.contentVisibility === "hidden") return true;
     if (style.display === "contents" || element === element.ownerDocument.body) return false;
     // What fades or slides in as it scrolls into view starts out transparent.
-    const animated = style.animationName !== "none" || parseFloat(style.transitionDuration) > 0;
+    const enters = element.hasAttribute("data-shows-in-view");
+    const animated = enters || style.animationName !== "none" || parseFloat(style.transitionDuration) > 0;
     const moves = animated || style.transform !== "none" || style.translate !== "none";
     const isFaint = style.opacity <= FAINT || style.filter === "opacity(0)";
-    if (isFaint && !moves && !element.hasAttribute("data-shows-in-view")) return true;
+    if (isFaint && !moves && !element.getAnimations().length) return true;
     // What comes into focus as it fades in is not withheld.
-    const isFading = style.opacity <= FAINT || (style.opacity < 1 && element.hasAttribute("data-shows-in-view"));
+    const isFading = style.opacity <= FAINT || (enters && style.opacity < 1 && element.getAnimations().length > 0);
     if (!isFading && blurs(animated || blurs(style.filter) ? finalFilter(element, style) : style.filter)) return true;
     const box = element.getBoundingClientRect();
     if (!box.width && !box.height && around.revealed) return false;  // It has no layout yet.
@@ -49,7 +50,7 @@
     const clips = /hidden|clip/.test(style.overflow) && style.display !== "inline" && style.contentVisibility !== "auto";
     return (clips && (box.width <= 1 || box.height <= 1) && !awaitsItsImage(element, placed))
       || (placed && /^rect\(([01]px,? ?){4}\)/.test(style.clip))
-      || /^inset\((50|100)%/.test(style.clipPath) || (!animated && /^circle\(0(px|%)/.test(style.clipPath))
+      || (!enters && /^inset\((50|100)%/.test(style.clipPath)) || (!animated && /^circle\(0(px|%)/.test(style.clipPath))
       || (!animated && isFarAside(element, style, box))
       || parseFloat(style.textIndent) <= -999
       || (style.position !== "static" && box.width > 0 && (
@@ -68,6 +69,10 @@
   const hasDrawnBar = (box) => [box.lastElementChild, box.lastElementChild?.previousElementSibling, box.nextElementSibling]
     .some((bar) => bar && /rail|scroll/i.test(attribute(bar, "class")) && !bar.textContent.trim() && bar.offsetWidth < 30);
 
+  // Its one line or picture fits it, and only waits below its edge to slide in.
+  const isAMask = ({childElementCount, firstElementChild: only, clientHeight, textContent}) => childElementCount === 1
+    && only.offsetHeight <= clientHeight + 1 && only.scrollHeight <= clientHeight * 1.3 && only.textContent.trim() === textContent.trim();
+
   // What an element's children inherit.
   const within = (element, style, around, revealed) => {
     let {background, clippedBelow, foldedBelow} = around;
@@ -81,7 +86,7 @@
     // A box as tall as the window is a page whose scrolling is locked, not a cut.
     if (/hidden|clip/.test(style.overflowY) && !revealed && element.clientHeight < innerHeight * 0.8
         && element.scrollHeight > element.clientHeight + 1 && element !== element.ownerDocument.body
-        && style.contentVisibility !== "auto" && element.parentElement && !hasDrawnBar(element)) {
+        && style.contentVisibility !== "auto" && element.parentElement && !hasDrawnBar(element) && !isAMask(element)) {
       const {bottom} = element.getBoundingClientRect();
       if (controlBeside(element, () => true) || isRevealable(element)) foldedBelow = bottom;
       else clippedBelow = bottom;

@@ -24,6 +24,14 @@
   const hurried = new WeakSet(), fading = new Set(), veiled = new Set(), panes = new Set();
   let parsedAt = null, wantsLoad = false, scrolls = false, workers = 0, wake = () => {};
 
+  // A box that is watched for coming into view may bring in its parts one by one.
+  const ANIMATED = "[style*=opacity], [style*=transform], [style*=clip-path]";
+  const awaitsItsEntrance = (element, isWatched) => {
+    const {opacity, transform, clipPath, position} = getComputedStyle(element);
+    const isAway = opacity < 0.02 || transform.startsWith("matrix(0, 0,") || clipPath.includes("100%");
+    return isAway && (isWatched || !/absolute|fixed/.test(position));
+  };
+
   const {followTimers, briefly, done, heard, setByNoise, awaitsWork, hasTimers} =
     pending({now, progress, wake: () => wake(), wrap, noisePattern, LONGEST_TIMER, FRAME});
   const {followDocument, followRoot, hasWords, hasClosedRoots, closedHosts} = text({now, progress, heard});
@@ -98,7 +106,9 @@
     Object.defineProperty(win.HTMLElement.prototype, "onscroll", onscroll);
     wrap(win.IntersectionObserver.prototype, "observe", (native, self, values) => {
       const style = values[0]?.style && getComputedStyle(values[0]);
-      if (style?.opacity < 0.02) fading.add(values[0]);  // Some start just above 0, to be drawn ahead.
+      if (style) for (const each of [values[0], ...values[0].querySelectorAll(ANIMATED)]) {
+        if (awaitsItsEntrance(each, each === values[0])) fading.add(each);
+      }
       if (style?.visibility === "hidden") veiled.add(values[0]);
       return apply(native, self, values);
     });
