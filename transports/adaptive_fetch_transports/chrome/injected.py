@@ -7,7 +7,7 @@ from pathlib import Path
 WATCHER = "window[Symbol.for('adaptive-fetch')]"  # Where `watch.js` leaves its functions.
 # A script gets these others as its first arguments.
 _PARTS = {
-    "read": "controls showing layout tags tables tabs panels pagers rows marks",
+    "read": "controls showing layout tags frames tables tabs panels pagers rows marks",
     "watch": "pending text scrolling",
 }
 

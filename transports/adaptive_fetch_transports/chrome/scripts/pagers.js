@@ -60,9 +60,9 @@
   };
 
   // The largest box around a control that says nothing else. "1–10 of 37" would not hold of all the rows.
-  const barOf = (control, table) => {
+  const barOf = (control, row) => {
     const {parentElement: box} = control;
-    return box.contains(table) || /\p{L}/u.test(box.innerText.replace(OWN_WORDS, "")) ? control : barOf(box, table);
+    return box.contains(row) || box.matches(ROW) || /\p{L}/u.test(box.innerText.replace(OWN_WORDS, "")) ? control : barOf(box, row);
   };
 
   // What lies over a row, such as a dialog that asks for a login.

@@ -2,7 +2,7 @@
 //
 // Shadow roots, slots and same-origin frames are laid out in place. What Chrome does not show is
 // left out, unless a control on the page reveals it. Reading never changes the page.
-(controls, showing, layout, tags, tables, tabs, panels, pagers, rows, marks, limit) => {
+(controls, showing, layout, tags, frames, tables, tabs, panels, pagers, rows, marks, limit) => {
   const set = (words) => new Set(words.split(" "));
   const VOID = set("area base br col embed hr img input link meta source track wbr");
   const DROPPED = set("style noscript template noembed noframes path defs plaintext");
@@ -68,33 +68,7 @@
     emit(`${tag}>`);
   };
 
-  // A sandbox hides a frame's document, so its source has to do.
-  const sourceOf = (frame) => {
-    try {
-      const trusted = trustedTypes.createPolicy("adaptive-fetch", {createHTML: (html) => html});
-      const {body} = new DOMParser().parseFromString(trusted.createHTML(frame.srcdoc), "text/html");
-      for (const each of body.querySelectorAll("script, style, noscript")) each.remove();
-      return body.innerHTML;
-    } catch {
-      return "";  // The page's policy lets nobody parse HTML.
-    }
-  };
-
-  // Such a frame may be all that the page is for. See ladder/browser/frames.py.
-  const fillsWindow = (frame) => {
-    const {left, right, top, bottom} = frame.getBoundingClientRect();
-    const width = Math.min(right, innerWidth) - Math.max(left, 0);
-    const height = Math.min(bottom + scrollY, innerHeight) - Math.max(top + scrollY, 0);  // As at first.
-    return width > 0 && width * height > innerWidth * innerHeight / 2;
-  };
-
-  // Until its page comes, even another origin's frame holds a blank document of ours.
-  const isUnloaded = ({contentDocument: inner, src}) =>
-    inner?.URL === "about:blank" && !inner.body?.firstChild && /^https?:/.test(src);
-
-  // A widget's "Not Found" is neither the page's text nor its verdict.
-  const isAnError = ({defaultView}) => defaultView?.performance.getEntriesByType("navigation")[0]?.responseStatus >= 400;
-
+  const {sourceOf, fillsWindow, isUnloaded, isAnError} = frames();
   const writeFrame = (frame, around) => {
     const body = isUnloaded(frame) ? null : frame.contentDocument?.body, name = body || frame.srcdoc ? "div" : "iframe";
     const large = name === "iframe" && around.legible && !around.faded && fillsWindow(frame);
@@ -122,77 +96,89 @@
 
   const writeNode = (node, around) => {
     if (size > limit || node === omitted || bars.has(node)) return;
-    if (typeOf(node) === Node.TEXT_NODE) {
-      const letters = node.data.trim().length;
-      if (!around.legible && letters) return;
-      if (around.blends && letters) return void blending.push([out.push("") - 1, node, around]);
-      shownLetters += letters;
-      if (letters) texts.push([out.length, node, around]);
-      loading ||= !around.revealed && !around.faded && node.data.length < 60 && LOADING.test(node.data);
-      return emit(around.breaks ? escaped(node.data).replaceAll("\n", "<br>") : escaped(node.data));
-    }
+    if (typeOf(node) === Node.TEXT_NODE) return writeText(node, around);
     if (typeOf(node) !== Node.ELEMENT_NODE) return;
-    let name = nameOf(node);
+    const name = nameOf(node);
     // A glyph of a drawn formula says which character it is.
     if (name === "path" && attribute(node, "data-c")) return emit(`<path data-c="${escaped(attribute(node, "data-c"))}"/>`);
     if (DROPPED.has(name) || (around.framed && /^(script|title|meta|base|link)$/.test(name))) return;
-    if (name === "script") {
-      openTag(node, name, around);
-      // The judge knows checks and shells by their scripts, and metadata is in JSON-LD.
-      const text = /json/.test(node.type) ? node.textContent : node.textContent.slice(0, 20000);
-      return emit(`${text.replace(/<(?=\/script|!--)/gi, "\\u003c")}</script>`);
-    }
+    if (name === "script") return writeScript(node, around);
     // A formula is often drawn from spans, with its MathML kept out of sight beside them.
     if (name === "math") return emit(node.outerHTML);
-    let inner = UNSTYLED.has(name) ? {...around, legible: true, blends: false} : around, block = false, gaps = ["", ""], extra = "";
-    if (!UNSTYLED.has(name)) {
-      const style = getComputedStyle(node);
-      // A task's box is often drawn by a style sheet, over the real one.
-      const isATask = name === "input" && node.type === "checkbox" && node.disabled;
-      const hidden = name !== "html" && !isATask && isHidden(node, style, around)
-        && !(style.display !== "none" && node.querySelector(":scope > math"));
-      const unseen = hidden || (style.visibility !== "visible" && around.legible);
-      const revealed = unseen && isRevealable(node);
-      if (hidden && !revealed) {
-        // Its scripts and metadata still say what the page is.
-        for (const each of node.querySelectorAll("script, meta")) write(each, around);
-        return;
-      }
-      if (isAGlyph(node, style)) return;
-      inner = within(node, style, around, revealed);
-      if (name === "details" && !node.open) inner.revealed = true;
-      loading ||= !inner.revealed
-        && (attribute(node, "aria-busy") === "true" || (inner.legible && !inner.faded && !!isPlaceholder(node)));
-      // What has a role, such as a table's cell, is that already.
-      const tag = hasRole(node) ? {} : anyTagOf(node, name, style, around);
-      inner.tag = name = tag.name ?? name;
-      inner.isALine = around.isALine || tag.holdsALine;
-      const apart = !inner.code && !tag.joins && /^(block|flex|grid|list-item)$/.test(style.display);
-      const least = name.includes("-") ? 1 : name === "span" && apart && !tag.isAPiece && !node.closest("a, h1, h2, h3, td, th") && 80;
-      block = apart && least
-        && [...holderOf(node).childNodes].some((child) => child.data?.trim().length >= least);
-      extra = told(node, name, style);
-      const fillsItsLine = !node.previousSibling && !node.nextSibling && node.parentElement?.localName === "div";
-      if (apart) gaps = fillsItsLine && name === "span" ? gaps : [" ", " "];
-      else if (!inner.code) gaps = gapsAround(node, name, style);
+    if (UNSTYLED.has(name)) return writeElement(node, {name}, {...around, legible: true, blends: false});
+    const style = getComputedStyle(node), inner = ifShown(node, name, style, around);
+    if (inner) writeElement(node, settingOf(node, name, style, around, inner), inner);
+  };
+
+  const writeText = (node, around) => {
+    const letters = node.data.trim().length;
+    if (!around.legible && letters) return;
+    if (around.blends && letters) return void blending.push([out.push("") - 1, node, around]);
+    shownLetters += letters;
+    if (letters) texts.push([out.length, node, around]);
+    loading ||= !around.revealed && !around.faded && node.data.length < 60 && LOADING.test(node.data);
+    emit(around.breaks ? escaped(node.data).replaceAll("\n", "<br>") : escaped(node.data));
+  };
+
+  // The judge knows checks and shells by their scripts, and metadata is in JSON-LD.
+  const writeScript = (script, around) => {
+    openTag(script, "script", around);
+    const text = /json/.test(script.type) ? script.textContent : script.textContent.slice(0, 20000);
+    emit(`${text.replace(/<(?=\/script|!--)/gi, "\\u003c")}</script>`);
+  };
+
+  // What an element's children inherit, or null if no reader gets to see it.
+  const ifShown = (element, name, style, around) => {
+    // A task's box is often drawn by a style sheet, over the real one.
+    const isATask = name === "input" && element.type === "checkbox" && element.disabled;
+    const hidden = name !== "html" && !isATask && isHidden(element, style, around)
+      && !(style.display !== "none" && element.querySelector(":scope > math"));
+    const revealed = (hidden || (style.visibility !== "visible" && around.legible)) && isRevealable(element);
+    if (hidden && !revealed) {
+      // Its scripts and metadata still say what the page is.
+      for (const each of element.querySelectorAll("script, meta")) write(each, around);
+      return null;
     }
+    if (isAGlyph(element, style)) return null;
+    const inner = within(element, style, around, revealed);
+    if (name === "details" && !element.open) inner.revealed = true;
+    loading ||= !inner.revealed
+      && (attribute(element, "aria-busy") === "true" || (inner.legible && !inner.faded && !!isPlaceholder(element)));
+    return inner;
+  };
+
+  // How an element is written: its tag, the attributes to add, the gaps around it, and a block inside it.
+  const settingOf = (element, ownName, style, around, inner) => {
+    // What has a role, such as a table's cell, is that already.
+    const {name = ownName, joins, isAPiece, holdsALine} = hasRole(element) ? {} : anyTagOf(element, ownName, style, around);
+    Object.assign(inner, {tag: name, isALine: around.isALine || holdsALine});
+    const extra = told(element, name, style);
+    if (inner.code) return {name, extra};
+    if (joins || !/^(block|flex|grid|list-item)$/.test(style.display)) return {name, extra, gaps: gapsAround(element, name, style)};
+    const least = name.includes("-") ? 1 : name === "span" && !isAPiece && !element.closest("a, h1, h2, h3, td, th") && 80;
+    const block = least && [...holderOf(element).childNodes].some((child) => child.data?.trim().length >= least);
+    const fillsItsLine = name === "span" && !element.previousSibling && !element.nextSibling && element.parentElement?.localName === "div";
+    return {name, extra, block, gaps: fillsItsLine ? undefined : [" ", " "]};
+  };
+
+  const writeElement = (element, {name, extra, block, gaps = ["", ""]}, inner) => {
     if (gaps[0]) emit(gaps[0]);
     const isFrame = name === "iframe" || name === "frame"
-      || (name === "object" && node.contentDocument?.contentType === "text/html");
-    if (isFrame) return writeFrame(node, inner);
-    if (name === "frameset" || (around.framed && name === "body")) name = "div";
-    if (name !== "slot") openTag(node, name, inner, extra);
+      || (name === "object" && element.contentDocument?.contentType === "text/html");
+    if (isFrame) return writeFrame(element, inner);
+    if (name === "frameset" || (inner.framed && name === "body")) name = "div";
+    if (name !== "slot") openTag(element, name, inner, extra);
     if (VOID.has(name)) return;
     if (name === "pre") emit("\n");  // The parser drops the first one.
     if (block) emit("<div>");
-    const drawn = inner.legible && name !== "textarea" && !UNSTYLED.has(name) ? drawnAround(node) : [];
+    const drawn = inner.legible && name !== "textarea" && !UNSTYLED.has(name) ? drawnAround(element) : [];
     if (drawn[0]) emit(escaped(drawn[0]));
-    const assigned = name === "slot" ? node.assignedNodes?.() : null;
+    const assigned = name === "slot" ? element.assignedNodes?.() : null;
     if (name !== "textarea") {
-      const children = assigned?.length ? assigned : childrenOf(holderOf(node));
-      if (isAnchor(node)) mark(node, "inside", inner, () => children.forEach((child) => write(child, inner)));
+      const children = assigned?.length ? assigned : childrenOf(holderOf(element));
+      if (isAnchor(element)) mark(element, "inside", inner, () => children.forEach((child) => write(child, inner)));
       else for (const child of children) write(child, inner);
-    } else if (node.readOnly && inner.legible) emit(escaped(node.value));
+    } else if (element.readOnly && inner.legible) emit(escaped(element.value));
     if (drawn[1]) emit(escaped(drawn[1]));
     if (block) emit("</div>");
     if (name !== "slot") emit(`</${name}>${gaps[1]}`);
