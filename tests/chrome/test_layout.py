@@ -194,3 +194,8 @@ def test_text_whose_opacity_follows_the_scroll(fetcher, site):
         (onscroll = () => text.style.opacity =
             +(Math.abs(text.getBoundingClientRect().top) < innerHeight))()"""
     assert LATE in fetcher.fetch(site.add("/", app(script, STORY))).content
+
+
+def test_an_image_that_is_transparent_until_it_has_loaded(fetcher, site):
+    image = "<img src=/wheel.png alt=Wheel width=300 height=200 style='opacity: 0'>"
+    assert "![Wheel]" in fetcher.fetch(site.add("/", app("", f"{STORY}{image}<p>{LATE}"))).content

@@ -29,6 +29,8 @@
   const awaitsItsImage = (element, placed) => !placed && !element.textContent.trim()
     && (element.localName === "img" ? element : element.querySelector("img"))?.complete === false;
 
+  const showsOnceLoaded = (element) => element.localName === "img" && (!element.complete || element.style.opacity !== "");
+
   const isHidden = (element, style, around) => {
     if (style.display === "none" || style.contentVisibility === "hidden") return true;
     if (style.display === "contents" || element === element.ownerDocument.body) return false;
@@ -36,7 +38,7 @@
     const enters = element.hasAttribute("data-shows-in-view");
     const animated = enters || style.animationName !== "none" || parseFloat(style.transitionDuration) > 0;
     const moves = animated || style.transform !== "none" || style.translate !== "none";
-    const isFaint = style.opacity <= FAINT || style.filter === "opacity(0)";
+    const isFaint = (style.opacity <= FAINT || style.filter === "opacity(0)") && !showsOnceLoaded(element);
     if (isFaint && !moves && !element.getAnimations().length) return true;
     // What comes into focus as it fades in is not withheld.
     const isFading = style.opacity <= FAINT || (enters && style.opacity < 1 && element.getAnimations().length > 0);
