@@ -188,3 +188,26 @@ def test_short_titles_are_opened_only_as_an_accordions(fetcher, site, name, is_o
     script = f"{ONE_AT_A_TIME} open('onclick', (c, p) => c.after(p))"
     content = fetcher.fetch(site.add("/", app(script, STORY + body))).content
     assert [text in content for text in ANSWERS.values()] == [is_opened] * 3
+
+
+@pytest.mark.parametrize(
+    ("mode", "around", "is_opened"),
+    [("open", "div", True), ("closed", "div", True), ("open", "aside", False)],
+)
+def test_answers_in_a_shadow_root(fetcher, site, mode, around, is_opened):
+    questions = json.dumps("".join(map(FOLDS["headings"][0].format, ANSWERS)))
+    script = f"""const root = host.attachShadow({{mode: '{mode}'}}); root.innerHTML = {questions};
+        {ONE_AT_A_TIME.replace("story.", "root.")}
+        open('onclick', (c, p) => c.parentNode.after(p))"""
+    html = app(script, f"{STORY}<{around}><div id=host></div></{around}>")
+    assert has_answers(fetcher.fetch(site.add("/", html), whole_page=True)) == is_opened
+
+
+def test_tabs_in_a_shadow_root(fetcher, site):
+    tabs = "<button role=tab aria-selected=true>Tours</button>"
+    tabs += "<button role=tab aria-selected=false>Post</button>"
+    inside = f"<div role=tablist>{tabs}</div><div role=tabpanel>Tours start at noon.</div>"
+    script = f"""const root = host.attachShadow({{mode: 'open'}}); root.innerHTML = '{inside}';
+        root.firstChild.lastChild.onclick = () => root.lastChild.textContent = LATE"""
+    content = fetcher.fetch(site.add("/", app(script, f"{STORY}<div id=host></div>"))).content
+    assert content.endswith(f"**Tours**\n\nTours start at noon.\n\n**Post**\n\n{LATE}")

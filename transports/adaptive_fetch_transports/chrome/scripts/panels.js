@@ -2,36 +2,41 @@
 //
 // Only a control that declares itself as one of these, a tab that tabs.js has found, a question or
 // "Read more" is clicked. See ../parts.py.
-({LEAVES, isAnOffer, address, press}, unmadeTabs) => {
+({LEAVES, isAnOffer, address, press}, unmadeTabs, holderOf) => {
   const CLOSED = "[role=tab][aria-selected=false], :is(button, [role=button])[aria-expanded=false],"
     + " details:not([open]) > summary:only-child";
   const BUTTON = "button, [role=button]", MORE = /^[\s.…]*((read|see|show) more|expand)\W*$/i;
   const NO_TEXT = "nav, body > header, footer, aside, form, dialog, [role=dialog], [role=navigation], [role=banner],"
     + " [role=toolbar], [role=menu], [role=listbox], [role=combobox], [aria-modal=true],"
-    + " body :is([class*=consent i], [id*=consent i], [class*=cookie i], [id*=cookie i])";
-  const CONSENTS = /^\W*(i )?(accept|agree|allow|consent)/i;
+    + " :not(html, body):is([class*=consent i], [id*=consent i], [class*=cookie i], [id*=cookie i])";
+  const CONSENTS = /^\W*(i )?(accept|agree|allow|consent)/i, CONSENT_BOX = /consent|cookie/;
   const ACTS = "[aria-haspopup]:not([aria-haspopup=false]), :disabled, [aria-disabled=true], [form]";
   const COMMENTS = "[id*=comment i], [class*=comment i]";
   const HEAD = "h1, h2, h3, h4, h5, h6, dt";
   const LEAST_QUESTION = 15, WIDE = 400;
 
   const hasContent = (element) => !!(element?.textContent.trim() || element?.querySelector("img"));
-  const controlled = (control) => document.getElementById(control.getAttribute("aria-controls"));
+  const controlled = (control) => control.getRootNode().getElementById(control.getAttribute("aria-controls"));
   const upFrom = (element, count) => element && count ? [element, ...upFrom(element.parentElement, count - 1)] : [];
 
   // A button's own click follows no link in it, but such a link is mostly what the button is for.
   const leadsAway = (control) => [...control.querySelectorAll(LEAVES)]
     .some((link) => !(control.localName === "button" && link.getAttribute("href").startsWith("#")));
 
-  const mayBeClicked = (control, main) => {
+  // What is in a shadow root also stands where its host does.
+  const isInTheText = (element) => {
+    const {host} = element.getRootNode();
+    return !element.closest(`${NO_TEXT}, ${LEAVES}`)
+      && !upFrom(element, 8).some((each) => each !== main && (host || main.contains(each)) && each.matches(COMMENTS))
+      && (host ? !CONSENT_BOX.test(host.localName) && isInTheText(host) : main.contains(element));
+  };
+  const mayBeClicked = (control) => {
     const label = control.textContent.trim();
-    return main.contains(control) && /\p{L}/u.test(label) && !isAnOffer(label) && !CONSENTS.test(label)
-      && !control.matches(ACTS) && !control.closest(`${NO_TEXT}, ${LEAVES}`) && !leadsAway(control)
-      && !upFrom(control, 8).some((each) => each !== main && main.contains(each) && each.matches(COMMENTS))
-      && control.checkVisibility({visibilityProperty: true});
+    return /\p{L}/u.test(label) && !isAnOffer(label) && !CONSENTS.test(label) && !control.matches(ACTS)
+      && isInTheText(control) && !leadsAway(control) && control.checkVisibility({visibilityProperty: true});
   };
 
-  const shownPanel = (row) => upFrom(row.parentElement, 5)
+  const shownPanel = (row) => [...upFrom(row.parentElement, 5), ...(row.getRootNode().host ? [row.getRootNode()] : [])]
     .flatMap((box) => [...box.querySelectorAll("[role=tabpanel]")])
     .find((each) => row.compareDocumentPosition(each) === Node.DOCUMENT_POSITION_FOLLOWING
       && each.checkVisibility() && hasContent(each));
@@ -41,8 +46,8 @@
     const row = tab.closest("[role=tablist]"), chosen = row?.querySelector("[aria-selected=true]");
     const shown = chosen && shownPanel(row);
     if (!shown) return null;
-    const others = controlled(tab) ? [controlled(tab)] : shown.parentElement.querySelectorAll(":scope > [role=tabpanel]");
-    if ([...others].some((each) => each !== shown && hasContent(each))) return null;
+    const others = controlled(tab) ? [controlled(tab)] : [...shown.parentNode.children].filter((each) => each.role === "tabpanel");
+    if (others.some((each) => each !== shown && hasContent(each))) return null;
     const first = shown.textContent;
     const side = chosen.compareDocumentPosition(tab) & Node.DOCUMENT_POSITION_FOLLOWING ? "after" : "before";
     return {anchor: shown, side, opened: () => [shownPanel(row)].filter((each) => each && each.textContent !== first)};
@@ -113,8 +118,9 @@
     return series.concat([...document.getElementsByClassName(series[0].className)].filter((each) => kindOf(each) === kind));
   };
   const asked = new Set([...Map.groupBy(questions(), kindOf).values()].filter((series) => series.length > 1).flatMap(withFellows));
-  const declared = [...document.querySelectorAll(`${CLOSED}, ${BUTTON}`)].filter((each) => each.matches(CLOSED) || isMore(each));
-  const controls = [...new Set([...declared, ...unmadeTabs.keys(), ...asked])].slice(0, 500).filter((each) => mayBeClicked(each, main));
+  const rootsIn = (root) => [root, ...[...root.querySelectorAll("*")].filter((each) => holderOf(each) !== each).map(holderOf).flatMap(rootsIn)];
+  const declared = rootsIn(document).flatMap((root) => [...root.querySelectorAll(`${CLOSED}, ${BUTTON}`)]).filter((each) => each.matches(CLOSED) || isMore(each));
+  const controls = [...new Set([...declared, ...unmadeTabs.keys(), ...asked])].slice(0, 500).filter(mayBeClicked);
   // A short label is a tool's, such as "Share", unless it is in a series with longer ones.
   const wordy = new Set(controls.filter((each) => each.textContent.length >= LEAST_QUESTION).map(kindOf));
   return controls.flatMap((control) => {

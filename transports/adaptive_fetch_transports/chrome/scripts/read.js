@@ -79,7 +79,7 @@
   };
 
   const recycling = rows(), paged = nearForms(pagers, [])(revealing), bars = new Set(paged.map(({bar}) => bar));
-  const closed = nearForms(panels, [])(revealing, undeclared.unmade);
+  const closed = nearForms(panels, [])(revealing, undeclared.unmade, holderOf);
   const {isAnchor, mark, publish} = marks({panel: closed, pager: paged, rows: recycling.parts}, emit);
 
   const write = (node, around) => {
