@@ -122,3 +122,9 @@ def test_the_users_chrome_reads_only_the_first_page(hands, site):
     with SyncFetcher(**REQUIRED, cdp_url=hands.url, browser_session="user") as fetcher:
         result, numbers = read(fetcher, site, paged())
     assert (result.verdict, result.warnings, numbers) == ("weak_ok", [PAGED], list(range(10)))
+
+
+def test_a_table_in_a_shadow_root(fetcher, site):
+    html = paged().replace("box.innerHTML", "(box.shadowRoot ?? box.attachShadow(OPEN)).innerHTML")
+    html = html.replace("let page", "const OPEN = {mode: 'open'}; let page")
+    assert read(fetcher, site, html)[1] == list(range(34))

@@ -6,7 +6,7 @@ import pytest
 
 from adaptive_fetch_transports.chrome import render
 from adaptive_fetch_transports.chrome.parts import RECYCLED
-from chrome.kit import STORY, app
+from chrome.kit import LATE, STORY, app
 
 WHOLE = "add(`Row ${n}. ${LATE}`)"
 
@@ -88,3 +88,25 @@ def test_recycled_rows_that_are_only_a_first_page(fetcher, site):
     table = "<table><tbody></tbody></table><button>Next page</button>"
     result, numbers = read(fetcher, site, app(script, table))
     assert (result.verdict, result.warnings, numbers) == ("weak_ok", [RECYCLED], list(range(40)))
+
+
+DRAW = """(box.onscroll = () => {
+    const first = Math.floor(box.scrollTop / 30);
+    lines.style.transform = `translateY(${first * 30}px)`;
+    lines.innerHTML = Array.from({length: Math.min(8, 60 - first)}, (_, n) =>
+        `<div role=row style="height: 30px">Row ${first + n}.</div>`).join('') })()"""
+SMALL = "<div id=box style='height: 200px; overflow: auto'>"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"{SMALL}<div style='height: 1800px'><div id=lines></div></div></div>",
+        f"<div><div aria-rowcount=60><div id=lines></div></div>{SMALL}<hr size=1800></div></div>",
+    ],
+    ids=["by its filler", "by its count"],
+)
+def test_a_small_list_on_a_long_page(fetcher, site, markup):
+    html = app(DRAW, f"{STORY}<p style='margin-bottom: 200vh'>{LATE}</p>{markup}")
+    result, numbers = read(fetcher, site, html)
+    assert (result.verdict, numbers) == ("strong_ok", list(range(60)))

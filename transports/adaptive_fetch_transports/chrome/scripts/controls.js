@@ -1,5 +1,5 @@
 // A page's controls, and which hidden parts they reveal. A part of read.js.
-(attribute) => {
+(attribute, holderOf) => {
   const OFFER = /subscri|log ?in|sign ?(in|up)|regist|unlock|premium|member|upgrade|abonn|suscri|assin|구독|로그인|订阅|登录|購読|ログイン/i;
   const QUESTION = /^\s*(how|what|why|when|where|who|which|can|is|are|does|do i|will)\b[^?]*\?\W*$/i;
   const isAnOffer = (label) => OFFER.test(label) && !QUESTION.test(label);  // Unlike "How do I log in?"
@@ -11,6 +11,14 @@
   const SURVEY = /helpful|useful|feedback/i;
   const CONTROL = "button, summary, [role=button], [role=tab], [aria-expanded], a[href^='#'], [onclick]";
   const LEAVES = "a[href]:not([href^='#']), a[href^='#/'], a[href^='#!']";
+
+  const upFrom = (element, count) => element && count ? [element, ...upFrom(element.parentElement, count - 1)] : [];
+  const rootsIn = (root) => [root, ...[...root.querySelectorAll("*")].filter((each) => holderOf(each) !== each).map(holderOf).flatMap(rootsIn)];
+  const roots = rootsIn(document), main = document.querySelector("main, [role=main]") ?? document.documentElement;
+  const everywhere = (selector) => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  // What is in a shadow root also stands where its host does.
+  const withHosts = (element) => [element, ...(element.getRootNode().host ? withHosts(element.getRootNode().host) : [])];
+  const isInMain = (element) => main.contains(withHosts(element).at(-1));
 
   // Which page this is. A click that changes it has led to another.
   const address = () => location.pathname + (/^#!?\//.test(location.hash) ? location.hash.split("?")[0] : "");
@@ -92,5 +100,5 @@
         : control.textContent.trim().length < 30 && MORE.test(control.textContent));
   };
 
-  return {LEAVES, OVERLAY, address, press, controlBeside, isAnOffer, isRevealable};
+  return {LEAVES, OVERLAY, main, upFrom, everywhere, withHosts, isInMain, address, press, controlBeside, isAnOffer, isRevealable};
 }

@@ -2,7 +2,7 @@
 //
 // Only a control that declares itself as one of these, a tab that tabs.js has found, a question or
 // "Read more" is clicked. See ../parts.py.
-({LEAVES, isAnOffer, address, press}, unmadeTabs, holderOf) => {
+({LEAVES, main, upFrom, everywhere, withHosts, isInMain, isAnOffer, address, press}, unmadeTabs) => {
   const CLOSED = "[role=tab][aria-selected=false], :is(button, [role=button])[aria-expanded=false],"
     + " details:not([open]) > summary:only-child";
   const BUTTON = "button, [role=button]", MORE = /^[\s.…]*((read|see|show) more|expand)\W*$/i;
@@ -17,22 +17,17 @@
 
   const hasContent = (element) => !!(element?.textContent.trim() || element?.querySelector("img"));
   const controlled = (control) => control.getRootNode().getElementById(control.getAttribute("aria-controls"));
-  const upFrom = (element, count) => element && count ? [element, ...upFrom(element.parentElement, count - 1)] : [];
 
   // A button's own click follows no link in it, but such a link is mostly what the button is for.
   const leadsAway = (control) => [...control.querySelectorAll(LEAVES)]
     .some((link) => !(control.localName === "button" && link.getAttribute("href").startsWith("#")));
 
-  // What is in a shadow root also stands where its host does.
-  const isInTheText = (element) => {
-    const {host} = element.getRootNode();
-    return !element.closest(`${NO_TEXT}, ${LEAVES}`)
-      && !upFrom(element, 8).some((each) => each !== main && (host || main.contains(each)) && each.matches(COMMENTS))
-      && (host ? !CONSENT_BOX.test(host.localName) && isInTheText(host) : main.contains(element));
-  };
+  const isInTheText = (control) => isInMain(control) && withHosts(control).every((element) =>
+    !element.closest(`${NO_TEXT}, ${LEAVES}`) && !CONSENT_BOX.test(element.localName)
+    && !upFrom(element, 8).some((each) => each !== main && isInMain(each) && each.matches(COMMENTS)));
   const mayBeClicked = (control) => {
     const label = control.textContent.trim();
-    return /\p{L}/u.test(label) && !isAnOffer(label) && !CONSENTS.test(label) && !control.matches(ACTS)
+    return control instanceof HTMLElement && /\p{L}/u.test(label) && !isAnOffer(label) && !CONSENTS.test(label) && !control.matches(ACTS)
       && isInTheText(control) && !leadsAway(control) && control.checkVisibility({visibilityProperty: true});
   };
 
@@ -55,11 +50,11 @@
 
   const asFold = (control) => {
     const anchor = upFrom(control, 3).find((each) => each.matches(HEAD)) ?? control;
-    const isSummary = control.localName === "summary";
+    const isSummary = control.matches("details > summary");
     const isFold = isSummary || anchor !== control || controlled(control) || wordy.has(kindOf(control))
       || /accordion|expansion/i.test(kindOf(control));
     const heads = isSummary ? [control]
-      : upFrom(anchor, 3).filter((each) => each.innerText.trim().length <= anchor.innerText.trim().length + 2);
+      : upFrom(anchor, 3).filter((each) => each.innerText?.trim().length <= anchor.innerText?.trim().length + 2);
     const followers = () => heads.map((each) => each.nextElementSibling);
     const isFilled = isSummary ? control.parentElement.textContent.trim() !== control.textContent.trim()
       : hasContent(controlled(control));
@@ -110,7 +105,6 @@
     return {...panel, control, open, opened};
   };
 
-  const main = document.querySelector("main, [role=main]") ?? document.documentElement;
   const kindOf = (control) => upFrom(control, 2).map((each) => `${each.localName}.${each.className}`).join();
   // Not every title in such a series is a question.
   const withFellows = (series) => {
@@ -118,8 +112,7 @@
     return series.concat([...document.getElementsByClassName(series[0].className)].filter((each) => kindOf(each) === kind));
   };
   const asked = new Set([...Map.groupBy(questions(), kindOf).values()].filter((series) => series.length > 1).flatMap(withFellows));
-  const rootsIn = (root) => [root, ...[...root.querySelectorAll("*")].filter((each) => holderOf(each) !== each).map(holderOf).flatMap(rootsIn)];
-  const declared = rootsIn(document).flatMap((root) => [...root.querySelectorAll(`${CLOSED}, ${BUTTON}`)]).filter((each) => each.matches(CLOSED) || isMore(each));
+  const declared = everywhere(`${CLOSED}, ${BUTTON}`).filter((each) => each.matches(CLOSED) || isMore(each));
   const controls = [...new Set([...declared, ...unmadeTabs.keys(), ...asked])].slice(0, 500).filter(mayBeClicked);
   // A short label is a tool's, such as "Share", unless it is in a series with longer ones.
   const wordy = new Set(controls.filter((each) => each.textContent.length >= LEAST_QUESTION).map(kindOf));

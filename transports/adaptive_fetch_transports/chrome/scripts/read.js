@@ -37,7 +37,7 @@
     }
   };
 
-  const revealing = controls(attribute), {OVERLAY} = revealing;
+  const revealing = controls(attribute, holderOf), {OVERLAY} = revealing;
   const undeclared = nearForms(tabs, {roles: new Map(), unmade: new Map()})(revealing);
   const isRevealable = nearForms((element) => revealing.isRevealable(element, undeclared.roles.get(element)), false);
   const controlBeside = nearForms(revealing.controlBeside, false);
@@ -78,8 +78,9 @@
     emit(`</${name}>`);
   };
 
-  const recycling = rows(), paged = nearForms(pagers, [])(revealing), bars = new Set(paged.map(({bar}) => bar));
-  const closed = nearForms(panels, [])(revealing, undeclared.unmade, holderOf);
+  const paged = nearForms(pagers, [])(revealing), bars = new Set(paged.map(({bar}) => bar));
+  const recycling = nearForms(rows, {parts: [], isCutShort: false})(revealing, (grid) => paged.some(({table}) => table.contains(grid)));
+  const closed = nearForms(panels, [])(revealing, undeclared.unmade);
   const {isAnchor, mark, publish} = marks({panel: closed, pager: paged, rows: recycling.parts}, emit);
 
   const write = (node, around) => {

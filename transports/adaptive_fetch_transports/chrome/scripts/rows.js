@@ -1,64 +1,97 @@
-// A list that keeps only the rows in view, read a screen at a time. A part of read.js.
-//
-// scrolling.js has marked the list and the box that scrolls, unless that is a bar by itself. See ../parts.py.
-() => {
-  const top = (row) => row.getBoundingClientRect().top;
-  const sized = [...document.querySelectorAll("div[style*=height]")];
+// A list that keeps only the rows in view, read a screen at a time. A part of read.js; see ../parts.py.
+({upFrom, everywhere, isInMain}, isPaged) => {
+  const LEAST_ROWS = 5, MOST_ROWS = 2000, MOST_LISTS = 20;
+  const ASIDE = "aside, nav, dialog, [role=dialog], [role=listbox], [role=tree], [role=menu]";
+  const top = (row) => row.getBoundingClientRect().top, bottom = (row) => row.getBoundingClientRect().bottom;
   const scrolls = (box) => box.scrollHeight > box.clientHeight + 20 && /auto|scroll/.test(getComputedStyle(box).overflowY);
-  let inView = [], isSure = true;
+  const listIn = (box) => [...box.querySelectorAll("div, tbody, ul, ol")]
+    .filter((each) => each.childElementCount >= LEAST_ROWS && each.childElementCount < MOST_ROWS && /\p{L}/u.test(each.textContent)
+      && ![...each.childNodes].some((node) => node.data?.trim() && node.nodeType === Node.TEXT_NODE))
+    .sort((one, other) => other.childElementCount - one.childElementCount)[0];
 
-  // An editor may scroll by an empty box at its side, which is as tall inside as all its rows would be.
-  const besideABar = (filler) => {
-    const box = filler.parentElement, editor = box.parentElement;
-    if (filler.firstElementChild || box.offsetWidth > 40 || !editor || !scrolls(box)) return [];
-    const others = [...editor.querySelectorAll("div")].filter((each) => each !== box);
-    const [list] = others.filter((each) => each.childElementCount >= 5 && /\p{L}/u.test(each.textContent))
-      .sort((one, other) => other.childElementCount - one.childElementCount);
-    return list && !others.some(scrolls) && !editor.closest("aside, nav, dialog") ? {list, box} : [];
+  // ---- Each of these finds a `list` and the `box` that scrolls it
+
+  // scrolling.js has seen its rows give way to others.
+  const seen = () => {
+    const [[list], [box]] = ["[data-recycled-rows]", "[data-recycles]"].map(everywhere);
+    return list && box ? [{list, box}] : [];
   };
-  const marked = {list: document.querySelector("[data-recycled-rows]"), box: document.querySelector("[data-recycles]")};
-  const [{list, box} = {}, ...unread] = (marked.list && marked.box ? [marked] : []).concat(sized.flatMap(besideABar));
 
-  // The place of each text that only one row has.
-  const places = (texts) => new Map([...Map.groupBy(texts.keys(), (at) => texts[at])]
-    .filter(([text, found]) => text.trim() && found.length === 1).map(([text, [at]]) => [text, at]));
+  // A grid that says how many rows it has. One that is drawn on a canvas has its scroller beside it.
+  const declared = (grid) => {
+    const rows = grid.querySelectorAll("tr, [role=row]"), count = Number(grid.ariaRowCount);
+    if (!(rows.length >= LEAST_ROWS && count > rows.length + 1) || isPaged(grid)) return [];
+    const box = upFrom(grid, 6).flatMap((each) => [each, ...each.querySelectorAll("div")]).find(scrolls);
+    const list = listIn(grid);
+    return list && box ? {list, box, count: count - (rows.length - list.childElementCount)} : [];
+  };
+
+  // A filler is as tall as all the rows would be. An editor has it in a bar of its own at its side.
+  const filled = (filler) => {
+    const box = upFrom(filler.parentElement, 4).find(scrolls);
+    if (!box?.parentElement || box === document.scrollingElement) return [];
+    const isABar = box.offsetWidth <= 40, around = isABar ? box.parentElement : box, list = listIn(around);
+    if (!list || (isABar && [...around.querySelectorAll("div")].some((each) => each !== box && scrolls(each)))) return [];
+    const rows = [...list.children].filter((row) => row.textContent.trim());
+    const extent = Math.max(...rows.map(bottom)) - Math.min(...rows.map(top));
+    const isAll = list.textContent.length > around.textContent.length * 0.8;
+    return isABar || (isAll && extent > box.clientHeight * 0.9 && extent < box.scrollHeight * 0.8) ? {list, box} : [];
+  };
 
   // An editor draws its own scroll bar, so no scroll reaches it. Its rows end where they are clipped,
   // in a box that is as tall as all of them would be.
   const hasUnreachedRows = (element) => {
     const height = parseFloat(element.style.height);
-    if (!(height > 1000 && height < 1e6) || element.querySelectorAll("div").length < 5) return false;
-    const clip = [element.parentElement, element.parentElement?.parentElement]
-      .find((each) => each && each.clientHeight < height / 2 && /hidden|clip/.test(getComputedStyle(each).overflowY));
+    if (!(height > 1000 && height < 1e6) || element.querySelectorAll("div").length < LEAST_ROWS) return false;
+    const clip = upFrom(element.parentElement, 2)
+      .find((each) => each.clientHeight < height / 2 && /hidden|clip/.test(getComputedStyle(each).overflowY));
     const rows = element.childElementCount === 1 ? element.firstElementChild : element;
     const end = rows.lastElementChild?.getBoundingClientRect().bottom;
-    return !!clip && !!rows.textContent.trim() && end >= clip.getBoundingClientRect().bottom - 1 && end < top(element) + height / 2;
+    return !!clip && !!rows.textContent.trim() && end >= bottom(clip) - 1 && end < top(element) + height / 2;
   };
 
-  const part = list && box && {
-    anchor: list, side: "inside",
-    // Answers whether there was any further to go. The first call goes back to the start.
-    async open(isFirst) {
-      const from = box.scrollTop, screen = Math.min(box.clientHeight, innerHeight);
-      // An editor may take the first scroll for its own, and ignore it.
-      for (const place of isFirst ? [1, 0] : [from + screen * 0.8]) {
-        box.scrollTo({top: place, behavior: "instant"});
-        await new Promise((resolve) => { requestAnimationFrame(() => setTimeout(resolve)); setTimeout(resolve, 500); });
-      }
-      return isFirst || box.scrollTop > from;
-    },
-    opened() {
-      const rows = [...list.children].sort((one, other) => top(one) - top(other)), before = inView;
-      inView = rows.map((row) => row.textContent);
-      // Rows may read alike, so those that do not tell how far the list has moved. With none, it may have a gap.
-      const was = places(before), shared = [...places(inView)].filter(([text]) => was.has(text));
-      const moves = shared.map(([text, at]) => was.get(text) - at).sort((one, other) => one - other);
-      const moved = moves[moves.length >> 1], seen = new Set(shared.length ? shared.map(([text]) => text) : before);
-      isSure &&= !before.length || shared.length > 0;
-      return rows.filter((row, at) => !seen.has(inView[at]) && before[at + moved] !== inView[at]);
-    },
-    // A wide grid keeps only the columns in view too.
-    isWhole: () => isSure && list.isConnected && (box !== marked.box || box.scrollWidth <= box.clientWidth + 20),
+  // ---- Reading one
+
+  // The place of each text that only one row has.
+  const places = (texts) => new Map([...Map.groupBy(texts.keys(), (at) => texts[at])]
+    .filter(([text, found]) => text.trim() && found.length === 1).map(([text, [at]]) => [text, at]));
+
+  const partOf = ({list, box, count}) => {
+    let inView = [], read = 0, isSure = true;
+    return {
+      anchor: list, side: "inside",
+      // Answers whether there was any further to go. The first call goes back to the start.
+      async open(isFirst) {
+        const from = box.scrollTop, screen = Math.min(box.clientHeight, innerHeight);
+        // An editor may take the first scroll for its own, and ignore it.
+        for (const place of isFirst ? [1, 0] : [from + screen * 0.8]) {
+          box.scrollTo({top: place, behavior: "instant"});
+          await new Promise((resolve) => { requestAnimationFrame(() => setTimeout(resolve)); setTimeout(resolve, 500); });
+        }
+        return isFirst || box.scrollTop > from;
+      },
+      opened() {
+        const rows = [...list.children].sort((one, other) => top(one) - top(other)), before = inView;
+        inView = rows.map((row) => row.textContent);
+        // Rows may read alike, so those that do not tell how far the list has moved. With none, it may have a gap.
+        const was = places(before), shared = [...places(inView)].filter(([text]) => was.has(text));
+        const moves = shared.map(([text, at]) => was.get(text) - at).sort((one, other) => one - other);
+        const moved = moves[moves.length >> 1], old = new Set(shared.length ? shared.map(([text]) => text) : before);
+        const fresh = rows.filter((row, at) => !old.has(inView[at]) && before[at + moved] !== inView[at]);
+        isSure &&= !before.length || shared.length > 0;
+        read += fresh.length;
+        return fresh;
+      },
+      // A wide grid keeps only the columns in view too.
+      isWhole: () => isSure && list.isConnected && !(read < count) && (box.offsetWidth <= 40 || box.scrollWidth <= box.clientWidth + 20),
+    };
   };
-  return {parts: part ? [part] : [], isCutShort: unread.length > 0 || sized.some(hasUnreachedRows)};
+
+  const sized = everywhere(":is(div, li, tr, td)[style*=height], div[style*=padding-bottom]");
+  const fillers = sized.filter((each) => each.offsetHeight > 400).slice(0, MOST_LISTS);
+  const unseen = [...everywhere("[aria-rowcount]").slice(0, MOST_LISTS).flatMap(declared), ...fillers.flatMap(filled)]
+    .filter(({list, box}) => isInMain(box) && !list.closest(ASIDE));
+  const [first, ...others] = [...seen(), ...unseen];
+  const isAnother = ({list}) => !first.box.contains(list) && list !== first.list;
+  return {parts: first ? [partOf(first)] : [], isCutShort: others.some(isAnother) || sized.some(hasUnreachedRows)};
 }
