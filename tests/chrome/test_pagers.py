@@ -46,8 +46,12 @@ def read(fetcher, site, html):
         ),
         paged(before_turning="await sleep(80); await fetch('/rows')"),
         paged("<a href='javascript:;' class=page-next onclick='turn((page + 1) % 4)'>›</a>"),
+        paged(
+            "<a onclick='turn()' class=pager-next title='Następna strona'"
+            " style='pointer-events: ${last ? 'none' : 'auto'}'>▸</a>"
+        ),
     ],
-    ids=["labelled", "numbered", "in words", "from a server", "going round"],
+    ids=["labelled", "numbered", "in words", "from a server", "going round", "by its class"],
 )
 def test_each_row_is_read_once_and_in_order(fetcher, site, html):
     site.add("/rows", "")

@@ -40,8 +40,9 @@
   const withParent = (control, name) => [control, control.parentElement].map((each) => each?.getAttribute(name) ?? "");
   const labelsOf = (control) => [control.textContent, ...withParent(control, "aria-label"), ...withParent(control, "title")];
   const isNext = (control) => labelsOf(control).some((label) => NEXT.test(label.trim()))
-    || (!/\p{L}{3} \p{L}/u.test(labelsOf(control).join("|")) && withParent(control, "class").some((name) => NAMED_NEXT.test(name)));
-  const isOff = (control) => control.closest(":disabled, [aria-disabled=true]")
+    || (!/\p{L}{3} \p{L}/u.test(control.textContent) && withParent(control, "class").some((name) => NAMED_NEXT.test(name)));
+  const isDeaf = (element) => !!element && getComputedStyle(element).pointerEvents === "none";
+  const isOff = (control) => control.closest(":disabled, [aria-disabled=true]") || (isDeaf(control) && !isDeaf(document.body))
     || withParent(control, "class").some((name) => /(^|[\s_-])disabled(\s|$)/.test(name));
   const staysHere = (control) => !(control.form && control.type === "submit")
     && (!control.closest(LEAVES) || /^javascript:\s*(void\W*0\W*|;)?$/.test(control.getAttribute("href")));
