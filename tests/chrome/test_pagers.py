@@ -86,6 +86,13 @@ def test_rows_behind_a_dialog_are_not_read(fetcher, site):
     assert (result.verdict, result.warnings, numbers) == ("weak_ok", [PAGED], list(range(20)))
 
 
+@pytest.mark.parametrize(("words", "count"), [("We use cookies.", 34), ("For our patrons.", 10)])
+def test_only_a_cookie_notice_may_cover_the_rows(fetcher, site, words, count):
+    cover = f"<div role=dialog style='position: fixed; inset: 0'>{words}</div>"
+    result, numbers = read(fetcher, site, paged().replace("<main>", f"{cover}<main>"))
+    assert (numbers, result.warnings) == (list(range(count)), [PAGED] * (count < 34))
+
+
 @pytest.mark.parametrize(
     "pager",
     [

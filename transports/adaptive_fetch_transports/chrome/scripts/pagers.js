@@ -71,8 +71,10 @@
     row.scrollIntoView({block: "center", behavior: "instant"});
     const {left, right, top, bottom} = row.getBoundingClientRect();
     const hit = row.getRootNode().elementFromPoint((Math.max(left, 0) + Math.min(right, innerWidth)) / 2, (top + bottom) / 2);
-    return hit && !row.contains(hit) && !hit.contains(row) ? hit : null;
+    return hit && !row.closest(TABLE).contains(hit) && !hit.contains(row) ? hit : null;
   };
+  const asksAboutCookies = () => everywhere("dialog, [role=dialog], [class*=cookie i], [id*=cookie i], [class*=consent i]")
+    .some((each) => isShown(each) && !each.matches("html, body, a") && /cookie/i.test(each.textContent));
 
   const pagerOf = (table) => {
     const first = rowsOf(table), after = first.length < LEAST_ROWS ? [] : boxesAfter(first.at(-1));
@@ -92,7 +94,8 @@
       open() {
         const shown = rows();
         if (!shown.length) return false;
-        if (page === 1) notice = coverOf(shown.at(-1));  // One about cookies was there from the start.
+        if (page === 1) notice = coverOf(shown.at(-1));
+        if (notice && !asksAboutCookies()) return false;
         const next = !(count >= stated) && nextIn(boxesAfter(shown.at(-1)), page++);
         earlier = new Map(shown.map((row) => [row, row.textContent]));
         isAtEnd = !next || shown.length < first.length;
