@@ -183,6 +183,12 @@ def test_text_that_shows_only_while_it_is_in_view(fetcher, site, away):
     assert LATE in fetcher.fetch(site.add("/", entering(away))).content
 
 
+def test_a_line_that_is_hidden_in_a_watched_article_stays_out(fetcher, site):
+    script = "story.style.padding = '200vh 0'; new IntersectionObserver(() => {}).observe(story)"
+    result = fetcher.fetch(site.add("/", app(script, f"{STORY}<p style='opacity: 0'>{LATE}</p>")))
+    assert has_story(result) and LATE not in result.content
+
+
 def test_text_that_enters_blurred_stays_withheld(fetcher, site):
     html = entering("opacity: 0", "opacity: 0.6; filter: blur(5px)").replace("200vh 0", "200vh 0 0")
     result = fetcher.fetch(site.add("/", html))

@@ -24,12 +24,16 @@
   const hurried = new WeakSet(), fading = new Set(), veiled = new Set(), panes = new Set();
   let parsedAt = null, wantsLoad = false, scrolls = false, workers = 0, wake = () => {};
 
-  // A box that is watched for coming into view may bring in its parts one by one.
-  const ANIMATED = "[style*=opacity], [style*=transform], [style*=clip-path]";
-  const awaitsItsEntrance = (element, isWatched) => {
-    const {opacity, transform, clipPath, position} = getComputedStyle(element);
-    const isAway = opacity < 0.02 || transform.startsWith("matrix(0, 0,") || clipPath.includes("100%");
-    return isAway && (isWatched || !/absolute|fixed/.test(position));
+  const isAway = (element) => {
+    const {opacity, transform, clipPath} = getComputedStyle(element);
+    return opacity < 0.02 || transform.startsWith("matrix(0, 0,") || /^inset.*100%/.test(clipPath);
+  };
+  // A box that is watched for coming into view may bring in its parts one by one. They are then most
+  // of it, unlike a line that is hidden in an article.
+  const awaitingEntrance = (box) => {
+    const parts = [...box.querySelectorAll("[style*=opacity], [style*=transform], [style*=clip-path]")].filter(isAway);
+    const isMost = parts.length && parts.reduce((sum, each) => sum + each.textContent.length, 0) > box.textContent.trim().length / 2;
+    return [...(isAway(box) ? [box] : []), ...(isMost ? parts : [])];
   };
 
   const {followTimers, briefly, done, heard, setByNoise, awaitsWork, hasTimers} =
@@ -106,9 +110,7 @@
     Object.defineProperty(win.HTMLElement.prototype, "onscroll", onscroll);
     wrap(win.IntersectionObserver.prototype, "observe", (native, self, values) => {
       const style = values[0]?.style && getComputedStyle(values[0]);
-      if (style) for (const each of [values[0], ...values[0].querySelectorAll(ANIMATED)]) {
-        if (awaitsItsEntrance(each, each === values[0])) fading.add(each);
-      }
+      if (style) for (const each of awaitingEntrance(values[0])) fading.add(each);
       if (style?.visibility === "hidden") veiled.add(values[0]);
       return apply(native, self, values);
     });
