@@ -42,7 +42,7 @@ async def with_closed_parts(
     until = min(anyio.current_time() + seconds, page.until)
     # A table's pages come first, since opening a tab may take the table away.
     html = response.html
-    for name in _PAGER.findall(html):
+    for name in _PAGER.findall(html)[:MOST_PANELS]:
         html = await _with_pages(html, name, page, traffic, until)
     html, missing = await _with_panels(html, page, traffic, until)
     opened = structs.replace(response, html=html, missing=missing, closed_panels=False)

@@ -16,7 +16,7 @@ def superscripts(page: Characters) -> Iterator[int]:
         start, end = found.span()
         # PDFium may end a line at a change of baseline.
         before = start - 3 if text.endswith("\r\n", 0, start) else start - 1
-        baseline = page.origin(end - 1)[1]
+        baseline = page.origin(end - 1)[1]  # Most figures stand on it, and need no closer look.
         if before >= 0 and not text[before].isspace() and _is_raised(page, before, start):
             yield start
         elif page.foot(end - 1) - baseline >= 1 and _is_superior(page, end - 1):
