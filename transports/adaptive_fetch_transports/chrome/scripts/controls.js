@@ -12,6 +12,8 @@
   const CONTROL = "button, summary, [role=button], [role=tab], [aria-expanded], a[href^='#'], [onclick]";
   const LEAVES = "a[href]:not([href^='#']), a[href^='#/'], a[href^='#!']";
 
+  const isShown = (element) => element.checkVisibility({visibilityProperty: true});
+  const top = (element) => element.getBoundingClientRect().top;
   const upFrom = (element, count) => element && count ? [element, ...upFrom(element.parentElement, count - 1)] : [];
   const rootsIn = (root) => [root, ...[...root.querySelectorAll("*")].filter((each) => holderOf(each) !== each).map(holderOf).flatMap(rootsIn)];
   const roots = rootsIn(document), main = document.querySelector("main, [role=main]") ?? document.documentElement;
@@ -100,5 +102,5 @@
         : control.textContent.trim().length < 30 && MORE.test(control.textContent));
   };
 
-  return {LEAVES, OVERLAY, main, upFrom, everywhere, withHosts, isInMain, address, press, controlBeside, isAnOffer, isRevealable};
+  return {LEAVES, OVERLAY, main, isShown, top, upFrom, everywhere, withHosts, isInMain, address, press, controlBeside, isAnOffer, isRevealable};
 }

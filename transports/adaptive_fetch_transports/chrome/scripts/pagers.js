@@ -1,7 +1,7 @@
 // Tables that a script splits into pages, which have no address of their own. A part of read.js.
 //
 // Their "Next" is clicked until it ends, and the rows are set below the first page's. See ../parts.py.
-({LEAVES, everywhere, withHosts, isInMain, isAnOffer, address, press}) => {
+({LEAVES, isShown, top, everywhere, withHosts, isInMain, isAnOffer, address, press}) => {
   const TABLE = "table, [role=grid], [role=treegrid], [role=table]", ROW = "tr, [role=row]";
   const CELL = "td, [role=cell], [role=gridcell]", PRESSED = "button, a, [role=button], li";
   const ASIDE = "aside, nav, footer, dialog, [role=dialog]";
@@ -11,8 +11,6 @@
   const OWN_WORDS = /\w+_\w+|showing|rows?|entries|results|records|items|per|pages?|size|total|go|to|of|first|prev(ious)?|next|last/gi;
   const LEAST_ROWS = 2, MOST_TABLES = 20, NEAR = 300;
 
-  const isShown = (element) => element.checkVisibility({visibilityProperty: true});
-  const top = (row) => row.getBoundingClientRect().top;
   const textOf = (rows) => rows.map((row) => row.textContent).join();
   const outermost = (box, kind) => [...box.querySelectorAll(kind)].filter((each) => {
     const outer = each.parentElement?.closest(kind);

@@ -2,7 +2,7 @@
 //
 // Only a control that declares itself as one of these, a tab that tabs.js has found, a question or
 // "Read more" is clicked. See ../parts.py.
-({LEAVES, main, upFrom, everywhere, withHosts, isInMain, isAnOffer, address, press}, unmadeTabs) => {
+({LEAVES, main, isShown, upFrom, everywhere, withHosts, isInMain, isAnOffer, address, press}, unmadeTabs) => {
   const CLOSED = "[role=tab][aria-selected=false], :is(button, [role=button])[aria-expanded=false],"
     + " details:not([open]) > summary:only-child";
   const BUTTON = "button, [role=button]", MORE = /^[\s.…]*((read|see|show) more|expand)\W*$/i;
@@ -28,7 +28,7 @@
   const mayBeClicked = (control) => {
     const label = control.textContent.trim();
     return control instanceof HTMLElement && /\p{L}/u.test(label) && !isAnOffer(label) && !CONSENTS.test(label) && !control.matches(ACTS)
-      && isInTheText(control) && !leadsAway(control) && control.checkVisibility({visibilityProperty: true});
+      && isInTheText(control) && !leadsAway(control) && isShown(control);
   };
 
   const shownPanel = (row) => [...upFrom(row.parentElement, 5), ...(row.getRootNode().host ? [row.getRootNode()] : [])]

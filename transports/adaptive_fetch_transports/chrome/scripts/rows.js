@@ -1,9 +1,10 @@
 // A list that keeps only the rows in view, read a screen at a time. A part of read.js; see ../parts.py.
-({upFrom, everywhere, isInMain}, isPaged) => {
+({top, upFrom, everywhere, isInMain}, isPaged) => {
   const LEAST_ROWS = 5, MOST_ROWS = 2000, MOST_LISTS = 20;
   const ASIDE = "aside, nav, dialog, [role=dialog], [role=listbox], [role=tree], [role=menu]";
-  const top = (row) => row.getBoundingClientRect().top, bottom = (row) => row.getBoundingClientRect().bottom;
+  const bottom = (row) => row.getBoundingClientRect().bottom;
   const scrolls = (box) => box.scrollHeight > box.clientHeight + 20 && /auto|scroll/.test(getComputedStyle(box).overflowY);
+  const isABar = (box) => box.offsetWidth <= 40;
   const listIn = (box) => [...box.querySelectorAll("div, tbody, ul, ol")]
     .filter((each) => each.childElementCount >= LEAST_ROWS && each.childElementCount < MOST_ROWS && /\p{L}/u.test(each.textContent)
       && ![...each.childNodes].some((node) => node.data?.trim() && node.nodeType === Node.TEXT_NODE))
@@ -26,16 +27,15 @@
     return list && box ? {list, box, count: count - (rows.length - list.childElementCount)} : [];
   };
 
-  // A filler is as tall as all the rows would be. An editor has it in a bar of its own at its side.
-  const filled = (filler) => {
-    const box = upFrom(filler.parentElement, 4).find(scrolls);
+  // A filler makes its box as tall as all the rows would be. An editor has it in a bar of its own at its side.
+  const filled = (box) => {
     if (!box?.parentElement || box === document.scrollingElement) return [];
-    const isABar = box.offsetWidth <= 40, around = isABar ? box.parentElement : box, list = listIn(around);
-    if (!list || (isABar && [...around.querySelectorAll("div")].some((each) => each !== box && scrolls(each)))) return [];
+    const around = isABar(box) ? box.parentElement : box, list = listIn(around);
+    if (!list || (isABar(box) && [...around.querySelectorAll("div")].some((each) => each !== box && scrolls(each)))) return [];
     const rows = [...list.children].filter((row) => row.textContent.trim());
     const extent = Math.max(...rows.map(bottom)) - Math.min(...rows.map(top));
     const isAll = list.textContent.length > around.textContent.length * 0.8;
-    return isABar || (isAll && extent > box.clientHeight * 0.9 && extent < box.scrollHeight * 0.8) ? {list, box} : [];
+    return isABar(box) || (isAll && extent > box.clientHeight * 0.9 && extent < box.scrollHeight * 0.8) ? {list, box} : [];
   };
 
   // An editor draws its own scroll bar, so no scroll reaches it. Its rows end where they are clipped,
@@ -83,13 +83,14 @@
         return fresh;
       },
       // A wide grid keeps only the columns in view too.
-      isWhole: () => isSure && list.isConnected && !(read < count) && (box.offsetWidth <= 40 || box.scrollWidth <= box.clientWidth + 20),
+      isWhole: () => isSure && list.isConnected && !(read < count) && (isABar(box) || box.scrollWidth <= box.clientWidth + 20),
     };
   };
 
   const sized = everywhere(":is(div, li, tr, td)[style*=height], div[style*=padding-bottom]");
   const fillers = sized.filter((each) => each.offsetHeight > 400).slice(0, MOST_LISTS);
-  const unseen = [...everywhere("[aria-rowcount]").slice(0, MOST_LISTS).flatMap(declared), ...fillers.flatMap(filled)]
+  const boxes = new Set(fillers.map((each) => upFrom(each.parentElement, 4).find(scrolls)));
+  const unseen = [...everywhere("[aria-rowcount]").slice(0, MOST_LISTS).flatMap(declared), ...[...boxes].flatMap(filled)]
     .filter(({list, box}) => isInMain(box) && !list.closest(ASIDE));
   const [first, ...others] = [...seen(), ...unseen];
   const isAnother = ({list}) => !first.box.contains(list) && list !== first.list;

@@ -1,5 +1,5 @@
 // Scrolls a page as a reader would, so that it loads the rest. A part of watch.js.
-({now, later, nextFrame, fading, veiled, panes, hasWords, changes, noteProgress}) => {
+({now, later, nextFrame, fading, veiled, panes, hasWords, FAINT, changes, noteProgress}) => {
   const SCROLL_STEPS = 30, LATE_FRAME = 2000;
   const {Promise, Set, Map, Event} = window;  // Pages replace these, so keep Chrome's own.
 
@@ -63,7 +63,7 @@
       from = box.scrollTop;
       box.scrollBy({top: Math.min(box.clientHeight, innerHeight), behavior: "instant"});
       await frame();
-      for (const element of document.querySelectorAll("[style*=opacity]")) if (element.style.opacity > 0.02) passed.add(element);
+      for (const element of document.querySelectorAll("[style*=opacity]")) if (element.style.opacity > FAINT) passed.add(element);
       for (const element of veiled) {
         if (element.checkVisibility({visibilityProperty: true}) && veiled.delete(element)) {
           element.setAttribute("data-shows-in-view", "unveiled");
@@ -72,7 +72,7 @@
     }
     if (steps) noteProgress();
     // Text whose opacity follows the scroll shows only in passing.
-    for (const element of passed) if (parseFloat(element.style.opacity) <= 0.02) fading.add(element);
+    for (const element of passed) if (parseFloat(element.style.opacity) <= FAINT) fading.add(element);
     // These showed as they passed, and may have faded again. See showing.js.
     if (steps) for (const element of fading) element.toggleAttribute("data-shows-in-view", true);
     if (changes() !== before) {

@@ -1,6 +1,6 @@
 // Tabs that declare no panel, or have only a class to tell them by. A part of read.js, which passes
 // them on as ARIA roles.
-({LEAVES, isAnOffer}) => {
+({LEAVES, isShown, isAnOffer}) => {
   const NAMED = /(^|[\s_-])tabs?([\s_-]|$)|Tabs?(?![a-z])/;
   const CHOSEN = /(?<![a-z]|not[_-])(active|selected|current)(?![a-z])/i;
   const LONGEST_LABEL = 60, MOST_TABS = 30, MOST_ROWS = 50;
@@ -8,7 +8,6 @@
 
   const textOf = (element) => element.textContent.trim();
   const filledIn = (box) => [...box.children].filter((each) => each.localName !== "style" && textOf(each));
-  const isShown = (element) => element.checkVisibility({visibilityProperty: true});
   const isALabel = (tab) => textOf(tab).length <= LONGEST_LABEL && isShown(tab) && !tab.closest(LEAVES) && !tab.querySelector(LEAVES);
   const isChosen = (tab) => tab.role === "tab" ? tab.ariaSelected === "true" : NAMED.test(tab.className) && CHOSEN.test(tab.className);
 

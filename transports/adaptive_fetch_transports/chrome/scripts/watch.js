@@ -24,9 +24,10 @@
   const hurried = new WeakSet(), fading = new Set(), veiled = new Set(), panes = new Set();
   let parsedAt = null, wantsLoad = false, scrolls = false, workers = 0, wake = () => {};
 
+  const FAINT = 0.02;  // An opacity. Some animations start just above 0.
   const isAway = (element) => {
     const {opacity, transform, clipPath} = getComputedStyle(element);
-    return opacity < 0.02 || transform.startsWith("matrix(0, 0,") || /^inset.*100%/.test(clipPath);
+    return opacity < FAINT || transform.startsWith("matrix(0, 0,") || /^inset.*100%/.test(clipPath);
   };
   // A box that is watched for coming into view may bring in its parts one by one. They are then most
   // of it, unlike a line that is hidden in an article.
@@ -188,7 +189,7 @@
   };
 
   const scroll = scrolling({
-    now, later, nextFrame, fading, veiled, panes, hasWords,
+    now, later, nextFrame, fading, veiled, panes, hasWords, FAINT,
     changes: () => progress.changes,
     noteProgress: () => { progress.progressAt = now(); },
   });
